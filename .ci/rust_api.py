@@ -12,7 +12,9 @@ HEADING = re.compile(r'<h([34]) class="code-header">(.*?)</h\1>', re.DOTALL)
 
 def text(markup: str) -> str:
     markup = re.sub(r"<summary.*?</summary>", "", markup, flags=re.DOTALL)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+    line = " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+    # A limit may be raised, so its value is not promised.
+    return re.sub(r"(const MAX_\w+: \w+) = \w+", r"\1", line)
 
 
 def items(page: Path) -> Iterator[str]:

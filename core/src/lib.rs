@@ -13,6 +13,9 @@
 //! | [`evolve`] | species, coevolution, CMA-ES and preferences; knows no game |
 //! | [`play`] | games, fields, modifiers, the solver, replay and scenes; knows no genre |
 //! | [`ground`] | memory, random streams, grids, parameters, parts and errors |
+//!
+//! A host needs [`catalog::registry`], [`job::Job`] and [`job::Pack`]. What is hidden from these
+//! pages is for Ludogen's own crates, tests and benchmarks, and may change in any release.
 #![cfg_attr(not(test), no_std)]
 // The lower floors have parts that only the puzzle recipes use.
 #![cfg_attr(not(feature = "puzzle"), allow(dead_code, unused_imports))]

@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use ludogen_core::abi::raw::{self, Out, Table};
+use ludogen_core::abi::raw::{self, Out};
 use ludogen_core::abi::{LUDO_OK, LudoStatus};
 use ludogen_core::ground::Result;
 use ludogen_core::table;

@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use ludogen_core::abi::raw::{self, Out, Table};
+use ludogen_core::abi::raw::{self, Out};
 use ludogen_core::abi::{LudoParts, LudoStatus, LudoText};
 use ludogen_core::evolve::Workers;
 use ludogen_core::ground::Result;

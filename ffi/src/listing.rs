@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use ludogen_core::abi::raw::{self, Out, Table};
+use ludogen_core::abi::raw::{self, Out};
 use ludogen_core::abi::{LudoStatus, LudoText};
 use ludogen_core::ground::{About, Listed, ParamKind};
 use ludogen_core::{fail, table};

@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use ludogen_core::abi::raw::{self, Out, Table};
+use ludogen_core::abi::raw::{self, Out};
 use ludogen_core::abi::{LudoCanvas, LudoPart, LudoParts, LudoStatus, input_at, standing};
 use ludogen_core::ground::{Budget, Parts, Result, Shown};
 use ludogen_core::job::{Player, stages};

@@ -3,7 +3,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use ludogen_core::abi::raw::{self, Out, Table};
+use ludogen_core::abi::raw::{self, Out};
 use ludogen_core::abi::{LudoStatus, LudoText};
 use ludogen_core::ground::Result;
 use ludogen_core::play::{Buttons, GameInfo, Input, Switch};

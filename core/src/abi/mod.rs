@@ -12,7 +12,6 @@ mod modifier;
 mod params;
 mod parts;
 mod plugin;
-// Only `ludogen-ffi` and the SDK use it, and it is not promised to anyone else.
 #[doc(hidden)]
 pub mod raw;
 mod recipe;

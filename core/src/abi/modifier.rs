@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 
 use super::convert::{self, needed};
-use super::raw::{self, Table};
+use super::raw;
 use crate::ground::Result;
 use crate::play::{Field, Modifier, ModifierInfo, Operand};
 use crate::{fail, table};

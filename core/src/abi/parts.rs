@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::raw::{self, Table};
+use super::raw;
 use crate::ground::{Arena, Part, PartKind, Parts, PartsBuf, Result};
 use crate::play::{GameInfo, Input, Inputs};
 use crate::{error, fail, table};
@@ -28,6 +28,7 @@ impl From<&str> for LudoText {
 
 impl LudoText {
     /// The text that it points to.
+    #[doc(hidden)]
     pub unsafe fn get<'a>(self, name: &str) -> Result<&'a str> {
         let text = core::str::from_utf8(raw::slice(self.bytes.cast(), self.length, name)?);
         text.map_err(|_| error!(BadValue, "`{name}` is not UTF-8"))
@@ -102,6 +103,7 @@ fn kind(number: u32) -> Result<PartKind> {
 
 impl LudoPart {
     /// The part that it points to, whose content is not checked.
+    #[doc(hidden)]
     pub unsafe fn get<'a>(&self) -> Result<Part<'a>> {
         Ok(Part {
             name: self.name.get("name")?,
@@ -117,6 +119,7 @@ impl LudoPart {
     }
 
     /// The number under a column, in a row.
+    #[doc(hidden)]
     pub unsafe fn cell(part: *const Self, row: u32, column: *const c_char) -> Result<f64> {
         let (part, column) = (
             raw::read(part, "part")?.get()?,
@@ -157,6 +160,7 @@ table!(LudoNewPart);
 
 impl LudoNewPart {
     /// Checks the part, and adds it to `out`.
+    #[doc(hidden)]
     pub unsafe fn add(part: *const Self, out: &mut PartsBuf<'_>) -> Result<()> {
         let new = raw::read(part, "part")?;
         let name = raw::text(new.name, "name")?;
@@ -212,11 +216,13 @@ impl LudoParts {
     }
 
     /// The list, checked whole.
+    #[doc(hidden)]
     pub unsafe fn get<'a>(parts: *const Self) -> Result<Parts<'a>> {
         Parts::read(Self::stored(parts)?)
     }
 
     /// The part that `pick` picks. Only that one is checked, so a lookup does not read them all.
+    #[doc(hidden)]
     pub unsafe fn pick<'a>(
         parts: *const Self,
         pick: impl FnOnce(Parts<'a>) -> Result<Part<'a>>,
@@ -226,6 +232,7 @@ impl LudoParts {
     }
 
     /// Adds what `add` writes, or nothing if it fails.
+    #[doc(hidden)]
     pub unsafe fn append(
         parts: *mut Self,
         add: impl FnOnce(&mut PartsBuf<'_>) -> Result<()>,
@@ -247,6 +254,7 @@ impl LudoParts {
 }
 
 /// Reads one row of a table of inputs, so that a long list needs no memory.
+#[doc(hidden)]
 pub fn input_at(table: &Part<'_>, row: usize, game: &GameInfo) -> Result<Option<Input>> {
     let bytes = table.columns().count() * size_of::<f64>();
     let data = table.data.get(row * bytes..(row + 1) * bytes);

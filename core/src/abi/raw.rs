@@ -15,8 +15,6 @@ pub unsafe trait Table: Copy {
     const NAME: &'static str;
     /// The size of the fields that cannot be left out.
     const LEAST: usize;
-    /// The struct with its size set, and every other field zero.
-    const EMPTY: Self;
 }
 
 /// Makes a struct a [`Table`]. Given a field, that one and those after it may be left out.
@@ -37,7 +35,12 @@ macro_rules! table {
         unsafe impl $crate::abi::raw::Table for $name {
             const NAME: &'static str = stringify!($name);
             const LEAST: usize = $least;
-            const EMPTY: Self = Self {
+        }
+        impl $name {
+            /// The struct with its size set, and every other field zero. Later releases add fields,
+            /// so end each literal with `..` and this.
+            #[allow(dead_code)]
+            pub const EMPTY: Self = Self {
                 size: size_of::<Self>() as u32,
                 // SAFETY: as above.
                 ..unsafe { core::mem::zeroed() }
@@ -92,7 +95,7 @@ unsafe fn shared_size<T: Table>(table: *const T, name: &str) -> Result<usize> {
 /// A copy of a table, with zeros for the fields that it is too old to have.
 pub unsafe fn read<T: Table>(table: *const T, name: &str) -> Result<T> {
     let bytes = shared_size(table, name)?;
-    let mut copy = T::EMPTY;
+    let mut copy: T = core::mem::zeroed();
     table.cast::<u8>().copy_to((&raw mut copy).cast(), bytes);
     Ok(copy)
 }

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::fmt;
 
-use super::raw::{self, Table};
+use super::raw;
 use crate::play::{Camera, Form, Scene, Shape, Status, View};
 use crate::table;
 
@@ -15,6 +15,7 @@ pub const LUDO_WON: u32 = 1;
 pub const LUDO_LOST: u32 = 2;
 
 /// The number of a game's status.
+#[doc(hidden)]
 pub fn standing(status: Status) -> u32 {
     match status {
         Status::Playing => LUDO_PLAYING,
@@ -157,12 +158,13 @@ impl Scene for Painter {
 
 impl LudoCanvas {
     /// Passes on to this canvas what `describe` describes.
+    #[doc(hidden)]
     pub unsafe fn paint(self, describe: impl FnOnce(&mut dyn Scene)) {
         describe(&mut Painter(self));
     }
 
     /// Passes on to `scene` what `draw` draws on a canvas, less anything that is malformed.
-    pub fn lend(mut scene: &mut dyn Scene, draw: impl FnOnce(&Self)) {
+    pub(super) fn lend(mut scene: &mut dyn Scene, draw: impl FnOnce(&Self)) {
         draw(&Self {
             user: (&raw mut scene).cast(),
             camera: Some(take_camera),

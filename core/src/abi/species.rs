@@ -4,7 +4,7 @@ use core::ffi::{c_char, c_void};
 
 use super::convert::{self, Store, needed};
 use super::host::Call;
-use super::raw::{self, Table};
+use super::raw;
 use super::solver::Lent;
 use super::{LUDO_PENDING, LudoCall, LudoHost, LudoParam, params};
 use crate::evolve::{Context, Judge, MAX_FLAWS, Outcome, Score, Sizes, Species, Trial};

@@ -184,10 +184,7 @@ impl Tunable for ForeignTunable {
             .chunks_exact(plans.len() / rollouts.len())
             .zip(rollouts)
         {
-            let (actions, mut result) = (
-                plan.len() / self.controls.len(),
-                <LudoRollout as raw::Table>::EMPTY,
-            );
+            let (actions, mut result) = (plan.len() / self.controls.len(), LudoRollout::EMPTY);
             // SAFETY: the table's owner vouched for the function, and the arrays are as it expects.
             let status = unsafe {
                 play(

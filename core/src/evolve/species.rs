@@ -44,6 +44,7 @@ pub const MAX_FLAWS: usize = 24;
 
 /// A judgement of a design.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Score {
     /// From 0 to 1; more is better.
     pub fitness: f64,

@@ -3,6 +3,7 @@
 #[cfg(feature = "arcade")]
 pub(crate) mod arcade;
 #[cfg(feature = "lander")]
+#[doc(hidden)]
 pub mod lander;
 #[cfg(feature = "maze")]
 pub(crate) mod maze;
@@ -11,11 +12,5 @@ pub(crate) mod metroidvania;
 #[cfg(any(feature = "puzzle", feature = "metroidvania"))]
 pub(crate) mod platformer;
 
-#[cfg(feature = "arcade")]
-pub use arcade::Arcade;
-#[cfg(feature = "maze")]
-pub use maze::Maze;
-#[cfg(feature = "metroidvania")]
-pub use metroidvania::Metroidvania;
 #[cfg(any(feature = "puzzle", feature = "metroidvania"))]
 pub use platformer::Platformer;

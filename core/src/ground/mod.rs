@@ -16,7 +16,9 @@ pub use error::{Code, Error, Result};
 pub(crate) use grid::TileSet;
 pub use grid::{Grid, MAX_SIDE};
 pub use memory::{Arena, Scratch};
-pub use names::{About, Listed, Shown, unknown_name};
+pub use names::About;
+#[doc(hidden)]
+pub use names::{Listed, Shown, unknown_name};
 pub use params::{Param, ParamKind, Params, Preset};
 pub use parts::{Column, ColumnKind, Design, Part, PartKind, Parts};
 pub use parts_buf::PartsBuf;

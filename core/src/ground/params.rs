@@ -32,6 +32,7 @@ impl Display for ParamKind {
 
 /// One row of a parameter table.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Param {
     /// The key that sets it.
     pub name: &'static str,

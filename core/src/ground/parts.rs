@@ -51,6 +51,7 @@ pub enum ColumnKind<'a> {
 
 /// A column of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Column<'a> {
     /// Its name.
     pub name: &'a str,

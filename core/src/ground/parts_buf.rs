@@ -32,7 +32,7 @@ impl<'m> PartsBuf<'m> {
     }
 
     /// What has been written, for as long as the memory is borrowed.
-    pub fn into_parts(self) -> Parts<'m> {
+    pub(crate) fn into_parts(self) -> Parts<'m> {
         Parts::trusted(&self.bytes[..self.len])
     }
 

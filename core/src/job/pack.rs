@@ -31,6 +31,7 @@ pub(super) const CHECKPOINT: Kind = Kind {
 
 /// Code that a result came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Maker<'a> {
     /// The id of a recipe, species, game or modifier.
     pub id: &'a str,

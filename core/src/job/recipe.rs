@@ -22,6 +22,7 @@ pub struct RecipeInfo {
 }
 
 /// What a run is built from.
+#[non_exhaustive]
 pub struct Setup<'a, 'm> {
     /// The parameters, and the parts that the user gave.
     pub context: Context<'a>,
@@ -34,6 +35,7 @@ pub struct Setup<'a, 'm> {
 }
 
 /// A run in its memory, and the room that its results need.
+#[non_exhaustive]
 pub struct Plant<'m> {
     /// `None` when the arena only measures.
     pub run: Option<&'m mut dyn Run>,
@@ -77,6 +79,7 @@ pub trait Recipe: Sync {
 }
 
 /// What one slice of a run has to work with.
+#[non_exhaustive]
 pub struct Tick<'a, 'c, 'm> {
     /// The parameters, and the parts that the user gave.
     pub context: Context<'a>,
@@ -89,6 +92,7 @@ pub struct Tick<'a, 'c, 'm> {
 
 /// Where a slice of a run stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Flow {
     /// In the middle of something.
     Pending,
@@ -100,6 +104,7 @@ pub enum Flow {
 
 /// How far a job has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     /// What it is doing, such as "mining".
     pub phase: &'static str,

@@ -6,6 +6,7 @@ use crate::{error, fail};
 
 /// The games and modifiers that names can refer to.
 #[derive(Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Library<'a> {
     /// The games.
     pub games: &'a [&'a dyn Game],
@@ -59,6 +60,7 @@ pub struct Course<'a> {
 
 /// How a list of inputs ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Ending {
     /// How the game stands.
     pub status: Status,

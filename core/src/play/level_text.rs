@@ -11,6 +11,7 @@ pub const FREE: u8 = b'?';
 
 /// Whether a level is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tiles {
     /// Every tile is drawn, with one start and an exit.
     Whole,

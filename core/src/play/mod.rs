@@ -14,7 +14,9 @@ mod slack;
 mod tiles;
 mod trace;
 
-pub use course::{Course, Ending, Library, Runner};
+#[doc(hidden)]
+pub use course::Course;
+pub use course::{Ending, Library, Runner};
 pub use field::{Effect, Field, FieldKind, Phrase};
 pub use game::{Body, Button, Buttons, Game, GameInfo, Held, Span, Status, Sweep, Watcher};
 pub use inputs::{Input, Inputs};
@@ -23,7 +25,9 @@ pub use mechanic::{Mechanic, Switch};
 pub(crate) use metrics::{Effort, Measures, measure};
 pub use modifier::{Arithmetic, Modifier, ModifierInfo, Operand};
 pub use scene::{Camera, Form, Scene, Shape, View};
-pub use search::{Method, Query, Route, Search, SearchMemory, Searchable, Verdict};
+pub use search::Verdict;
+#[doc(hidden)]
+pub use search::{Method, Query, Route, Search, SearchMemory, Searchable};
 pub(crate) use slack::{MAX_SLACK, Polish};
 pub use tiles::{EntityKind, EntityParam, Placement, Role, Room, TileKind};
 pub(crate) use trace::Tracer;

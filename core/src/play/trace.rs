@@ -7,6 +7,7 @@ use crate::ground::{Arena, Shown};
 
 /// The first place in which two states differ.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Difference {
     /// The place of the field, or else of the byte, in the state.
     pub offset: usize,
@@ -60,6 +61,7 @@ impl Difference {
 
 /// Where a recording and the game first part.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Divergence {
     /// The index of the recorded state.
     pub frame: u32,

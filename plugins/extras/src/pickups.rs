@@ -154,6 +154,7 @@ impl Judge for Pickups {
             search_states: host.number(c"pickup_states") as u32,
             width,
             height,
+            ..Sizes::default()
         })
     }
 

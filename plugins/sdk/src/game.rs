@@ -3,7 +3,7 @@
 use core::ffi::{CStr, c_void};
 
 use bytemuck::Pod;
-use ludogen_core::abi::raw::{self, Table as _};
+use ludogen_core::abi::raw;
 use ludogen_core::abi::{
     self, LudoBody, LudoButton, LudoCall, LudoCanvas, LudoChange, LudoField, LudoGame, LudoHost,
     LudoModifier, LudoTileKind,

@@ -3,7 +3,7 @@
 use core::ffi::CStr;
 use core::fmt::Display;
 
-use ludogen_core::abi::raw::{self, Table as _};
+use ludogen_core::abi::raw;
 use ludogen_core::abi::{self, LudoCall, LudoHost, LudoNewPart, LudoPart, LudoQuery, LudoText};
 use ludogen_core::ground::{Grid, Part, Result};
 use ludogen_core::play::{Status, Verdict};
@@ -72,6 +72,8 @@ pub enum Method {
 }
 
 /// A question about the design's level. See [`LudoQuery`] for each field and its default.
+///
+/// Later releases add fields, so end a literal with `..Question::default()`.
 #[derive(Debug, Default)]
 #[allow(missing_docs)]
 pub struct Question<'a> {
@@ -82,6 +84,8 @@ pub struct Question<'a> {
     pub max_frames: u32,
     pub inputs: Option<&'a CStr>,
     pub touched: Option<&'a mut [u8]>,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// What a search or a play came to.

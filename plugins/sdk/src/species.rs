@@ -2,7 +2,7 @@
 
 use core::ffi::{CStr, c_void};
 
-use ludogen_core::abi::raw::{self, Table as _};
+use ludogen_core::abi::raw;
 use ludogen_core::abi::{
     self, LudoCall, LudoHost, LudoJudge, LudoPhase, LudoPreset, LudoRecipe, LudoSizes, LudoSpecies,
     LudoTool, LudoTrial,
@@ -16,6 +16,8 @@ use crate::host::{Host, serve};
 use crate::table::{Entry, Named, Text, list};
 
 /// The memory that a species or judge needs. See [`LudoSizes`] for each field.
+///
+/// Later releases add fields, so end a literal with `..Sizes::default()`.
 #[derive(Clone, Copy, Debug, Default)]
 #[allow(missing_docs)]
 pub struct Sizes {
@@ -25,6 +27,8 @@ pub struct Sizes {
     pub search_states: u32,
     pub width: u32,
     pub height: u32,
+    #[doc(hidden)]
+    pub __non_exhaustive: (),
 }
 
 /// One slice of one evaluation. Its bytes are aligned to 8.
@@ -134,23 +138,15 @@ unsafe extern "C" fn sizes<J: Judge>(
     out: *mut LudoSizes,
 ) {
     serve(host, call, |host| {
-        let Sizes {
-            genome,
-            parts,
-            scratch,
-            search_states,
-            width,
-            height,
-        } = J::sizes(host)?;
-        let size = 0;
+        let sizes = J::sizes(host)?;
         raw::Out::table(out, "sizes")?.put(LudoSizes {
-            size,
-            genome,
-            parts,
-            scratch,
-            search_states,
-            width,
-            height,
+            genome: sizes.genome,
+            parts: sizes.parts,
+            scratch: sizes.scratch,
+            search_states: sizes.search_states,
+            width: sizes.width,
+            height: sizes.height,
+            ..LudoSizes::EMPTY
         })
     });
 }

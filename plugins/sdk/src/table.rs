@@ -2,7 +2,6 @@
 
 use core::ffi::{CStr, c_char};
 
-use ludogen_core::abi::raw::Table as _;
 use ludogen_core::abi::{
     self, LudoGame, LudoModifier, LudoParam, LudoPlugin, LudoRecipe, LudoSpecies, LudoTool, Plugin,
 };

@@ -11,7 +11,6 @@ use super::trial::Trial;
 use super::{LudoBody, LudoGame, info};
 use crate::abi::convert::{Store, needed};
 use crate::abi::host::Call;
-use crate::abi::raw::Table;
 use crate::abi::{LUDO_PLAYING, LUDO_WON, LudoCall, LudoCanvas, LudoHost};
 use crate::evolve::Context;
 use crate::fail;
