@@ -155,7 +155,7 @@ fn a_damaged_memory_file_is_named_and_left_as_it_is() {
     let desk = Desk::new();
     told(desk.write("feed.xml", feed(&[PRAISE, STORY])), 0);
     let whole = fs::read_to_string(desk.path("memory.json")).unwrap();
-    let later = whole.replace("\"version\": 1", "\"version\": 2");
+    let later = whole.replace("\"version\": 1", "\"version\": 2, \"places\": []");
     for (bytes, words) in [
         (&whole.as_bytes()[..40], "damaged"),
         (b"{}", "damaged"),

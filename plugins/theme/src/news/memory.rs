@@ -1,6 +1,7 @@
 //! The file of the stories that have been told. It is replaced whole, or left as it is.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
@@ -13,6 +14,14 @@ use crate::files;
 use crate::lexicon::words_of;
 
 const VERSION: u32 = 1;
+/// In MiB.
+const SIZE_LIMIT: u64 = 256;
+
+/// What a memory file of any version has.
+#[derive(Deserialize)]
+struct Head {
+    version: u32,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,29 +70,32 @@ impl Memory {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let text = match path.exists() {
-            true => files::text(&files::read(path, 256)?).map_err(|error| error.to_string()),
-            false => Ok(String::new()),
+        let place = path.display();
+        let damaged = |cause: &dyn Display| {
+            error!(
+                Damaged,
+                "{place}: the memory file is damaged, and was left as it is; mend it, or name another: {:.120}",
+                cause.to_string()
+            )
         };
-        let memory = text.and_then(|text| match text.trim() {
-            "" => Ok(Self {
+        let text = match path.exists() {
+            true => files::text(&files::read(path, SIZE_LIMIT)?).map_err(|cause| damaged(&cause))?,
+            false => String::new(),
+        };
+        if text.trim().is_empty() {
+            return Ok(Self {
                 version: VERSION,
                 ..Self::default()
-            }),
-            json => serde_json::from_str::<Self>(json).map_err(|cause| cause.to_string()),
-        });
-        let place = path.display();
-        match memory {
-            Ok(memory) if memory.version == VERSION => Ok(memory),
-            Ok(Self { version, .. }) => fail!(
+            });
+        }
+        let Head { version } = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
+        if version != VERSION {
+            fail!(
                 WrongVersion,
                 "{place}: the memory file has version {version}, and this release reads version {VERSION}"
-            ),
-            Err(cause) => fail!(
-                Damaged,
-                "{place}: the memory file is damaged, and was left as it is; mend it, or name another: {cause:.120}"
-            ),
+            );
         }
+        serde_json::from_str(&text).map_err(|cause| damaged(&cause))
     }
 
     fn write(&self, path: &Path) -> std::io::Result<()> {
