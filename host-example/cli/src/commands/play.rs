@@ -1,5 +1,6 @@
 //! `play` and `study`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ludogen_core::job::Pack;
@@ -142,8 +143,10 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
     let stored = read_packs(&args.check)?;
     let summaries = playable(host, &stored)?;
     let (stages, mut entries, mut replayed) = (stages(&summaries), Vec::new(), 0);
-    for path in &args.logs {
-        for (line, entry) in study::read(path)? {
+    let mut seen = HashSet::new();
+for path in &args.logs { for (line, entry) in study::read(path)? {
+// A player may send their log twice, or again once it has grown.
+if !seen.insert((entry.sitting.clone(), entry.number)) { continue; }
             if let (Event::Attempt { ending, inputs, .. }, false) =
                 (&entry.event, stages.is_empty())
             {
@@ -161,8 +164,8 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
             "the logs are empty: nobody has tried a level yet",
         ));
     }
-    let mechanics = study::tally(entries.iter(), |entry| &entry.mechanic);
-    let presets = study::tally(entries.iter(), |entry| &entry.preset);
+    let mechanics = study::tally(&entries, |entry| &entry.mechanic);
+    let presets = study::tally(&entries, |entry| &entry.preset);
     if host.flags.json {
         return console::print_json(
             &json!({"mechanics": mechanics, "presets": presets, "replayed": replayed}),

@@ -12,6 +12,9 @@ use crate::inputs::Typed;
 use crate::play::Stage;
 use crate::{files, json};
 
+/// Each line states it, because releases may add to one log in turn.
+const VERSION: u32 = 1;
+
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Ending {
@@ -51,6 +54,7 @@ pub(crate) enum Event {
 
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Entry {
+    version: u32,
     /// A random name for one run of `play`.
     pub sitting: String,
     /// Its place in that run, from 1.
@@ -64,36 +68,51 @@ pub(crate) struct Entry {
     pub event: Event,
 }
 
+/// What a line of any version has.
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct Head {
+    version: u32,
+}
+
+fn is_hex(name: &str) -> bool {
+    u64::from_str_radix(name, 16).is_ok_and(|number| format!("{number:016x}") == name)
+}
+
+impl Entry {
+    fn parse(line: &str) -> Result<Self> {
+        let malformed = |error: serde_json::Error| {
+            Failure::refused(match error.is_eof() {
+                true => "it is cut short, or is not one object on one line; mend it or delete it".into(),
+                false => format!("this is not what `play --study` writes: {error}")
+                    .replace("at line 1 ", "at "),
+            })
+        };
+        let Head { version } = serde_json::from_str(line).map_err(malformed)?;
+        if version != VERSION {
+            return Err(Failure::refused(format_args!(
+                "it has version {version}, and this release reads version {VERSION}"
+            )));
+        }
+        let entry: Self = serde_json::from_str(line).map_err(malformed)?;
+        if let Event::Rating { fun, difficulty } = entry.event
+            && [fun, difficulty].iter().flatten().any(|rating| !(1..=4).contains(rating))
+        {
+            return Err(Failure::refused("a rating is from 1 to 4"));
+        }
+        if !is_hex(&entry.sitting) || !is_hex(&entry.pack) {
+            let message = "`sitting` and `pack` are 16 lower-case hex digits each";
+            return Err(Failure::refused(message));
+        }
+        Ok(entry)
+    }
+}
+
 /// A log's entries, each with its line.
 pub(crate) fn read(path: &Path) -> Result<Vec<(usize, Entry)>> {
-    let is_hex = |name: &str| {
-        u64::from_str_radix(name, 16).is_ok_and(|number| format!("{number:016x}") == name)
-    };
-    let entry = |(number, line): (usize, &str)| {
-        let fault = match serde_json::from_str::<Entry>(line) {
-            Err(error) if error.is_eof() => {
-                "it is cut short, or is not one object on one line; mend it or delete it".into()
-            }
-            Err(error) => format!("this is not what `play --study` writes ({error} of it)"),
-            Ok(Entry {
-                event: Event::Rating { fun, difficulty },
-                ..
-            }) if fun
-                .iter()
-                .chain(&difficulty)
-                .any(|rating| !(1..=4).contains(rating)) =>
-            {
-                "a rating is from 1 to 4".into()
-            }
-            Ok(Entry { sitting, pack, .. }) if !is_hex(&sitting) || !is_hex(&pack) => {
-                "`sitting` and `pack` are 16 lower-case hex digits each".into()
-            }
-            Ok(entry) => return Ok((number, entry)),
-        };
-        Err(Failure::refused(format_args!(
-            "line {number}: {}",
-            fault.replace("at line 1 ", "at ")
-        )))
+    let entry = |(number, line): (usize, &str)| match Entry::parse(line) {
+        Ok(entry) => Ok((number, entry)),
+        Err(failure) => Err(failure.within(format_args!("line {number}"))),
     };
     let text = files::read_large_text(path)?;
     let lines = (1..)
@@ -143,13 +162,12 @@ impl Log {
     }
 
     pub fn add(&mut self, stage: &Stage<'_>, event: Event) -> Result<()> {
-        let pack = &stage.summary.pack;
-
         self.count += 1;
-        let entry = Entry {
+let entry = Entry {
+version: VERSION,
             sitting: self.sitting.clone(),
             number: self.count,
-            pack: json::hash(pack),
+            pack: json::hash(&stage.summary.pack),
             level: stage.level.number,
             mechanic: super::mechanic(stage),
             preset: stage.summary.setting("preset").unwrap_or("default").into(),

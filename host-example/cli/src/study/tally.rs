@@ -63,13 +63,12 @@ fn group(name: &str, entries: &[&Entry]) -> Group {
     }
 }
 
-/// A group for each value of `key`. An entry that is in two copies of a log counts once.
-pub(crate) fn tally<'e>(
-    entries: impl Iterator<Item = &'e Entry>,
+/// A group for each value of `key`. 
+pub(crate) fn tally(entries: &[Entry],
     key: fn(&Entry) -> &str,
 ) -> Vec<Group> {
-    let (mut seen, mut groups) = (BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
-    for entry in entries.filter(|entry| seen.insert((&entry.sitting, entry.number))) {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+for entry in entries {
         groups.entry(key(entry)).or_default().push(entry);
     }
     groups

@@ -9,8 +9,8 @@ use crate::desk::Desk;
 fn log(pack: &Value, (sitting, mechanic): (&str, &str), events: &[Value]) -> String {
     let line = |(event, number): (&Value, u32)| {
         let mut entry = json!({
-            "sitting": sitting.repeat(16), "number": number, "pack": pack, "level": 1,
-            "mechanic": mechanic, "preset": "small",
+            "version": 1, "sitting": sitting.repeat(16), "number": number, "pack": pack,
+            "level": 1, "mechanic": mechanic, "preset": "small",
         });
         entry
             .as_object_mut()
@@ -61,7 +61,7 @@ fn logs_are_summed_by_mechanic_and_by_preset_and_a_copy_counts_once() {
         json!({"count": 2, "mean": 2.5})
     );
     assert!(desk.run("study a b c").out.contains("2.50 (2)"));
-    assert_eq!(desk.json("study a b c --check two.ludo")["replayed"], 4);
+    assert_eq!(desk.json("study a b c a --check two.ludo")["replayed"], 4);
 
     desk.write(
         "d",
@@ -85,4 +85,11 @@ fn logs_are_summed_by_mechanic_and_by_preset_and_a_copy_counts_once() {
         .refuses("study d", &["from 1 to 4"]);
     desk.write("d", &desk.read("b")[..200])
         .refuses("study d", &["d: line ", "cut short"]);
+}
+
+#[test]
+fn a_line_of_a_later_version_is_told_from_a_damaged_one() {
+    let desk = Desk::new();
+    desk.write("log", r#"{"version": 2, "event": "pause"}"#)
+        .refuses("study log", &["log: line 1: it has version 2"]);
 }
