@@ -146,7 +146,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "LOG")]
     pub study: Option<PathBuf>,
     /// Watch the attempts in a study's log
-    #[arg(long, value_name = "LOG", conflicts_with = "study")]
+    #[arg(long, value_name = "LOG", conflicts_with_all = ["study", "level"])]
     pub replay: Option<PathBuf>,
 }
 

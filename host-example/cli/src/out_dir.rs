@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use crate::args::Out;
 use crate::failure::{Failure, InFile, Result};
-
 use crate::picture::Painter;
 use crate::summary::{DRAWN, Summary};
 use crate::{files, given, page};
@@ -20,7 +19,7 @@ pub(crate) const PAGE: &str = "index.html";
 fn is_numbered(name: &str) -> bool {
     let mut kinds = [("level-", ".png"), ("given-", ".txt")].into_iter();
     let number = kinds.find_map(|(stem, ending)| name.strip_prefix(stem)?.strip_suffix(ending));
-    number.is_some_and(|number| number.parse::<u32>().is_ok())
+    number.is_some_and(|text| text.parse().is_ok_and(|number: u32| format!("{number:02}") == text))
 }
 
 /// A directory that a run may be written to.
