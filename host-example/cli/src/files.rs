@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, InFile, Result};
 
+pub(crate) const PACK: &str = "pack.ludo";
+
 /// The largest file of each kind, in MiB.
 const TEXT_LIMIT: u64 = 4;
 const LARGE_TEXT_LIMIT: u64 = 64;
@@ -30,6 +32,17 @@ fn read(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
 /// A pack or a checkpoint.
 pub(crate) fn read_stored(path: &Path) -> Result<Vec<u8>> {
     read(path, STORED_LIMIT).in_file(path)
+}
+
+/// The path and bytes of a pack, which may be named by its directory.
+pub(crate) fn read_pack(path: &Path) -> Result<(PathBuf, Vec<u8>)> {
+    let path = if path.is_dir() {
+        path.join(PACK)
+    } else {
+        path.into()
+    };
+    let bytes = read_stored(&path)?;
+    Ok((path, bytes))
 }
 
 /// A file that a person typed: UTF-8, or whatever its byte-order mark says. Its lines end in `\n`.

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use ludogen_core::ground::{self, Grid, Listed, Parts, PartsBuf};
+use ludogen_core::ground::{Listed, Parts, PartsBuf};
 use ludogen_core::job::Registry;
 use ludogen_core::play::{GameInfo, Tiles, read_level};
 
 use crate::args::{Drawn, Editor};
 use crate::failure::{Failure, Result};
 use crate::import::{self, Drawing, Mapping};
-use crate::{console, files};
+use crate::{console, files, parts};
 
 /// The game whose levels a recipe works on.
 pub(crate) fn game<'r>(
@@ -24,27 +24,6 @@ pub(crate) fn game<'r>(
         id => id,
     };
     Ok(registry.library().game(id)?.info())
-}
-
-/// The stored form of the parts that `fill` adds, which take up to `room` bytes.
-pub(crate) fn parts(
-    room: usize,
-    fill: impl FnOnce(&mut PartsBuf<'_>) -> ground::Result<()>,
-) -> ground::Result<Vec<u8>> {
-    let mut bytes = vec![0; room];
-    let mut parts = PartsBuf::new(&mut bytes);
-    fill(&mut parts)?;
-    let length = parts.mark();
-    bytes.truncate(length);
-    Ok(bytes)
-}
-
-/// A grid as a level file.
-pub(crate) fn text(grid: Grid<'_>) -> Vec<u8> {
-    grid.rows()
-        .flat_map(|row| [row, b"\n"])
-        .collect::<Vec<_>>()
-        .concat()
 }
 
 /// The stored form of the files that `--keep` and `--templates` name.
@@ -175,7 +154,7 @@ impl LevelFile {
         }
         let room =
             text.len() + others.bytes().len() + (others.iter().count() + 1) * PartsBuf::OVERHEAD;
-        let stored = parts(room, |out| {
+        let stored = parts::stored(room, |out| {
             read_level(&text, game, tiles, format_args!("{prefix}{name}"), out)?;
             out.extend(prefix, others)
         });

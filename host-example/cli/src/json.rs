@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     fn of(fill: impl FnOnce(&mut PartsBuf<'_>) -> ground::Result<()>) -> Value {
-        object(Parts::read(&crate::given::parts(4096, fill).unwrap()).unwrap())
+        object(Parts::read(&crate::parts::stored(4096, fill).unwrap()).unwrap())
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod inputs;
 mod json;
 mod out_dir;
 mod page;
+mod parts;
 mod picture;
 mod play;
 mod plugins;

@@ -8,18 +8,21 @@ use rayon::prelude::*;
 
 use crate::args::Out;
 use crate::failure::{Failure, InFile, Result};
+use crate::files::{self, PACK};
 use crate::picture::Painter;
 use crate::summary::{DRAWN, Summary};
-use crate::{files, given, page};
+use crate::{page, parts};
 
-pub(crate) const PACK: &str = "pack.ludo";
 pub(crate) const PAGE: &str = "index.html";
 
 /// Whether it is a picture or a given level, of which a run may have any number.
 fn is_numbered(name: &str) -> bool {
     let mut kinds = [("level-", ".png"), ("given-", ".txt")].into_iter();
     let number = kinds.find_map(|(stem, ending)| name.strip_prefix(stem)?.strip_suffix(ending));
-    number.is_some_and(|text| text.parse().is_ok_and(|number: u32| format!("{number:02}") == text))
+    number.is_some_and(|text| {
+        text.parse()
+            .is_ok_and(|number: u32| format!("{number:02}") == text)
+    })
 }
 
 /// A directory that a run may be written to.
@@ -88,7 +91,7 @@ impl<'a> OutDir<'a> {
         });
         let (mut written, cards): (Vec<_>, Vec<_>) = drawn.collect::<Result<_>>()?;
         for (name, grid) in summary.given_levels() {
-            files::replace(&self.path.join(&name), &given::text(grid))?;
+            files::replace(&self.path.join(&name), &parts::level_file(grid))?;
             written.push(Some(name));
         }
         let page = self.path.join(PAGE);

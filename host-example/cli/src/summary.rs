@@ -280,6 +280,13 @@ impl<'a> Summary<'a> {
     }
 }
 
+/// A level, and the pack that it is in.
+#[derive(Clone, Copy)]
+pub(crate) struct Stage<'a> {
+    pub summary: &'a Summary<'a>,
+    pub level: &'a Level<'a>,
+}
+
 /// The flags that load these plugins, each with a space before it.
 pub(crate) fn plugin_flags(plugins: &[PathBuf]) -> String {
     let flag = |path: &PathBuf| format!(" --plugin {}", quoted(path.display()));

@@ -7,7 +7,7 @@ use ludogen_core::job::Pack;
 use ludogen_core::play::Tiles;
 use serde_json::json;
 
-use super::{Host, read_pack};
+use super::Host;
 use crate::args::{Export, Import};
 use crate::failure::{InFile, Result};
 use crate::given::LevelFile;
@@ -16,7 +16,7 @@ use crate::theme::Media;
 use crate::{console, export, files, json};
 
 pub(super) fn export(host: &Host, args: &Export) -> Result<()> {
-    let (path, stored) = read_pack(args.pack.clone())?;
+    let (path, stored) = files::read_pack(&args.pack)?;
     let pack = Pack::read(&stored).in_file(&path)?;
     let summary = Summary::new(pack).dressed(Media::beside(&path, &pack));
     let mut made = export::files(args.format, &summary, &host.registry).in_file(&path)?;

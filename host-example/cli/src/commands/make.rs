@@ -1,12 +1,12 @@
 //! `generate`, `mine`, `resume` and `show`: the commands that end by presenting a pack.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ludogen_core::ground::Parts;
 use ludogen_core::job::{Checkpoint, Job, Order, Pack, Request};
 use ludogen_core::play::Tiles;
 
-use super::{Host, read_pack};
+use super::Host;
 use crate::args::{Generate, Mine, Out};
 use crate::console::{self, quoted};
 use crate::failure::{Failure, InFile, Result};
@@ -90,8 +90,8 @@ pub(super) fn resume(host: &Host, path: &Path, out: &Out) -> Result<()> {
     )
 }
 
-pub(super) fn show(host: &Host, path: PathBuf, out: &Out) -> Result<()> {
-    let (path, stored) = read_pack(path)?;
+pub(super) fn show(host: &Host, path: &Path, out: &Out) -> Result<()> {
+    let (path, stored) = files::read_pack(path)?;
     let media = Media::beside(&path, &Pack::read(&stored).in_file(&path)?);
     present(host, (&stored, media), OutDir::claim(out)?.as_ref())
 }

@@ -9,13 +9,11 @@ mod solve;
 mod survey;
 mod verify;
 
-use std::path::PathBuf;
-
 use ludogen_core::job::Registry;
 
 use crate::args::{Cli, Command, Global};
 use crate::failure::Result;
-use crate::{files, out_dir, plugins, runner};
+use crate::{plugins, runner};
 
 /// What a command has to work with.
 struct Host {
@@ -37,7 +35,7 @@ pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
         Command::Solve(args) => solve::run(&Host::start(global)?, &args),
         Command::Mine(args) => make::mine(&Host::start(global)?, &args),
         Command::Verify(args) => verify::run(&Host::start(global)?, &args),
-        Command::Show { pack, out } => make::show(&Host::start(global)?, pack, &out),
+        Command::Show { pack, out } => make::show(&Host::start(global)?, &pack, &out),
         Command::Resume { checkpoint, out } => {
             make::resume(&Host::start(global)?, &checkpoint, &out)
         }
@@ -50,13 +48,4 @@ pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
         // It loads no plugin into this process.
         Command::CheckPlugin(args) => check_plugin::run(&global, &args),
     }
-}
-
-/// The path and bytes of a pack, which may be named by its directory.
-fn read_pack(mut path: PathBuf) -> Result<(PathBuf, Vec<u8>)> {
-    if path.is_dir() {
-        path.push(out_dir::PACK);
-    }
-    let bytes = files::read_stored(&path)?;
-    Ok((path, bytes))
 }

@@ -6,23 +6,23 @@ use std::path::{Path, PathBuf};
 use ludogen_core::job::Pack;
 use serde_json::json;
 
-use super::{Host, read_pack};
+use super::Host;
 use crate::args::{Play, Study};
 use crate::console::{inert, quoted};
 use crate::failure::{Failure, InFile, Result};
 use crate::inputs::{self, Typed};
-use crate::play::{self, Stage, Window};
+use crate::play::{self, Window};
 use crate::replay::{self, Replay};
 use crate::report::BOLD;
 use crate::study::{self, Ending, Entry, Event, Log};
-use crate::summary::Summary;
+use crate::summary::{Stage, Summary};
 use crate::theme::Media;
-use crate::{console, json, out_dir};
+use crate::{console, files, json, out_dir};
 
 type Stored = (PathBuf, Vec<u8>);
 
 fn read_packs(paths: &[PathBuf]) -> Result<Vec<Stored>> {
-    paths.iter().cloned().map(read_pack).collect()
+    paths.iter().map(|path| files::read_pack(path)).collect()
 }
 
 /// Each pack's summary, once all of its levels are known to load.
@@ -144,9 +144,12 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
     let summaries = playable(host, &stored)?;
     let (stages, mut entries, mut replayed) = (stages(&summaries), Vec::new(), 0);
     let mut seen = HashSet::new();
-for path in &args.logs { for (line, entry) in study::read(path)? {
-// A player may send their log twice, or again once it has grown.
-if !seen.insert((entry.sitting.clone(), entry.number)) { continue; }
+    for path in &args.logs {
+        for (line, entry) in study::read(path)? {
+            // A player may send their log twice, or again once it has grown.
+            if !seen.insert((entry.sitting.clone(), entry.number)) {
+                continue;
+            }
             if let (Event::Attempt { ending, inputs, .. }, false) =
                 (&entry.event, stages.is_empty())
             {

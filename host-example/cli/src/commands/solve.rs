@@ -13,7 +13,7 @@ use crate::report::BOLD;
 use crate::runner::{self, Runner};
 use crate::settings::Settings;
 use crate::summary::Entry;
-use crate::{console, given, inputs, json, sketch};
+use crate::{console, given, inputs, json, parts, sketch};
 
 pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
     let registry = &host.registry;
@@ -56,7 +56,7 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
         text.extend(remarks.map(|remark| format!("  {remark}")));
         if verdict == "solvable" {
             let room = stored.len() + 3 * PartsBuf::OVERHEAD + mechanic.len();
-            let stage = given::parts(room, |out| {
+            let stage = parts::stored(room, |out| {
                 out.text("game", game.about.id)?;
                 out.text("mechanic", mechanic)?;
                 out.extend("", pack.given())?;

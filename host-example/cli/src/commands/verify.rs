@@ -7,14 +7,14 @@ use ludogen_core::job::{Order, Pack};
 use ludogen_core::play::Status;
 use serde_json::json;
 
-use super::{Host, read_pack};
+use super::Host;
 use crate::args::Verify;
 use crate::failure::{Failure, InFile, Result};
 use crate::runner::Runner;
-use crate::{console, inputs, json, replay, summary};
+use crate::{console, files, inputs, json, replay, summary};
 
 pub(super) fn run(host: &Host, args: &Verify) -> Result<()> {
-    let (path, stored) = read_pack(args.pack.clone())?;
+    let (path, stored) = files::read_pack(&args.pack)?;
     let pack = Pack::read(&stored).in_file(&path)?;
     let outcome = match &args.inputs {
         Some(file) => play(host, (&path, &pack), args.level, file),

@@ -10,7 +10,7 @@ use crate::figure::{CELL, Figure, Thing};
 use crate::import::{GAME, PARTS, PLACED};
 use crate::picture::{self, Painter};
 use crate::summary::{Level, Summary};
-use crate::{given, replay};
+use crate::{parts, replay};
 
 pub(super) const TILESET: &str = "ludogen-tiles.png";
 
@@ -63,7 +63,7 @@ fn stored(parts: &[(String, Part<'_>)]) -> Result<Vec<u8>> {
     let room = parts
         .iter()
         .map(|(_, part)| PartsBuf::OVERHEAD + part.columns.len() + part.data.len());
-    Ok(given::parts(room.sum(), |out| {
+    Ok(parts::stored(room.sum(), |out| {
         parts
             .iter()
             .try_for_each(|(name, part)| out.copy(name, part))

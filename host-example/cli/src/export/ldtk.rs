@@ -1,11 +1,11 @@
 //! An LDtk project: an IntGrid layer that rules draw, and a layer of entities.
 
+use ludogen_core::play::Role;
 use serde_json::{Value, json};
 
 use super::File;
 use super::atlas::{Atlas, Map, Object, TILESET};
 use crate::failure::Result;
-use ludogen_core::play::Role;
 
 /// For each kind of object in a project, the keys whose values never vary.
 const CONSTANTS: &str = include_str!("ldtk.json");

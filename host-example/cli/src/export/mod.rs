@@ -15,7 +15,7 @@ use crate::args::Format;
 use crate::failure::{Failure, Result};
 use crate::picture::Painter;
 use crate::summary::Summary;
-use crate::{given, json, report};
+use crate::{json, parts, report};
 
 /// A name, and the bytes that it holds.
 pub(crate) type File = (String, Vec<u8>);
@@ -87,7 +87,7 @@ pub(crate) fn files(
             let rows = summary.levels.iter().filter_map(|level| {
                 Some((
                     level.file_name("txt"),
-                    given::text(level.parts.get("rows")?.grid()?),
+                    parts::level_file(level.parts.get("rows")?.grid()?),
                 ))
             });
             let report = anstream::adapter::strip_str(&report::text(summary, library)).to_string();

@@ -5,7 +5,7 @@ use ludogen_core::ground::{Part, PartKind, Parts, PartsBuf};
 
 use super::{Drawing, Object, PARTS, PLACED, simplified};
 use crate::failure::{Failure, Result};
-use crate::given;
+use crate::parts;
 
 /// A table or record whose rows stand in the map as objects.
 struct Placed {
@@ -96,7 +96,7 @@ impl Kept {
             let cells = table.map(|table| table.rows.concat()).unwrap_or_default();
             let room =
                 PartsBuf::OVERHEAD + part.columns.len() + part.data.len() + size_of_val(&cells[..]);
-            stored.extend(given::parts(room, |out| match (table, part.kind) {
+            stored.extend(parts::stored(room, |out| match (table, part.kind) {
                 (None, _) => out.copy(part.name, &part),
                 (Some(table), PartKind::Record) => out.record(&table.name, part.columns, &cells),
                 (Some(table), _) => out.table(&table.name, part.columns, cells.iter().copied()),

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::kept::Kept;
 use ludogen_core::ground::{Listed, PartsBuf};
 use ludogen_core::play::{FREE, GameInfo, Role, Tiles};
 
+use super::kept::Kept;
 use super::mapping::{self, Meaning, Table};
 use super::{Drawing, Label, Layer, Mapping, Object, check_size, simplified};
 use crate::failure::{Failure, Result};
-use crate::given;
+use crate::parts;
 
 /// A message lists no more names than this.
 const MOST_NAMES: usize = 24;
@@ -335,7 +335,7 @@ impl<'a> Translator<'a> {
             if !cells.is_empty() {
                 let room = PartsBuf::OVERHEAD + columns.len() + size_of_val(&cells[..]);
                 let name = format!("entities/{}", self.name(kind.glyph));
-                stored.extend(given::parts(room, |out| {
+                stored.extend(parts::stored(room, |out| {
                     out.table(name, &format!("x,y{columns}"), cells.iter().copied())
                 })?);
             }

@@ -172,7 +172,7 @@ fn shoot(
     let rate = player.game().frame_rate as f32 / stride as f32;
     let (fixtures, mut reel) = (shoot.fixtures(), shoot.reel(painter, crop, rate)?);
     if let Some(dress) = &painter.dress {
-        reel["cues"] = crate::theme::page::cues(dress, &painter.figure, stride);
+        reel["cues"] = super::theme::cues(dress, &painter.figure, stride);
     }
     Ok((fixtures, reel))
 }

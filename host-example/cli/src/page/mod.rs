@@ -3,6 +3,7 @@
 
 mod chart;
 mod film;
+mod theme;
 
 use html_escape::{encode_single_quoted_attribute, encode_text as escaped};
 use ludogen_core::play::Library;
@@ -13,7 +14,6 @@ use crate::failure::Result;
 use crate::inputs;
 use crate::picture::{PATH_OFF, PATH_ON, Painter};
 use crate::summary::{Entry, Level, Summary};
-use crate::theme;
 
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("film.js");
@@ -125,7 +125,7 @@ pub(crate) fn html(summary: &Summary<'_>, cards: &[String], command: &str) -> St
         let history = summary.pack.parts().get("fitness");
         html.extend(history.map(|history| chart::html(&history)));
     }
-    html += &theme::page::introduction(summary);
+    html += &theme::introduction(summary);
     html += "<p>To make it again:</p>\n";
     html += &element("pre", "command", command);
     if summary
@@ -162,6 +162,6 @@ pub(crate) fn html(summary: &Summary<'_>, cards: &[String], command: &str) -> St
         let heading = element("h2", "list", &key);
         html += &format!("<section>\n{heading}<ol>\n{items}</ol>\n</section>\n");
     }
-    html += &theme::page::credits(summary);
+    html += &theme::credits(summary);
     html + &format!("<script>\n{SCRIPT}</script>\n</html>\n")
 }

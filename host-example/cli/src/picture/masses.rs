@@ -138,7 +138,7 @@ mod tests {
     use super::*;
 
     fn corner_counts(width: usize, tiles: &[u8]) -> Vec<usize> {
-        let stage = crate::given::parts(512, |out| out.grid("rows", Grid::new(width, tiles)));
+        let stage = crate::parts::stored(512, |out| out.grid("rows", Grid::new(width, tiles)));
         let figure = Figure::of(Library::default(), Parts::read(&stage.unwrap()).unwrap());
         let outlines = Masses::of(&figure.unwrap()).outlines();
         outlines.iter().map(Vec::len).collect()

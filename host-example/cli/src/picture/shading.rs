@@ -1,11 +1,11 @@
 //! The sky and the rock, pixel by pixel, so that their cost is the same for any shape of level.
 
+use ludogen_core::play::View;
 use tiny_skia::{Mask, Pixmap};
 
 use super::brush::Crop;
 use super::palette::{INK, Palette, WHITE};
 use crate::figure::{CELL, Figure};
-use ludogen_core::play::View;
 
 /// How far into a mass its edge's colour reaches, in a figure's lengths.
 const CRUST: f32 = 0.85 * CELL;

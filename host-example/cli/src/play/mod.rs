@@ -26,14 +26,7 @@ use crate::inputs::{self, Typed};
 use crate::picture::Painter;
 use crate::replay::{self, Replay};
 use crate::study::{self, Event, Log};
-use crate::summary::{Level, Summary};
-
-/// A level, and the pack that it is in.
-#[derive(Clone, Copy)]
-pub(crate) struct Stage<'a> {
-    pub summary: &'a Summary<'a>,
-    pub level: &'a Level<'a>,
-}
+use crate::summary::Stage;
 
 /// How a level went for the player.
 #[derive(Clone, Default, Serialize)]

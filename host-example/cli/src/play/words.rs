@@ -2,9 +2,9 @@
 
 use ludogen_core::play::GameInfo;
 
-use super::Stage;
 use super::keys::Bindings;
 use super::sheet::{BRIGHT, FAINT, PLAIN, Sheet};
+use crate::summary::Stage;
 
 /// The title screen: the rules, the mechanic, the keys and any credits.
 pub(super) fn rules(

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, InFile, Result};
 use crate::inputs::Typed;
-use crate::play::Stage;
+use crate::summary::Stage;
 use crate::{files, json};
 
 /// Each line states it, because releases may add to one log in turn.
@@ -83,7 +83,9 @@ impl Entry {
     fn parse(line: &str) -> Result<Self> {
         let malformed = |error: serde_json::Error| {
             Failure::refused(match error.is_eof() {
-                true => "it is cut short, or is not one object on one line; mend it or delete it".into(),
+                true => {
+                    "it is cut short, or is not one object on one line; mend it or delete it".into()
+                }
                 false => format!("this is not what `play --study` writes: {error}")
                     .replace("at line 1 ", "at "),
             })
@@ -96,7 +98,10 @@ impl Entry {
         }
         let entry: Self = serde_json::from_str(line).map_err(malformed)?;
         if let Event::Rating { fun, difficulty } = entry.event
-            && [fun, difficulty].iter().flatten().any(|rating| !(1..=4).contains(rating))
+            && [fun, difficulty]
+                .iter()
+                .flatten()
+                .any(|rating| !(1..=4).contains(rating))
         {
             return Err(Failure::refused("a rating is from 1 to 4"));
         }
@@ -163,8 +168,8 @@ impl Log {
 
     pub fn add(&mut self, stage: &Stage<'_>, event: Event) -> Result<()> {
         self.count += 1;
-let entry = Entry {
-version: VERSION,
+        let entry = Entry {
+            version: VERSION,
             sitting: self.sitting.clone(),
             number: self.count,
             pack: json::hash(&stage.summary.pack),

@@ -6,7 +6,7 @@ mod tally;
 pub(crate) use log::{Ending, Entry, Event, Log, read};
 pub(crate) use tally::tally;
 
-use crate::play::Stage;
+use crate::summary::Stage;
 
 /// What a study knows a level's mechanic as. A game without one stands for itself.
 fn mechanic(stage: &Stage<'_>) -> String {

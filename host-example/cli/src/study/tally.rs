@@ -63,12 +63,10 @@ fn group(name: &str, entries: &[&Entry]) -> Group {
     }
 }
 
-/// A group for each value of `key`. 
-pub(crate) fn tally(entries: &[Entry],
-    key: fn(&Entry) -> &str,
-) -> Vec<Group> {
+/// A group for each value of `key`.
+pub(crate) fn tally(entries: &[Entry], key: fn(&Entry) -> &str) -> Vec<Group> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-for entry in entries {
+    for entry in entries {
         groups.entry(key(entry)).or_default().push(entry);
     }
     groups

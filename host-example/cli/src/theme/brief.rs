@@ -1,6 +1,6 @@
 //! The options of `generate` that give a game a subject.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 use ludogen_core::ground::{Listed, Part, Parts, PartsBuf};
@@ -8,7 +8,7 @@ use ludogen_core::job::{Pack, Registry};
 
 use super::Media;
 use crate::failure::{Failure, InFile, Result};
-use crate::{console, files, given, out_dir};
+use crate::{console, files, parts};
 
 /// The most that a brief and its files can take, in bytes. Only what is used is ever touched.
 const ROOM: usize = 512 << 20;
@@ -25,7 +25,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PHRASE")]
     theme: Option<String>,
     /// A text or HTML file, or its URL; its first line is its headline
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE_OR_URL")]
     article: Option<String>,
     /// An RSS or Atom feed, from which the story with most that is new is chosen
     #[arg(long, value_name = "FILE_OR_URL")]
@@ -127,7 +127,7 @@ impl Options {
     ) -> Result<Briefed> {
         let params = registry.params(recipe, settings)?;
         let mut briefed = match (&self.brief, self.settings()?) {
-            (Some(path), _) => reused(path.clone())?,
+            (Some(path), _) => reused(path)?,
             (_, Some(lines)) => {
                 let zones = params.count("zones").clamp(1, 10);
                 made(
@@ -158,13 +158,13 @@ impl Options {
 fn stored(parts: Parts<'_>) -> Result<Vec<u8>> {
     let own = || parts.iter().filter(is_of_brief);
     let room = own().map(|part| PartsBuf::OVERHEAD + part.data.len()).sum();
-    Ok(given::parts(room, |out| {
+    Ok(parts::stored(room, |out| {
         own().try_for_each(|part| out.copy(part.name, &part))
     })?)
 }
 
 fn made(registry: &Registry<'_>, settings: &str) -> Result<Briefed> {
-    let output = given::parts(ROOM, |out| {
+    let output = parts::stored(ROOM, |out| {
         registry.run_tool("theme.brief", settings, Parts::default(), out)
     });
     // The user asked for a theme, and knows of no tool.
@@ -195,11 +195,8 @@ fn made(registry: &Registry<'_>, settings: &str) -> Result<Briefed> {
     })
 }
 
-fn reused(mut path: PathBuf) -> Result<Briefed> {
-    if path.is_dir() {
-        path.push(out_dir::PACK);
-    }
-    let bytes = files::read_stored(&path)?;
+fn reused(path: &Path) -> Result<Briefed> {
+    let (path, bytes) = files::read_pack(path)?;
     let pack = Pack::read(&bytes).in_file(&path)?;
     if pack.given().get("theme/word").is_none() {
         return Err(Failure::refused("it has no theme")).in_file(&path);

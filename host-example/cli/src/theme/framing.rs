@@ -1,13 +1,11 @@
 //! What is said about a pack besides its results: its theme, its commentary and its credits.
 
-use std::sync::LazyLock;
-
 use ludogen_core::ground::Parts;
 use ludogen_core::job::{Pack, Registry};
 use serde_json::{Value, json};
 
 use crate::console::inert;
-use crate::{given, json};
+use crate::{json, parts};
 
 pub(crate) struct Framing {
     /// Null without one.
@@ -18,20 +16,11 @@ pub(crate) struct Framing {
 }
 
 fn commentary(pack: &Pack<'_>) -> Option<String> {
-    thread_local! {
-        static TOOLS: LazyLock<Option<Registry<'static>>> = LazyLock::new(|| {
-            let mut registry = Registry::new();
-            super::register(&mut registry).ok().map(|()| registry)
-        });
-    }
+    let mut tools = Registry::new();
+    super::register(&mut tools).ok()?;
     let record = [pack.parts().bytes(), pack.given().bytes()].concat();
-    let written = given::parts(2 * record.len() + (1 << 16), |out| {
-        let record = Parts::read(&record)?;
-        TOOLS.with(|tools| {
-            tools
-                .iter()
-                .try_for_each(|tools| tools.run_tool("theme.commentary", "", record, out))
-        })
+    let written = parts::stored(2 * record.len() + (1 << 16), |out| {
+        tools.run_tool("theme.commentary", "", Parts::read(&record)?, out)
     });
     Some(
         Parts::read(&written.ok()?)

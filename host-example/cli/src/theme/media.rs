@@ -11,7 +11,7 @@ use crate::{console, files};
 
 static CRC: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Media {
     /// By their paths, each of which is known to be [`is_plain`].
     files: BTreeMap<String, Vec<u8>>,

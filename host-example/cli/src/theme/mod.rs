@@ -5,7 +5,6 @@ mod brief;
 mod dress;
 mod framing;
 mod media;
-pub(crate) mod page;
 mod speaker;
 mod stagehand;
 

@@ -91,7 +91,9 @@ fn only_force_replaces_a_run_and_it_takes_nothing_else() {
     let desk = desk_with_two_levels();
     desk.run("show two.ludo --out demo").ends(0, &[]);
     let one = canned::pack(|out| canned::stage(out, 0, SHAFT, &[]));
-    desk.write("one.ludo", &one).write("demo/notes.txt", "mine").write("demo/level-2.png", "mine");
+    desk.write("one.ludo", &one)
+        .write("demo/notes.txt", "mine")
+        .write("demo/level-2.png", "mine");
     desk.refuses("show one.ludo --out demo", &["demo: ", "--force"]);
     desk.refuses("generate puzzle --out demo", &["demo: ", "--force"]);
     desk.refuses(
@@ -104,7 +106,13 @@ fn only_force_replaces_a_run_and_it_takes_nothing_else() {
     assert_eq!(desk.read("demo/pack.ludo"), one);
     assert_eq!(
         desk.names("demo"),
-        ["index.html", "level-01.png", "level-2.png", "notes.txt", "pack.ludo"]
+        [
+            "index.html",
+            "level-01.png",
+            "level-2.png",
+            "notes.txt",
+            "pack.ludo"
+        ]
     );
 }
 

@@ -79,7 +79,9 @@ impl Memory {
             )
         };
         let text = match path.exists() {
-            true => files::text(&files::read(path, SIZE_LIMIT)?).map_err(|cause| damaged(&cause))?,
+            true => {
+                files::text(&files::read(path, SIZE_LIMIT)?).map_err(|cause| damaged(&cause))?
+            }
             false => String::new(),
         };
         if text.trim().is_empty() {

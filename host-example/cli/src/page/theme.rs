@@ -3,9 +3,9 @@
 use html_escape::{encode_double_quoted_attribute as quoted, encode_text as escaped};
 use serde_json::{Value, json};
 
-use super::Dress;
 use crate::figure::Figure;
 use crate::summary::Summary;
+use crate::theme::Dress;
 
 /// The media that have one of some roles and are to hand, each as its role, subject and path.
 fn media<'s>(summary: &'s Summary<'_>, roles: &'s [&str]) -> impl Iterator<Item = [&'s str; 3]> {
@@ -19,7 +19,7 @@ fn media<'s>(summary: &'s Summary<'_>, roles: &'s [&str]) -> impl Iterator<Item 
 }
 
 /// The title's font, the cast, the music and the commentary.
-pub(crate) fn introduction(summary: &Summary<'_>) -> String {
+pub(super) fn introduction(summary: &Summary<'_>) -> String {
     let (theme, mut html) = (&summary.framing.theme, String::new());
     let is_plain = |font: &&str| {
         font.chars()
@@ -58,7 +58,7 @@ pub(crate) fn introduction(summary: &Summary<'_>) -> String {
 }
 
 /// The sounds, each with a player, and the credits.
-pub(crate) fn credits(summary: &Summary<'_>) -> String {
+pub(super) fn credits(summary: &Summary<'_>) -> String {
     let sound = |[_, subject, path]: [&str; 3]| {
         format!(
             "<span>{} <audio controls preload=\"none\" src=\"{path}\" aria-label=\"{}\"></audio></span>\n",
@@ -84,7 +84,7 @@ pub(crate) fn credits(summary: &Summary<'_>) -> String {
 }
 
 /// Each time that a proof comes within earshot of a sound: the shot, and the sound's path.
-pub(crate) fn cues(dress: &Dress, figure: &Figure, stride: usize) -> Value {
+pub(super) fn cues(dress: &Dress, figure: &Figure, stride: usize) -> Value {
     let (mut cues, mut before) = (Vec::new(), vec![false; dress.sounds.len()]);
     let frames = figure.path.iter().filter(|step| !step.is_toggle);
     for (frame, step) in frames.enumerate() {
