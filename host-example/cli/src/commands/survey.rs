@@ -52,9 +52,10 @@ fn gather(
         .filter_map(Result::transpose)
         .collect::<Result<_>>()?;
     runs.sort_by_key(|trial| trial.seed);
+    let settings = registry.params(recipe, &lines)?.to_string();
     Ok(Survey {
         recipe: recipe.into(),
-        settings: lines.lines().map(String::from).collect(),
+        settings: settings.lines().map(String::from).collect(),
         fingerprint: format!("{fingerprint:016x}"),
         runs,
     })

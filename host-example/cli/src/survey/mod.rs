@@ -45,6 +45,7 @@ impl FromStr for Seeds {
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Survey {
     pub recipe: String,
+    /// In one spelling, as a pack has them.
     pub settings: Vec<String>,
     /// The job's, as hex. Surveys that agree in it would agree on any seed.
     pub fingerprint: String,

@@ -1,9 +1,11 @@
 //! One seed of a survey, and the metrics of what it made.
 
+use std::collections::BTreeMap;
+
 use ludogen_core::job::{Job, Order, Registry, Request};
 use ludogen_core::play::Role;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Number, Value};
 
 use crate::failure::{Failure, Result};
 use crate::summary::{self, Entry, Level};
@@ -16,47 +18,46 @@ const NOT_METRICS: [&str; 7] = [
     "demands", "world", "level", "targets", "at_least", "at_most", "brief",
 ];
 
+type Metrics = BTreeMap<String, Number>;
+
 #[derive(Clone, Deserialize, PartialEq, Serialize)]
 pub(crate) struct Trial {
     pub seed: u64,
     /// Why it made nothing that passed, if it did not.
     pub failure: Option<String>,
     /// The metrics of each level that it made, if it passed.
-    pub levels: Vec<Map<String, Value>>,
+    pub levels: Vec<Metrics>,
 }
 
-fn numbers(entry: &Entry) -> Map<String, Value> {
+fn numbers(entry: &Entry) -> Metrics {
     let all = entry.0.as_object().into_iter().flatten();
-    let all = all.filter(|(key, _)| !NOT_METRICS.contains(&key.as_str()));
-
-    let mut numbers = Map::new();
-    for (key, value) in all {
-        numbers.extend(value.is_number().then(|| (key.clone(), value.clone())));
-        for (inner, value) in value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, value)| value.is_number())
-        {
-            let name = if key == "metrics" {
-                inner.clone()
-            } else {
-                format!("{key}.{inner}")
-            };
-            numbers.insert(name, value.clone());
+    let mut numbers = Metrics::new();
+    let mut add = |name, value: &Value| {
+        numbers.extend(value.as_number().map(|number| (name, number.clone())))
+    };
+    for (key, value) in all.filter(|(key, _)| !NOT_METRICS.contains(&key.as_str())) {
+        add(key.clone(), value);
+        for (inner, value) in value.as_object().into_iter().flatten() {
+            match key.as_str() {
+                "metrics" => add(inner.clone(), value),
+                _ => add(format!("{key}.{inner}"), value),
+            }
         }
     }
     numbers
 }
 
 /// A level's own numbers, then those that any level has.
-fn metrics(level: &Level<'_>, registry: &Registry<'_>) -> Map<String, Value> {
+fn metrics(level: &Level<'_>, registry: &Registry<'_>) -> Metrics {
     let mut metrics = numbers(&level.entry);
+    let mut add = |name: &str, value| {
+        if let Value::Number(number) = json::number(value) {
+            metrics.entry(name.into()).or_insert(number);
+        }
+    };
     if let Some(inputs) = level.entry.0["inputs"].as_array() {
         let frames = inputs.iter().filter_map(|input| input["frames"].as_f64());
-        metrics
-            .entry("frames")
-            .or_insert(json::number(frames.sum()));
+        add("frames", frames.sum());
     }
     if let Some(grid) = level.parts.get("rows").and_then(|part| part.grid()) {
         let game = level.game(registry.library()).map(|game| game.info());
@@ -67,9 +68,7 @@ fn metrics(level: &Level<'_>, registry: &Registry<'_>) -> Map<String, Value> {
             .iter()
             .filter(|glyph| is_solid(**glyph))
             .count();
-        metrics
-            .entry("solid_share")
-            .or_insert(json::number(solid as f64 / grid.tiles().len() as f64));
+        add("solid_share", solid as f64 / grid.tiles().len() as f64);
     }
     metrics
 }

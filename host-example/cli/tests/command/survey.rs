@@ -15,8 +15,11 @@ fn pieces_merge_into_the_whole_and_agree_with_generate() {
         whole["runs"][1]["levels"][0]["path_px"],
         made["levels"][0]["metrics"]["path_px"]
     );
-    let [a, b] =
-        ["3", "1..2 --threads 1"].map(|seeds| desk.json(&survey(&format!("--seeds {seeds}"))));
+    let [a, b] = [
+        "3 --set path_scale=70 --set path_scale=50",
+        "1..2 --threads 1",
+    ]
+    .map(|seeds| desk.json(&survey(&format!("--seeds {seeds}"))));
     desk.write("a", a.to_string())
         .write("both", format!("{a}\n{b}\n"));
     assert_eq!(desk.json("survey --merge a both"), whole);
@@ -33,6 +36,15 @@ fn pieces_merge_into_the_whole_and_agree_with_generate() {
     // The results are kept, though the plot cannot be drawn.
     let misspelt = desk.run("survey --merge both -x path --json");
     assert_eq!(misspelt.ends(2, &["`path`", "path_px"]).json(), whole);
+
+    let mut reordered = whole.clone();
+    let metrics = reordered["runs"][0]["levels"][0].as_object_mut().unwrap();
+    *metrics = metrics.clone().into_iter().rev().collect();
+    desk.write("reordered", reordered.to_string());
+    assert_eq!(
+        desk.json("survey --merge reordered").to_string(),
+        whole.to_string()
+    );
 
     let mut other = a.clone();
     other["runs"][0]["failure"] = "changed".into();
