@@ -116,6 +116,8 @@ fn an_article_is_read_as_text_markdown_html_or_utf_16() {
     for bytes in [
         plain.into(),
         format!("# {plain}").into_bytes(),
+        "---\ndate: today\ntitle: 'Owls return'\ntags: [Owls]\n---\nThe owls are back in Wales."
+            .into(),
         html.into(),
         wide,
     ] {
@@ -179,4 +181,14 @@ fn runs_that_share_a_memory_file_at_once_each_tell_another_story() {
     });
     headlines.sort();
     assert!(headlines.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn names_typed_into_the_memory_file_are_known_in_any_spelling() {
+    let desk = Desk::new();
+    let memory = r#"{"version": 1, "headlines": [], "tags": [" ENGINES"],
+        "people": {"Mary Anning": {"opinion": 0, "stories": 0}}}"#;
+    desk.write("feed.xml", feed(&[PERSON]))
+        .write("memory.json", memory);
+    assert_eq!(told(&desk, 0), [PERSON[0], "new story"]);
 }

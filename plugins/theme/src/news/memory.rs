@@ -97,7 +97,16 @@ impl Memory {
                 "{place}: the memory file has version {version}, and this release reads version {VERSION}"
             );
         }
-        serde_json::from_str(&text).map_err(|cause| damaged(&cause))
+        let memory: Self = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
+        // A person may have typed in it.
+        let people = memory.people.into_iter();
+        Ok(Self {
+            tags: memory.tags.iter().map(|tag| key(tag)).collect(),
+            people: people
+                .map(|(name, opinion)| (key(&name), opinion))
+                .collect(),
+            ..memory
+        })
     }
 
     fn write(&self, path: &Path) -> std::io::Result<()> {

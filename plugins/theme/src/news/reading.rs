@@ -131,17 +131,39 @@ pub fn feed(place: &str, web: &Web) -> Result<Vec<Story>> {
     Ok(stories)
 }
 
+/// What follows `key` on a line that begins with it, in any case.
+fn field<'l>(line: &'l str, key: &str) -> Option<&'l str> {
+    let (start, rest) = line.split_at_checked(key.len())?;
+    start.eq_ignore_ascii_case(key).then_some(rest)
+}
+
+/// Markdown with its front matter cut down to a title and tags. Nothing if it has none.
+fn without_front_matter(text: &str) -> Option<String> {
+    let (front, body) = text
+        .trim_start()
+        .strip_prefix("---\n")?
+        .split_once("\n---")?;
+    let value = |key| front.lines().find_map(|line| field(line, key));
+    let title = value("title:").unwrap_or_default();
+    let tags = value("tags:")
+        .unwrap_or_default()
+        .replace(['[', ']', '"', '\''], "");
+    Some(format!(
+        "{}\nTags:{tags}\n{body}",
+        title.trim_matches([' ', '"', '\''])
+    ))
+}
+
 /// An article's first line is its headline, and a line that begins with `Tags:` lists its tags.
 /// Of a web page, what comes before its first heading is left out.
 pub fn article(place: &str, web: &Web, may_be_grave: bool) -> Result<Story> {
     let mut text = files::text(&fetch(place, web)?).map_err(|error| error.within(place))?;
     if text.trim_start().starts_with('<') {
         text = plain(&text[text.to_ascii_lowercase().find("<h1").unwrap_or(0)..]);
+    } else if let Some(markdown) = without_front_matter(&text) {
+        text = markdown;
     }
-    let is_tags = |line: &&str| {
-        line.get(..5)
-            .is_some_and(|word| word.eq_ignore_ascii_case("tags:"))
-    };
+    let is_tags = |line: &&str| field(line, "tags:").is_some();
     let lines = text
         .lines()
         .map(str::trim)
@@ -158,7 +180,8 @@ pub fn article(place: &str, web: &Web, may_be_grave: bool) -> Result<Story> {
     let body = [&[more], rest].concat().join("\n");
     let tags = tags
         .iter()
-        .flat_map(|line| line[5..].split([',', ';']))
+        .filter_map(|line| field(line, "tags:"))
+        .flat_map(|tags| tags.split([',', ';']))
         .map(String::from);
     let link = if is_url(place) { place } else { "" };
     let mut story = Story::new(headline.trim_start_matches('#'), link, &body, tags);
