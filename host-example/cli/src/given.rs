@@ -38,6 +38,10 @@ pub(crate) fn drawn(
 ) -> Result<Vec<u8>> {
     // The shared recipe's species place whatever a kept level leaves out.
     let is_shared = registry.recipe(recipe)?.shared().is_some();
+    if templates.is_some() && !is_shared {
+        let message = format!("`{recipe}` is not built from templates; leave out --templates");
+        return Err(Failure::refused(message));
+    }
     let tiles = if is_shared {
         Tiles::Sketch
     } else {
@@ -109,6 +113,10 @@ impl LevelFile {
         }
     }
 
+    pub fn is_text(&self) -> bool {
+        self.drawing().is_none()
+    }
+
     /// The game that it was exported from.
     pub fn game(&self) -> Option<&str> {
         self.drawing()?.property(import::GAME)
@@ -123,6 +131,10 @@ impl LevelFile {
 
     /// Its rows as text, and its other parts. What an editor's level lost on the way is said.
     pub fn rows(&self, game: &GameInfo, tiles: Tiles) -> Result<(String, Vec<u8>)> {
+        if game.tiles.is_empty() {
+            let message = format!("`{}` has no tiles to read it as", game.about.id);
+            return Err(Failure::refused(message).within(&self.place));
+        }
         let (drawing, mapping) = match &self.content {
             Content::Text(text) => return Ok((text.clone(), Vec::new())),
             Content::Drawn(drawing, mapping) => (drawing, mapping),

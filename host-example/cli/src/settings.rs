@@ -39,6 +39,12 @@ impl Settings {
             settings.read_config(path)?;
         }
         for line in &parameters.set {
+            if key(line) == "seed" {
+                return Err(
+                    Failure::refused("the seed is not a parameter; give it with --seed")
+                        .within("--set"),
+                );
+            }
             settings.push(line.clone(), "--set")?;
         }
         Ok(settings)
@@ -102,7 +108,7 @@ impl Settings {
             return Ok(all);
         };
         // The line at fault gives the same error alone, or among the species that own its key.
-        let species = lines(&|line| line.split('=').next().map(str::trim) == Some("species"));
+        let species = lines(&|line| key(line) == "species");
         let gives_it = |lines: &str| registry.params(recipe, lines).err().as_ref() == Some(&error);
         let alone = self.list.iter().find(|setting| gives_it(&setting.line));
         let culprit = alone.or_else(|| {
@@ -114,6 +120,10 @@ impl Settings {
             None => error.into(),
         })
     }
+}
+
+fn key(line: &str) -> &str {
+    line.split_once('=').map_or(line, |(key, _)| key).trim()
 }
 
 /// A value as `--set` would give it.

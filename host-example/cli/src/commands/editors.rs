@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Host;
 use crate::args::{Export, Import};
-use crate::failure::{InFile, Result};
+use crate::failure::{Failure, InFile, Result};
 use crate::given::LevelFile;
 use crate::summary::Summary;
 use crate::theme::Media;
@@ -44,6 +44,10 @@ pub(super) fn export(host: &Host, args: &Export) -> Result<()> {
 
 pub(super) fn import(host: &Host, args: &Import) -> Result<()> {
     let file = LevelFile::one(&args.file, &args.editor)?;
+    if file.is_text() {
+        let message = "this is not a Tiled map (.tmx) or an LDtk project (.ldtk)";
+        return Err(Failure::refused(message)).in_file(&args.file);
+    }
     let id = args.game.as_deref().or(file.game()).unwrap_or("platformer");
     let game = host.registry.library().game(id)?.info();
     let (text, others) = file.rows(game, Tiles::Sketch)?;

@@ -126,6 +126,7 @@ pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Option<Vec<Drawi
             "maps in JSON are not read; save it as .tmx from Tiled, or .ldtk from LDtk"
         }
         "ldtkl" => "this is one level of a project; give the .ldtk file, and choose with --level",
+        "ludo" => "this is a pack; `ludogen export` writes its levels as files",
         "tsx" => "this is a tileset; give the .tmx map that uses it",
         _ => return Ok(None),
     };

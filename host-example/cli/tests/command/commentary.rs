@@ -176,9 +176,8 @@ pub fn assert_true(run: &Value) -> usize {
 #[test]
 fn every_recipe_has_a_true_commentary_without_a_theme() {
     let desk = Desk::new();
-    for recipe in items(&desk.json("list")["recipes"]) {
-        let line = match recipe["id"].as_str().unwrap() {
-            "solve" | "mine" => continue,
+    for recipe in desk.recipes() {
+        let line = match recipe.as_str() {
             "puzzle" => QUICK.to_owned(),
             id => format!("generate {id} --set preset=small"),
         };

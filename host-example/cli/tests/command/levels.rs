@@ -104,3 +104,22 @@ fn mining_is_repeatable_and_its_best_mechanic_opens_the_level() {
     let answer = desk.json(&format!("solve level.txt --mechanic {}", best["mechanic"]));
     assert_eq!(answer["with"]["verdict"], "solvable");
 }
+
+#[test]
+fn a_file_that_would_be_ignored_or_mistaken_is_refused() {
+    let desk = Desk::new();
+    desk.write("level.txt", CORRIDOR);
+    for (line, cause) in [
+        (
+            "generate puzzle --templates level.txt",
+            "not built from templates",
+        ),
+        ("generate dream --templates level.txt", "`templates`"),
+        ("generate dream --keep level.txt", "`keep`"),
+        ("generate lander --keep level.txt", "`lander` has no tiles"),
+        ("import level.txt", "not a Tiled map"),
+        ("solve pack.ludo", "this is a pack"),
+    ] {
+        desk.refuses(line, &[cause]);
+    }
+}

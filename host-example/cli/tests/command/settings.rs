@@ -35,6 +35,7 @@ fn a_bad_setting_is_refused_where_it_was_written() {
         &["`width` cannot be `100000`"],
     );
     desk.refuses("generate puzzle --set width", &["KEY=VALUE"]);
+    desk.refuses("generate puzzle --set seed=3", &["--seed"]);
     desk.refuses("generate puzzle --set 'width=20\nlevels=1'", &["one line"]);
     desk.refuses("generate puzzle --threads 0", &["--threads"]);
     let configs = [

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ludogen_sdk::{
     Grid, Host, Judge, Method, Named, Outcome, Param, Question, Result, Score, Sizes, Species,
-    Text, Trial, Verdict,
+    Text, Trial, Verdict, fail,
 };
 
 use super::game::{ABILITY, MAX_ENEMIES, MAX_PICKUPS, Power};
@@ -79,6 +79,12 @@ impl Judge for Levels {
     ];
 
     fn sizes(host: &Host<'_>) -> Result<Sizes> {
+        if host.part(c"keep").or(host.part(c"templates")).is_some() {
+            fail!(
+                BadPart,
+                "a dream is evolved whole, and takes no `keep` or `templates`"
+            );
+        }
         Ok(Sizes {
             genome: (TILES + THINGS) as u32,
             parts: (2 * 208 + WIDTH * HEIGHT + 8) as u32,
