@@ -204,9 +204,19 @@ fn bad_templates_are_refused_with_the_reason() {
     for recipe in RECIPES {
         let why = |rows: &[&str]| refusal(recipe, "templates", rows);
         assert!(why(&["####", "#..#", "#..#", "####"]).contains("the templates cannot connect"));
+        let pocket = [".....", ".###.", ".#.#.", ".###.", "....."];
+        assert!(why(&pocket).contains("each has floor that is walled in"));
         assert!(why(&["....", "....", "....", "....", "...."]).contains("each needs 4 rows"));
         assert!(why(&["....", ".S..", "....", "...."]).contains("template 1, row 2: 'S'"));
     }
+}
+
+#[test]
+fn a_template_with_a_sealed_pocket_is_left_out() {
+    let pocket = [".....", ".###.", ".#.#.", ".###.", "....."];
+    let cup = [".....", ".###.", ".#.#.", ".#.#.", "....."];
+    let given = drawing("templates", &[pocket, cup].concat());
+    generate("arcade", 1, "preset=small\nwidth=17\nheight=12", &given).unwrap();
 }
 
 #[test]

@@ -76,6 +76,20 @@ impl<'a> Pieces<'a> {
         Ok(())
     }
 
+    /// Refuses templates that each have floor which none of their edges leads to, if a level that is
+    /// so many tiles wide and high has two of them whole.
+    pub fn require_unsealed(&self, (width, height): (usize, usize)) -> Result<()> {
+        let mut templates = self.grid.tiles().chunks(self.side() * self.side());
+        let is_sealed = |tiles| has_pocket(Grid::new(self.side(), tiles));
+        if (width / self.side()) * (height / self.side()) > 1 && templates.all(is_sealed) {
+            fail!(
+                NothingFound,
+                "the templates cannot connect: each has floor that is walled in; open it, or fill it"
+            );
+        }
+        Ok(())
+    }
+
     pub fn any(&self, random: &mut Random) -> Piece {
         [self.count() as u32, self.turns.into()].map(|bound| random.below(bound) as u8)
     }
@@ -126,6 +140,28 @@ impl<'a> Pieces<'a> {
             for (tile, dx) in row.iter_mut().skip(x).take(self.side()).zip(0..) {
                 *tile = self.grid.tiles()[(first + dx * across + dy * down) as usize];
             }
+        }
+    }
+}
+
+/// Whether a template has floor that cannot be reached from outside it.
+fn has_pocket(template: Grid<'_>) -> bool {
+    // For each row, the floor that has not been reached, and what has. Outside, everything has.
+    let side = template.width();
+    let (mut left, mut reached) = ([0u64; *SIDES.end()], [u64::MAX; *SIDES.end() + 2]);
+    for (y, row) in template.rows().enumerate() {
+        let floor = |bits, tile: &u8| (bits | u64::from(is_floor(*tile))) << 1;
+        (left[y], reached[y + 1]) = (row.iter().fold(0, floor), 1 | 2 << side);
+    }
+    loop {
+        let before = left;
+        for y in 0..side {
+            let beside = reached[y + 1] << 1 | reached[y + 1] >> 1;
+            let new = left[y] & (reached[y] | beside | reached[y + 2]);
+            (left[y], reached[y + 1]) = (left[y] & !new, reached[y + 1] | new);
+        }
+        if left == before {
+            return left.iter().any(|floor| *floor != 0);
         }
     }
 }

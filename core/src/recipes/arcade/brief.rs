@@ -27,7 +27,11 @@ pub(super) fn checked<'a>(context: &Context<'a>) -> Result<Site<'a>> {
     let site = site(context);
     site.validate(&INFO)?;
     if let Some(pieces) = pieces(context) {
-        pieces.validate(".#", (site.width - 2, site.height - 2))?;
+        let inside = (site.width - 2, site.height - 2);
+        pieces.validate(".#", inside)?;
+        if site.keep.is_none() && !site.is_paper {
+            pieces.require_unsealed(inside)?;
+        }
     }
     Ok(site)
 }

@@ -41,6 +41,9 @@ impl<'a> Brief<'a> {
         let Site { width, height, .. } = brief.site;
         brief.pieces.validate(TERRAIN, (width, height))?;
         brief.site.validate(&INFO)?;
+        if brief.site.keep.is_none() && !brief.site.is_paper {
+            brief.pieces.require_unsealed((width, height))?;
+        }
         Ok(brief)
     }
 
