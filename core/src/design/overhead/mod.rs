@@ -5,37 +5,20 @@
 )]
 
 mod floor;
+mod motion;
 mod pieces;
 mod site;
 mod spots;
 mod tape;
 
-use bytemuck::{Pod, Zeroable};
-
 use crate::evolve::{Outcome, Score};
-use crate::ground::mix;
 
 pub(crate) use floor::{FAR, Walk, is_floor};
+pub(crate) use motion::{Dice, Mover, WAYS};
 pub(crate) use pieces::{Piece, Pieces};
 pub(crate) use site::{Site, check_cast, tile};
 pub(crate) use spots::{MOST_OF_A_KIND, Spot, Spots, cast_of};
 pub(crate) use tape::{Cursor, record, stored};
-
-/// The steps north, east, south and west. A way is an index into this.
-pub(crate) const WAYS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
-
-/// A game's own randomness, which lives in its state so that a proof replays.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct Dice(u32);
-
-impl Dice {
-    /// A number below `bound`.
-    pub fn roll(&mut self, bound: u32) -> u32 {
-        self.0 = self.0.wrapping_add(1);
-        (((mix(self.0.into()) >> 32) * u64::from(bound)) >> 32) as u32
-    }
-}
 
 /// A score in which any sound design beats every flawed one.
 pub(crate) fn graded(merit: f64, flaw: Option<u8>) -> Outcome {

@@ -19,7 +19,7 @@ pub(crate) use ruleset::{
     COLOURS, Collision, GLYPHS, KILL, KINDS, MOST_RULES, Motion, NOTHING, PLAYER, Ruleset,
     TELEPORT, WALL,
 };
-pub(crate) use world::{BEAT, Book, FRAME_RATE, Mover, State, Things, World};
+pub(crate) use world::{BEAT, Book, FRAME_RATE, State, Things, World};
 use world::{PIXEL, TILE};
 
 /// The button for one of the four ways.
@@ -67,7 +67,7 @@ pub(crate) const INFO: GameInfo = GameInfo {
 
 /// The arcade game as a [`Game`]. Its level is the grid `rows`, the record `ruleset` and the table
 /// `collisions`.
-pub struct Arcade;
+pub(crate) struct Arcade;
 
 /// The start of a loaded level. Its tiles follow.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{GLYPHS, KILL, KINDS, Motion, PLAYER, Ruleset, TELEPORT, WALL, button};
-use crate::design::overhead::{Dice, MOST_OF_A_KIND, WAYS, is_floor};
+use crate::design::overhead::{Dice, MOST_OF_A_KIND, Mover, is_floor};
 use crate::ground::Grid;
 use crate::play::{Buttons, Status};
 
@@ -49,48 +49,6 @@ impl Book {
     }
 }
 
-/// The player or a dot.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Mover {
-    /// The tile that it last stood on.
-    x: i16,
-    y: i16,
-    pub is_alive: u8,
-    pub way: u8,
-    pub is_moving: u8,
-    /// A dot's strides until it turns at random; the frames of the player's step that have passed.
-    timer: u8,
-}
-
-impl Mover {
-    #[inline]
-    pub fn tile(&self) -> (i32, i32) {
-        (self.x.into(), self.y.into())
-    }
-
-    #[inline]
-    fn ahead(&self, way: u8, tiles: i32) -> (i32, i32) {
-        let ((x, y), (dx, dy)) = (self.tile(), WAYS[usize::from(way % 4)]);
-        (x + dx * tiles, y + dy * tiles)
-    }
-
-    fn put(&mut self, (x, y): (i32, i32)) {
-        (self.x, self.y) = (x as i16, y as i16);
-    }
-
-    /// Its centre when `frames` of a crossing that takes `whole` have passed.
-    #[inline]
-    fn centre(&self, frames: u32, whole: u32) -> (i32, i32) {
-        let ((x, y), (dx, dy)) = (self.tile(), WAYS[usize::from(self.way % 4)]);
-        let gone = i32::from(self.is_moving) * frames as i32 * (TILE / whole as i32);
-        (
-            x * TILE + TILE / 2 + dx * gone,
-            y * TILE + TILE / 2 + dy * gone,
-        )
-    }
-}
-
 /// The dots of each colour. Places that no dot has are dead from the start.
 pub(crate) type Things = [[Mover; MOST_OF_A_KIND]; KINDS];
 
@@ -128,11 +86,11 @@ impl State {
     }
 
     pub(super) fn player_centre(&self) -> (i32, i32) {
-        self.player.centre(self.player.timer.into(), STEP)
+        self.player.centre(TILE, self.player.timer.into(), STEP)
     }
 
     pub(super) fn centre(&self, thing: &Mover) -> (i32, i32) {
-        thing.centre(self.frame % STRIDE, STRIDE)
+        thing.centre(TILE, self.frame % STRIDE, STRIDE)
     }
 
     fn mover(&mut self, (party, index): Who) -> Option<&mut Mover> {
@@ -158,12 +116,8 @@ impl World<'_> {
 
     pub fn start(&self) -> State {
         let mut state = State::zeroed();
-        let tiles = self.grid.tiles().iter().enumerate();
-        for (at, tile) in tiles.filter(|(_, tile)| tile.is_ascii_alphabetic()) {
-            let mut mover = Mover::zeroed();
-            mover.is_alive = 1;
-            mover.put(self.grid.place(at));
-            if let Some(kind) = GLYPHS.iter().position(|glyph| glyph == tile) {
+        for (letter, mut mover) in Mover::cast(self.grid) {
+            if let Some(kind) = GLYPHS.iter().position(|glyph| *glyph == letter) {
                 mover.way = state.dice.roll(4) as u8;
                 state.things[kind][state.count(kind)] = mover;
                 state.counts[kind] += 1;
@@ -239,11 +193,10 @@ impl World<'_> {
     /// Picks the next stride of each dot of a colour.
     fn steer(&self, state: &mut State, kind: usize) {
         let motion = self.book.ruleset.motion(kind);
-        for index in 0..if motion == Motion::Static {
-            0
-        } else {
-            state.count(kind)
-        } {
+        if motion == Motion::Static {
+            return;
+        }
+        for index in 0..state.count(kind) {
             let mut dot = state.things[kind][index];
             if dot.is_alive == 0 {
                 continue;
@@ -283,7 +236,7 @@ impl World<'_> {
     fn arrive(&self, state: &mut State) {
         for (dots, count) in state.things.iter_mut().zip(state.counts) {
             for dot in dots.iter_mut().take(count.into()) {
-                dot.put(dot.ahead(dot.way, dot.is_moving.into()));
+                dot.put(dot.next_tile());
             }
         }
         let before = |dot: &Mover| dot.ahead(dot.way, -i32::from(dot.is_moving));

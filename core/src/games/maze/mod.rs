@@ -16,7 +16,7 @@ use crate::play::{
 };
 
 pub(crate) use behaviours::{Act, Behaviour, Behaviours, COLOURS, GLYPHS, KINDS, PLAYER};
-pub(crate) use world::{QUARTER_TURN, State, TILE_FRAMES, Thing, World};
+pub(crate) use world::{QUARTER_TURN, State, TILE_FRAMES, World};
 use world::{RADIUS, TILE};
 
 pub(crate) const FORWARD: Buttons = 1;
@@ -70,7 +70,7 @@ pub(crate) const INFO: GameInfo = GameInfo {
 };
 
 /// The maze as a [`Game`]. Its level is the grids `rows` and `zones`, and the table `behaviours`.
-pub struct Maze;
+pub(crate) struct Maze;
 
 /// The start of a loaded level. Its tiles and then its zones follow.
 #[derive(Clone, Copy, Pod, Zeroable)]

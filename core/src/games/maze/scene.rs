@@ -1,6 +1,6 @@
 //! The maze, described for drawing.
 
-use super::world::{HEADINGS, RADIUS, TILE};
+use super::world::{HEADINGS, RADIUS, TILE, centre};
 use super::{COLOURS, KINDS, PIXEL, State, World};
 use crate::play::{Camera, Form, Scene, Shape, Status, View};
 
@@ -61,9 +61,9 @@ pub(super) fn describe(world: &World<'_>, zones: &[u8], state: &State, scene: &m
             false => (0.3 * SIDE, 0.6 * SIDE),
         };
         for thing in state.things(kind) {
-            let centre = pixels(thing.centre(state.phase));
+            let centre = pixels(centre(thing, state.phase));
             scene.shape(Shape {
-                facing: f32::from(thing.way()) / 4.0,
+                facing: f32::from(thing.way) / 4.0,
                 height,
                 ..Shape::new(colour, Form::Circle { centre, radius })
             });

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Act, BACK, Behaviours, FORWARD, GLYPHS, KINDS, LEFT, PLAYER, RIGHT};
-use crate::design::overhead::{Dice, MOST_OF_A_KIND, WAYS, is_floor};
+use crate::design::overhead::{Dice, MOST_OF_A_KIND, Mover, is_floor};
 use crate::ground::Grid;
 use crate::play::{Buttons, Status};
 
@@ -33,50 +33,10 @@ fn easting(heading: u8) -> i32 {
     }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Thing {
-    /// The tile that it last stood on.
-    x: i16,
-    y: i16,
-    is_alive: u8,
-    way: u8,
-    is_moving: u8,
-    /// The strides until it roams another way.
-    timer: u8,
-}
-
-impl Thing {
-    pub fn tile(&self) -> (i32, i32) {
-        (self.x.into(), self.y.into())
-    }
-
-    #[inline]
-    fn stride(&self) -> (i32, i32) {
-        let ((dx, dy), moving) = (WAYS[usize::from(self.way % 4)], i32::from(self.is_moving));
-        (dx * moving, dy * moving)
-    }
-
-    /// The tile that it is going to.
-    pub fn next_tile(&self) -> (i32, i32) {
-        let ((x, y), (dx, dy)) = (self.tile(), self.stride());
-        (x + dx, y + dy)
-    }
-
-    /// Its centre, so many frames into a stride.
-    #[inline]
-    pub(super) fn centre(&self, phase: u8) -> (i32, i32) {
-        let ((x, y), (dx, dy)) = (self.tile(), self.stride());
-        let gone = i32::from(phase) * (TILE / i32::from(STRIDE_FRAMES));
-        (
-            x * TILE + TILE / 2 + dx * gone,
-            y * TILE + TILE / 2 + dy * gone,
-        )
-    }
-
-    pub(super) fn way(&self) -> u8 {
-        self.way
-    }
+/// A thing's centre, so many frames into a stride.
+#[inline]
+pub(super) fn centre(thing: &Mover, phase: u8) -> (i32, i32) {
+    thing.centre(TILE, phase.into(), STRIDE_FRAMES.into())
 }
 
 #[inline]
@@ -106,7 +66,7 @@ pub(crate) struct State {
     /// 1 more than the kind that killed the player, or 0.
     pub(super) killer: u8,
     counts: [u8; KINDS],
-    things: [[Thing; MOST_OF_A_KIND]; KINDS],
+    things: [[Mover; MOST_OF_A_KIND]; KINDS],
 }
 
 impl State {
@@ -121,7 +81,7 @@ impl State {
     }
 
     /// Those of a kind that are left.
-    pub fn things(&self, kind: usize) -> impl Iterator<Item = &Thing> + Clone {
+    pub fn things(&self, kind: usize) -> impl Iterator<Item = &Mover> + Clone {
         let all = self.things[kind][..self.count(kind)].iter();
         all.filter(|thing| thing.is_alive != 0)
     }
@@ -158,26 +118,16 @@ impl World<'_> {
 
     pub fn start(&self) -> State {
         let mut state = State::zeroed();
-        let tiles = self.grid.tiles().iter().enumerate();
-        for (at, tile) in tiles.filter(|(_, tile)| tile.is_ascii_alphabetic()) {
-            let (x, y) = self.grid.place(at);
-            if let Some(kind) = GLYPHS.iter().position(|glyph| glyph == tile) {
-                state.things[kind][state.count(kind)] = Thing {
-                    x: x as i16,
-                    y: y as i16,
-                    is_alive: 1,
-                    way: state.dice.roll(4) as u8,
-                    ..Thing::zeroed()
-                };
+        for (letter, mut mover) in Mover::cast(self.grid) {
+            if let Some(kind) = GLYPHS.iter().position(|glyph| *glyph == letter) {
+                mover.way = state.dice.roll(4) as u8;
+                state.things[kind][state.count(kind)] = mover;
                 state.counts[kind] += 1;
-            } else if *tile == b'S' {
+            } else if letter == b'S' {
                 // The player faces the longest view.
-                let view = |way: &u8| {
-                    let (dx, dy) = WAYS[usize::from(*way)];
-                    (1..).position(|far| !self.is_open((x + far * dx, y + far * dy)))
-                };
+                let view = |way: &u8| (1..).position(|far| !self.is_open(mover.ahead(*way, far)));
                 state.heading = (0..4).max_by_key(view).unwrap_or(0) * QUARTER_TURN;
-                (state.x, state.y) = (x * TILE + TILE / 2, y * TILE + TILE / 2);
+                (state.x, state.y) = centre(&mover, 0);
             }
         }
         state
@@ -192,8 +142,8 @@ impl World<'_> {
         if state.phase == STRIDE_FRAMES {
             state.phase = 0;
             for thing in state.things.as_flattened_mut() {
-                let (x, y) = thing.next_tile();
-                (thing.x, thing.y, thing.is_moving) = (x as i16, y as i16, 0);
+                thing.put(thing.next_tile());
+                thing.is_moving = 0;
             }
         }
         // Things can only meet on a tile or half way between two.
@@ -244,11 +194,8 @@ impl World<'_> {
             if thing.is_alive == 0 {
                 continue;
             }
-            let ((x, y), has) = (thing.tile(), |act| self.behaviours.get(kind, act));
-            let ahead = |way: u8| {
-                let (dx, dy) = WAYS[usize::from(way % 4)];
-                (x + dx, y + dy)
-            };
+            let (before, has) = (thing, |act| self.behaviours.get(kind, act));
+            let ahead = |way: u8| before.ahead(way, 1);
             let seen = |act| {
                 let how = has(act)?;
                 Some((act, state.nearest((kind, index), how.target, how.range)?))
@@ -258,7 +205,7 @@ impl World<'_> {
                 let cost = |tile| sign * squared_gap(tile, target);
                 let ways = (thing.way..thing.way + 4).filter(|way| self.is_open(ahead(*way)));
                 let best = ways.min_by_key(|way| cost(ahead(*way)));
-                if let Some(way) = best.filter(|way| cost(ahead(*way)) < cost((x, y))) {
+                if let Some(way) = best.filter(|way| cost(ahead(*way)) < cost(before.tile())) {
                     (thing.way, thing.is_moving) = (way % 4, 1);
                     state.fired |= act.bit(kind);
                 }
@@ -297,10 +244,10 @@ impl World<'_> {
             if hunter.is_alive == 0 {
                 continue;
             }
-            let centre = hunter.centre(state.phase);
+            let place = centre(&hunter, state.phase);
             for at in (0..state.count(target)).filter(|at| (target, *at) != (kind, index)) {
                 let prey = &mut state.things[target][at];
-                if prey.is_alive != 0 && prey.centre(state.phase) == centre {
+                if prey.is_alive != 0 && centre(prey, state.phase) == place {
                     prey.is_alive = 0;
                     state.fired |= Act::Kill.bit(kind);
                 }
@@ -316,7 +263,7 @@ impl World<'_> {
         }
         for index in 0..state.count(kind) {
             let thing = &mut state.things[kind][index];
-            if thing.is_alive == 0 || !touch(thing.centre(state.phase), (state.x, state.y)) {
+            if thing.is_alive == 0 || !touch(centre(thing, state.phase), (state.x, state.y)) {
                 continue;
             } else if is_deadly {
                 state.killer = kind as u8 + 1;

@@ -1,8 +1,8 @@
 //! The simulated players. The guided one reads the rules for what to touch and what to shun, sees
 //! the dots late, and now and then runs a tile too far.
 
-use crate::design::overhead::{WAYS, Walk};
-use crate::games::arcade::{KINDS, Motion, Mover, State, Things, WALL, World, button};
+use crate::design::overhead::{Mover, WAYS, Walk};
+use crate::games::arcade::{Motion, State, Things, WALL, World, button};
 use crate::ground::{Arena, Random};
 use crate::play::Buttons;
 
@@ -179,22 +179,19 @@ impl Pilot {
         };
         let view = &cockpit.views[(self.beat + MEMORY - lag as usize) % MEMORY];
         let (mut has_target, mut is_close) = (false, false);
-        for (kind, dots) in view.iter().enumerate().take(KINDS) {
+        for (kind, dots) in view.iter().enumerate() {
             let (contact, motion) = (ruleset.contact(kind as u8), ruleset.motion(kind));
             for dot in dots[..state.count(kind)]
                 .iter()
                 .filter(|dot| dot.is_alive != 0)
             {
-                let ((x, y), (dx, dy)) = (dot.tile(), WAYS[usize::from(dot.way % 4)]);
+                let (x, y) = dot.tile();
                 let gap = (x - here.0).abs() + (y - here.1).abs();
                 if contact.is_prize() {
                     // It aims at where the dot is likely to have got to.
                     let lead = i32::from(dot.is_moving) * (1 + lag as i32 / 3);
-                    let mut ahead = (0..=lead).map(|tiles| (x + dx * tiles, y + dy * tiles));
-                    let aim = ahead
-                        .by_ref()
-                        .take_while(|tile| world.is_open(*tile))
-                        .last();
+                    let ahead = (0..=lead).map(|tiles| dot.ahead(dot.way, tiles));
+                    let aim = ahead.take_while(|tile| world.is_open(*tile)).last();
                     map.mark(aim.unwrap_or((x, y)), WANTED);
                     has_target = true;
                 } else if (contact.hurts() || contact.teleports)
@@ -211,8 +208,8 @@ impl Pilot {
         }
         let (way, searched) = self.route(&mut map, here, has_target, cockpit.walk.queue);
         if let Some(held) = self.way.filter(|held| way != Some(*held)) {
-            let (dx, dy) = WAYS[usize::from(held)];
-            is_close |= !world.is_open((here.0 + dx, here.1 + dy)) && ruleset.contact(WALL).hurts();
+            is_close |=
+                !world.is_open(state.player.ahead(held, 1)) && ruleset.contact(WALL).hurts();
         }
         self.close_calls += u32::from(is_close);
         if self.way.is_none() || !self.random.percent(lag) {

@@ -1,9 +1,9 @@
 //! The simulated player: it follows the shortest way, steps aside for points, and keeps clear of
 //! what kills. It sees only the tiles around it.
 
-use crate::design::overhead::{FAR, WAYS, Walk, is_floor};
+use crate::design::overhead::{FAR, Mover, WAYS, Walk, is_floor};
 use crate::games::maze::{
-    BACK, FORWARD, GLYPHS, KINDS, LEFT, QUARTER_TURN, RIGHT, State, TILE_FRAMES, Thing, World,
+    BACK, FORWARD, GLYPHS, KINDS, LEFT, QUARTER_TURN, RIGHT, State, TILE_FRAMES, World,
 };
 use crate::play::Buttons;
 
@@ -94,7 +94,7 @@ impl Walker {
                 open,
             ),
             Some(kind) => {
-                let tiles = state.things(kind).map(Thing::tile);
+                let tiles = state.things(kind).map(Mover::tile);
                 walk.distances(grid, tiles.filter_map(|(x, y)| grid.index(x, y)), open)
             }
         };
