@@ -7,7 +7,7 @@ mod retreat;
 #[cfg(test)]
 mod tests;
 
-use self::retreat::Return;
+use self::retreat::{Notes, Return};
 use super::flaw::Flaw;
 use crate::games::metroidvania::{Abilities, MAX_POWERUPS, Powerup, is_solid};
 use crate::games::platformer::sweep::flight::Rest;
@@ -20,6 +20,7 @@ const NEVER: u8 = b'.';
 
 pub(super) struct Memory<'m> {
     reach: spread::Memory<'m>,
+    notes: Notes<'m>,
     /// For each tile, the digit of the first stage in which the player can be in it.
     pub regions: &'m mut [u8],
     /// Likewise for standing in it.
@@ -28,8 +29,10 @@ pub(super) struct Memory<'m> {
 
 impl<'m> Memory<'m> {
     pub fn layout(arena: &mut Arena<'m>, (width, height): (usize, usize)) -> Self {
+        let reach = spread::Memory::layout(arena, (width, height), true);
         Self {
-            reach: spread::Memory::layout(arena, (width, height), true),
+            notes: Notes::layout(arena, reach.sky.stride * (height + 2)),
+            reach,
             regions: arena.slice(width * height),
             ground: arena.slice(width * height),
         }
@@ -105,11 +108,12 @@ impl Survey {
                     budget.charge(grid.width() as u64 / 2);
                 }
                 Phase::Spread(spread) => {
-                    if !spread.step(&mut memory.reach, self.has.leap(), budget) {
-                        continue;
-                    }
+                    let is_over = spread.step(&mut memory.reach, self.has.leap(), budget);
                     let has_exited = spread.has_exited();
                     let is_met = goal(self.stage).map_or(has_exited, |it| memory.reaches(it));
+                    if !(is_over || (self.is_trial && is_met)) {
+                        continue;
+                    }
                     let mut later = powerups.iter().skip(self.stage + 1);
                     self.phase = if core::mem::take(&mut self.is_trial) {
                         self.backtracks += u32::from(!is_met);
@@ -137,7 +141,12 @@ impl Survey {
                     self.phase = Phase::Return(Return::default());
                 }
                 Phase::Return(back) => match (
-                    back.step(&mut memory.reach, self.has.leap(), budget),
+                    back.step(
+                        &mut memory.reach,
+                        &mut memory.notes,
+                        self.has.leap(),
+                        budget,
+                    ),
                     goal(self.stage),
                 ) {
                     (None, _) => {}
@@ -161,6 +170,7 @@ impl Survey {
                 tile => u16::from(is_solid(tile, self.has.keys)) * Near::SOLID,
             }
         });
+        memory.notes.clear(memory.reach.row(row));
         if self.is_trial && (1..=grid.height()).contains(&row) {
             let old = b'0'..b'0' + self.stage as u8 - 1;
             for x in 0..grid.width() {

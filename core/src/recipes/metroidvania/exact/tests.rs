@@ -15,7 +15,8 @@ struct Plain {
     passed: HashSet<usize>,
 }
 
-fn plain(grid: Grid<'_>, powerup: Option<Powerup>) -> Plain {
+/// Standing in the tile `home` is as good a goal as the exit.
+fn plain(grid: Grid<'_>, powerup: Option<Powerup>, home: Option<(u16, u16)>) -> Plain {
     let (game, mut bytes) = (Metroidvania, vec![0; 4096]);
     let mut parts = PartsBuf::new(&mut bytes);
     parts.grid("rows", grid).unwrap();
@@ -38,10 +39,12 @@ fn plain(grid: Grid<'_>, powerup: Option<Powerup>) -> Plain {
         key
     };
 
+    let stands = |key: &[u64; 3]| key[0] >> 58 & 1 == 1;
+
     let mut keys = vec![key_of(&state)];
     let mut seen = HashMap::from([(keys[0], 0)]);
     let (mut sources, mut winning, mut passed) = (vec![vec![]], vec![], HashSet::new());
-    let mut from = 0;
+    let (mut from, mut can_win) = (0, false);
     while from < keys.len() {
         for hold in game.info().holds {
             game.unpack(&keys[from], &mut state);
@@ -55,6 +58,7 @@ fn plain(grid: Grid<'_>, powerup: Option<Powerup>) -> Plain {
                 passed.extend(columns.map(|x| y as usize * grid.width() + x as usize));
             }
             if status == Status::Won {
+                can_win = true;
                 winning.push(from);
                 continue;
             }
@@ -64,6 +68,13 @@ fn plain(grid: Grid<'_>, powerup: Option<Powerup>) -> Plain {
                 keys.len() - 1
             });
             sources[to].push(from);
+            let is_home = |(x, y): (u16, u16)| {
+                let columns = span.column..=span.column + span.more_columns;
+                span.row == y.into() && columns.contains(&x.into())
+            };
+            if stands(&keys[to]) && home.is_some_and(is_home) {
+                winning.push(to);
+            }
         }
         from += 1;
     }
@@ -73,9 +84,8 @@ fn plain(grid: Grid<'_>, powerup: Option<Powerup>) -> Plain {
             winning.extend(&sources[state]);
         }
     }
-    let stands = |key: &[u64; 3]| key[0] >> 58 & 1 == 1;
     Plain {
-        can_win: good[0],
+        can_win,
         has_soft_lock: keys
             .iter()
             .zip(&good)
@@ -137,11 +147,11 @@ fn bit_rows_agree_with_the_game_on_random_worlds() {
         let grid = Grid::new(width, &tiles);
 
         let (verdict, passed) = survey(grid, powerup.as_slice(), 1 + seed * seed);
-        let (with, without) = (plain(grid, powerup), plain(grid, None));
+        let (with, without) = (plain(grid, powerup, None), plain(grid, None, Some((x, y))));
         let expected = match () {
             () if powerup.is_some() && without.can_win => Err(Flaw::Needless),
             // A trap beyond the powerup counts, though nobody can pass it by.
-            () if powerup.is_some() && verdict == Err(Flaw::SoftLock) => verdict,
+            () if powerup.is_some() && without.has_soft_lock => Err(Flaw::SoftLock),
             () if !with.can_win => Err(Flaw::OutOfReach),
             () if with.has_soft_lock => Err(Flaw::SoftLock),
             () => Ok(()),
