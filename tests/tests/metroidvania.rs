@@ -8,6 +8,7 @@ use ludogen_tests::jobs::{make, parts, resealed, verify};
 use ludogen_tests::promises::assert_kept;
 
 const SMALL: &str = "preset=small";
+const LENIENT: &str = "attempts=1\nmin_ground=2\nmax_open=60";
 const ALL: &str = "metroidvania.level,metroidvania.powerups,metroidvania.layout";
 
 fn world(seed: u64, settings: &str, given: &[u8]) -> Result<Vec<u8>> {
@@ -47,8 +48,7 @@ fn check(rows: &[&str], powerups: &[(&str, f64)], settings: &str) -> Result<Vec<
         }
         Ok(())
     })?;
-    let lenient = "attempts=1\nmin_ground=2\nmax_open=60";
-    world(0, &format!("fixed={ALL}\n{lenient}\n{settings}"), &given)
+    world(0, &format!("fixed={ALL}\n{LENIENT}\n{settings}"), &given)
 }
 
 const KEY_AND_JUMP: [(&str, f64); 2] = [("keys:add:1", 1.0), ("jump_speed:add:100", 100.0)];
@@ -218,6 +218,17 @@ fn a_pack_with_a_changed_tile_or_input_does_not_verify() {
 }
 
 #[test]
+fn stored_inputs_must_leave_time_to_react() {
+    let pack = check(&SOUND, &KEY_AND_JUMP, "").unwrap();
+    let again = |frames: u32| {
+        let settings = format!("fixed={ALL}\n{LENIENT}\nreaction_frames={frames}");
+        world(0, &settings, results(&pack).bytes())
+    };
+    again(6).unwrap();
+    assert_refused(again(120), Code::NothingFound, "`reaction_frames`");
+}
+
+#[test]
 fn a_kept_screen_stays_as_it_was_drawn() {
     let mut rows = vec!["?".repeat(60); 30];
     for (row, drawn) in rows[24..].iter_mut().zip([
@@ -340,7 +351,7 @@ fn the_published_method_says_that_it_proves_nothing() {
         results(&pack)
             .text("proved")
             .unwrap()
-            .starts_with("Nothing")
+            .starts_with("Unproved")
     );
     assert!(results(&pack).get("inputs").is_none());
 }

@@ -72,7 +72,10 @@ impl Gift {
     }
 
     pub fn of(talent: Talent, mechanic: &Mechanic<'_>) -> Self {
-        Self::new(talent, mechanic.change() / talent.field().scale)
+        Self {
+            talent: talent as i16,
+            change: mechanic.change() as i16,
+        }
     }
 
     pub fn talent(self) -> Talent {

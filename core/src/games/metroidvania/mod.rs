@@ -81,14 +81,17 @@ impl State {
     }
 
     fn meet_enemies(&mut self, world: &World<'_>) {
-        for (index, enemy) in world.enemies().iter().enumerate() {
-            // Most are on other rows, and that is the cheaper test.
-            if self.spent >> index & 1 == 0 && self.meets(self.hero.x, enemy.y, ENEMY) {
-                let left = enemy.left(self.clock, index);
-                if self.meets(left, enemy.y, ENEMY) {
-                    self.spent |= 1 << index;
-                    self.shove = if self.hero.x < left { -SHOVE } else { SHOVE };
-                }
+        let rows = [self.hero.y, self.hero.y + i32::from(self.hero.height) - 1];
+        let [top, bottom] = rows.map(|y| world.enemies_near(y / TILE));
+        let mut near = (top | bottom) & !self.spent;
+        while near != 0 {
+            let index = near.trailing_zeros() as usize;
+            near &= near - 1;
+            let enemy = world.enemies()[index];
+            let left = enemy.left(self.clock, index);
+            if self.meets(left, enemy.y, ENEMY) {
+                self.spent |= 1 << index;
+                self.shove = if self.hero.x < left { -SHOVE } else { SHOVE };
             }
         }
     }
@@ -128,8 +131,7 @@ pub(crate) const INFO: GameInfo = GameInfo {
 };
 
 /// The built-in Metroidvania.
-#[derive(Clone, Copy, Debug)]
-pub struct Metroidvania;
+pub(crate) struct Metroidvania;
 
 impl Game for Metroidvania {
     #[inline(always)]

@@ -12,6 +12,7 @@ pub(crate) const MAX_POWERUPS: usize = 4;
 pub(crate) const MAX_ENEMIES: usize = 64;
 /// The longest patrol, in tiles.
 const MAX_RANGE: f64 = 8.0;
+const BANDS: usize = 32;
 
 /// Its place is a tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -49,6 +50,8 @@ struct Header {
     enemy_count: u32,
     powerups: [Powerup; MAX_POWERUPS],
     enemies: [Enemy; MAX_ENEMIES],
+    /// The enemies on each row, a bit each. Rows that are [`BANDS`] apart share a set.
+    bands: [u64; BANDS],
 }
 
 const HEADER_WORDS: usize = size_of::<Header>() / size_of::<u64>();
@@ -183,6 +186,12 @@ impl<'a> World<'a> {
         &self.header.enemies[..self.header.enemy_count as usize]
     }
 
+    /// Some enemies, a bit each, among which are all those on a row.
+    #[inline(always)]
+    pub(super) fn enemies_near(&self, row: i32) -> u64 {
+        self.header.bands[row as usize % BANDS]
+    }
+
     /// The steps from a tile to a powerup, or to the exit if there is no such powerup.
     pub(super) fn distance(&self, goal: usize, x: i32, y: i32) -> u16 {
         self.cells()[y as usize * self.size().0 + x as usize].distances[goal.min(MAX_POWERUPS)]
@@ -198,6 +207,7 @@ fn read(
     let listed = powerups(design)?;
     (header.width, header.height) = (grid.width() as u32, grid.height() as u32);
     (header.powerup_count, header.enemy_count) = (listed.len() as u32, 0);
+    header.bands.fill(0);
     header.powerups[..listed.len()].copy_from_slice(&listed);
     if let Some(table) = design.get("enemies") {
         for index in 0..table.rows().len() {
@@ -214,6 +224,7 @@ fn read(
             };
             let range = range as u32;
             *enemy = Enemy { x, y, range };
+            header.bands[usize::from(y) % BANDS] |= 1 << index;
             header.enemy_count += 1;
         }
     }

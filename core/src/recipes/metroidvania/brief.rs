@@ -1,25 +1,21 @@
 //! What the user asked for.
 
+use super::flaw::Flaw;
 use super::screens::{Bodies, SCREEN};
 use crate::evolve::Context;
 use crate::fail;
 use crate::games::metroidvania::{INFO, MAX_ENEMIES};
-use crate::ground::{Grid, Result};
-use crate::play::{Tiles, check_level};
+use crate::ground::{Grid, Params, Result};
+use crate::play::{FREE, Tiles, check_level};
 
 #[derive(Clone, Copy)]
 pub(super) struct Brief<'a> {
     /// The world, in tiles.
     pub size: (usize, usize),
     pub keep: Option<Grid<'a>>,
-    /// The fewest and the most powerups.
-    pub powerups: (usize, usize),
-    /// The least ground that the start has and that each powerup opens, in tiles.
-    pub min_ground: u32,
-    /// The greatest share of the reachable ground that is open at the start.
-    pub max_open: f64,
     pub is_paper: bool,
-    enemies: Option<i64>,
+    /// Every operator reads a brief, so what few of them need is looked up only when asked for.
+    params: &'a Params<'a>,
 }
 
 impl<'a> Brief<'a> {
@@ -42,18 +38,15 @@ impl<'a> Brief<'a> {
                 |grid| (grid.width(), grid.height()),
             ),
             keep,
-            powerups: (count("min_powerups"), count("max_powerups")),
-            min_ground: params.count("min_ground"),
-            max_open: f64::from(params.count("max_open")) / 100.0,
             is_paper: params.text("method") == "paper",
-            enemies: params.int("enemies"),
+            params,
         }
     }
 
     /// Reads it, and refuses one that cannot be met.
     pub fn checked(context: &Context<'a>) -> Result<Self> {
         let brief = Self::read(context);
-        let (least, most) = brief.powerups;
+        let (least, most) = brief.powerups();
         if least > most {
             fail!(
                 BadValue,
@@ -84,9 +77,36 @@ impl<'a> Brief<'a> {
 
     pub fn enemies(&self) -> usize {
         let (across, down) = self.screens();
-        self.enemies
+        self.params
+            .int("enemies")
             .map_or(across * down, |count| count as usize)
             .min(MAX_ENEMIES)
+    }
+
+    /// The fewest and the most powerups.
+    pub fn powerups(&self) -> (usize, usize) {
+        let count = |name| self.params.count(name) as usize;
+        (count("min_powerups"), count("max_powerups"))
+    }
+
+    /// The least ground that the start has and that each powerup opens, in tiles.
+    pub fn min_ground(&self) -> u32 {
+        self.params.count("min_ground")
+    }
+
+    /// The greatest share of the reachable ground that is open at the start.
+    pub fn max_open(&self) -> f64 {
+        f64::from(self.params.count("max_open")) / 100.0
+    }
+
+    /// What is wrong with stages that open so much ground each, if the share that is open at the
+    /// start must be `margin` under its limit.
+    pub fn pacing(&self, opened: &[u32], margin: f64) -> Option<Flaw> {
+        let least = self.min_ground();
+        match opened.iter().any(|tiles| *tiles < least) {
+            true => Some(Flaw::OpensNothing),
+            false => (open_share(opened) > self.max_open() - margin).then_some(Flaw::TooOpen),
+        }
     }
 
     pub fn diagonal(&self) -> f64 {
@@ -96,6 +116,11 @@ impl<'a> Brief<'a> {
     /// Whether the user drew a tile.
     pub fn keeps(&self, tile: usize) -> bool {
         let kept = self.keep.and_then(|keep| keep.tiles().get(tile));
-        kept.is_some_and(|glyph| *glyph != crate::play::FREE)
+        kept.is_some_and(|glyph| *glyph != FREE)
     }
+}
+
+/// The first stage's share of the ground that all stages open.
+pub(super) fn open_share(opened: &[u32]) -> f64 {
+    f64::from(opened[0]) / f64::from(opened.iter().sum::<u32>().max(1))
 }

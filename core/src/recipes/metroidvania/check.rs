@@ -1,6 +1,6 @@
 //! The check: finish the world, survey it exactly, and play it to the end.
 
-use super::brief::Brief;
+use super::brief::{Brief, open_share};
 use super::exact::{self, Survey};
 use super::fitness::carve;
 use super::flaw::{FLAWS, Flaw};
@@ -11,7 +11,7 @@ use super::{finish, tour};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::fail;
 use crate::games::metroidvania::{self, INFO, MAX_ENEMIES, MAX_POWERUPS, Metroidvania, World};
-use crate::ground::{About, Arena, Budget, Design, Grid, PartsBuf, Result, Scratch};
+use crate::ground::{About, Arena, Budget, Design, Error, Grid, PartsBuf, Result, Scratch};
 use crate::play::{
     Course, Game, Input, Inputs, Query, Search, SearchMemory, Status, Switch, Tiles, Verdict,
     check_level,
@@ -19,17 +19,26 @@ use crate::play::{
 
 /// The states that the search for a proof may visit for each tile, unless `max_states` is set.
 const STATES_PER_TILE: usize = 50;
+/// What a unit of that search's work counts for. It plays frame by frame, and misses the cache.
+const SEARCH_COST: u64 = 3;
 
 /// The stages use the same words in turn, each for a memory of its own.
 #[expect(clippy::large_enum_variant, reason = "there is no heap to box one in")]
 enum Stage {
+    Begin,
     Walk(Walk),
     Survey(Survey),
     /// Loading this piece.
     Load(usize),
     Search(Search),
-    /// Playing this input, after so many frames.
-    Replay(usize, u32),
+    Replay(Replay),
+}
+
+/// The input that comes next, and the frames before it.
+#[derive(Default)]
+struct Replay {
+    next: usize,
+    frames: u32,
 }
 
 struct Progress {
@@ -84,6 +93,15 @@ impl Limits {
             search: SearchMemory::layout(arena, &INFO, self.tiles(), self.max_states),
         }
     }
+
+    fn course<'a>(&self, level: &'a [u64]) -> Course<'a> {
+        Course {
+            game: &Metroidvania,
+            level,
+            size: self.size,
+            mechanic: None,
+        }
+    }
 }
 
 /// Whether the design is a finished world, and no species has a newer plan in front of that.
@@ -132,17 +150,11 @@ impl Judge for Check {
             );
         };
         let is_stored = is_finished(&context.design);
-        let plan = (!is_stored)
-            .then(|| Plan::read(&context.design, &brief))
-            .transpose()?;
-        let grid = match &plan {
-            Some(plan) => plan.terrain,
-            None => context.design.grid("rows")?,
-        };
+        let grid = context
+            .design
+            .grid(if is_stored { "rows" } else { "plan/terrain" })?;
         let (now, words) = trial.scratch.resume(|| Progress {
-            stage: plan.as_ref().map_or(Stage::Survey(Survey::new()), |plan| {
-                Stage::Walk(Walk::new(plan))
-            }),
+            stage: Stage::Begin,
             ground: [0; MAX_POWERUPS + 1],
             backtracks: 0,
         });
@@ -150,196 +162,205 @@ impl Judge for Check {
             context,
             brief,
             limits: Limits::new(&context, (grid.width(), grid.height())),
+            grid,
             is_stored,
             out,
             budget: trial.budget,
         };
-        let verdict = match (&mut now.stage, &plan) {
-            (Stage::Walk(_), Some(plan)) => exam.finish(now, plan, words)?,
-            _ if brief.is_paper => exam.conclude(now, grid, None)?,
-            (Stage::Survey(_), _) => exam.survey(now, words)?,
-            _ => exam.play(now, words)?,
-        };
-        Ok(match verdict {
-            None => Outcome::Pending,
-            Some(Ok(())) => Outcome::Scored(Score::sound(1.0)),
-            Some(Err(flaw)) => Outcome::Invalid(flaw as u8),
-        })
+        match exam.run(now, words) {
+            Ok(()) => Ok(Outcome::Scored(Score::sound(1.0))),
+            Err(Halt::Pending) => Ok(Outcome::Pending),
+            Err(Halt::Flawed(flaw)) => Ok(Outcome::Invalid(flaw as u8)),
+            Err(Halt::Failed(error)) => Err(error),
+        }
     }
 }
 
-/// How the check has ended, if it has.
-type Ending = Option<core::result::Result<(), Flaw>>;
+/// Why a stage has not been passed.
+#[expect(clippy::large_enum_variant, reason = "there is no heap to box one in")]
+enum Halt {
+    Pending,
+    Flawed(Flaw),
+    Failed(Error),
+}
+
+impl From<Flaw> for Halt {
+    fn from(flaw: Flaw) -> Self {
+        Self::Flawed(flaw)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Passed = core::result::Result<(), Halt>;
 
 /// One slice of the check.
 struct Exam<'a, 'm> {
     context: Context<'a>,
     brief: Brief<'a>,
     limits: Limits,
+    /// The finished world if it is stored, or else the plan's terrain.
+    grid: Grid<'a>,
     is_stored: bool,
     out: &'a mut PartsBuf<'m>,
     budget: &'a mut Budget,
 }
 
-impl Exam<'_, '_> {
-    fn finish(&mut self, now: &mut Progress, plan: &Plan<'_>, words: &mut [u64]) -> Result<Ending> {
-        let (mut memory, stack) = carve(words, |arena| self.limits.walking(arena))?;
-        let Stage::Walk(walk) = &mut now.stage else {
-            return Ok(None);
-        };
-        let Some(found) = walk.run(plan, &self.brief, &mut memory, self.budget) else {
-            return Ok(None);
-        };
-        if found.places.len() < plan.powerups.len() + 2 {
-            return Ok(Some(Err(found.flaw.unwrap_or(Flaw::OutOfReach))));
+impl<'a> Exam<'a, '_> {
+    fn run(&mut self, now: &mut Progress, words: &mut [u64]) -> Passed {
+        while !self.budget.is_spent() {
+            now.stage = match &mut now.stage {
+                Stage::Begin if self.is_stored => Stage::Survey(Survey::new()),
+                Stage::Begin => Stage::Walk(Walk::new(&self.plan()?)),
+                Stage::Walk(walk) => {
+                    self.finish(walk, words)?;
+                    Stage::Survey(Survey::new())
+                }
+                _ if self.brief.is_paper => return Ok(self.conclude(now, None)?),
+                Stage::Survey(survey) => {
+                    self.survey(survey, words)?;
+                    (now.ground, now.backtracks) = (survey.ground, survey.backtracks);
+                    Stage::Load(0)
+                }
+                Stage::Load(piece) => self.load(*piece, words)?,
+                Stage::Search(search) => {
+                    self.search(search, words)?;
+                    Stage::Replay(Replay::default())
+                }
+                Stage::Replay(replay) => {
+                    let mut memory = carve(words, |arena| self.limits.playing(arena))?;
+                    self.replay(replay, &mut memory)?;
+                    let proof = (memory.inputs.get(), replay.frames);
+                    return Ok(self.conclude(now, Some(proof))?);
+                }
+            };
         }
-        finish::write(plan, &self.brief, (found, memory.seen), stack, self.out)?;
-        self.budget.charge(self.limits.tiles() as u64);
-        now.stage = Stage::Survey(Survey::new());
-        Ok(None)
+        Err(Halt::Pending)
     }
 
-    fn survey(&mut self, now: &mut Progress, words: &mut [u64]) -> Result<Ending> {
-        let mut memory = carve(words, |arena| {
-            exact::Memory::layout(arena, self.limits.size)
-        })?;
+    fn plan(&self) -> Result<Plan<'a>> {
+        Plan::read(&self.context.design, &self.brief)
+    }
+
+    fn reaction(&self) -> u32 {
+        self.context.params.count("reaction_frames")
+    }
+
+    fn finish(&mut self, walk: &mut Walk, words: &mut [u64]) -> Passed {
+        let (mut memory, stack) = carve(words, |arena| self.limits.walking(arena))?;
+        let plan = self.plan()?;
+        let found = walk.run(&plan, &self.brief, &mut memory, self.budget);
+        let found = found.ok_or(Halt::Pending)?;
+        if found.places.len() < plan.powerups.len() + 2 {
+            return Err(found.flaw.unwrap_or(Flaw::OutOfReach).into());
+        }
+        finish::write(&plan, &self.brief, (found, memory.seen), stack, self.out)?;
+        self.budget.charge(self.limits.tiles() as u64);
+        Ok(())
+    }
+
+    fn survey(&mut self, survey: &mut Survey, words: &mut [u64]) -> Passed {
+        let (size, (least, most)) = (self.limits.size, self.brief.powerups());
+        let mut memory = carve(words, |arena| exact::Memory::layout(arena, size))?;
         let design = self.context.design.with(self.out.parts());
         let (grid, powerups) = (design.grid("rows")?, metroidvania::powerups(&design)?);
-        let Stage::Survey(survey) = &mut now.stage else {
-            return Ok(None);
-        };
-        if !(self.brief.powerups.0..=self.brief.powerups.1).contains(&powerups.len()) {
-            return Ok(Some(Err(Flaw::Count)));
+        if !(least..=most).contains(&powerups.len()) {
+            return Err(Flaw::Count.into());
         } else if !survey.has_begun() {
             check_level(grid, &INFO, Tiles::Whole)?;
         }
-        match survey.run(&grid, &powerups, &mut memory, self.budget) {
-            Some(Ok(())) => {}
-            other => return Ok(other),
-        }
-        (now.ground, now.backtracks) = (survey.ground, survey.backtracks);
-        if now.ground[..=powerups.len()]
-            .iter()
-            .any(|tiles| *tiles < self.brief.min_ground)
-        {
-            return Ok(Some(Err(Flaw::OpensNothing)));
-        } else if open_share(&now.ground) > self.brief.max_open {
-            return Ok(Some(Err(Flaw::TooOpen)));
+        let verdict = survey.run(&grid, &powerups, &mut memory, self.budget);
+        verdict.ok_or(Halt::Pending)??;
+        if let Some(flaw) = self.brief.pacing(&survey.ground[..=powerups.len()], 0.0) {
+            return Err(flaw.into());
         }
         self.out
-            .grid("regions", Grid::new(self.limits.size.0, memory.regions))?;
+            .grid("regions", Grid::new(size.0, memory.regions))?;
         self.budget.charge(self.limits.tiles() as u64 / 16);
-        now.stage = Stage::Load(0);
-        Ok(None)
+        Ok(())
     }
 
-    fn play(&mut self, now: &mut Progress, words: &mut [u64]) -> Result<Ending> {
+    /// Loads one piece of the world, and gives the stage that follows.
+    fn load(&mut self, piece: usize, words: &mut [u64]) -> Result<Stage> {
         let mut memory = carve(words, |arena| self.limits.playing(arena))?;
         let design = self.context.design.with(self.out.parts());
-        if let Stage::Load(piece) = now.stage {
-            World::load(&design, piece, memory.level)?;
-            self.budget.charge(self.limits.tiles() as u64 / 2);
-            now.stage = match design.get("inputs").filter(|_| self.is_stored) {
-                _ if piece + 1 < World::PIECES => Stage::Load(piece + 1),
-                Some(table) => memory
-                    .inputs
-                    .read(&table, &INFO)
-                    .map(|()| Stage::Replay(0, 0))?,
-                None => {
-                    let reaction = self.context.params.count("reaction_frames");
-                    Stage::Search(Search::new(Query::best_first(
-                        self.limits.max_states,
-                        reaction,
-                    )))
-                }
-            };
-            return Ok(None);
-        }
-        let course = Course {
-            game: &Metroidvania,
-            level: memory.level,
-            size: self.limits.size,
-            mechanic: None,
-        };
-        match &mut now.stage {
-            Stage::Search(search) => {
-                let Some(verdict) = search.run(&course, &mut memory.search, self.budget) else {
-                    return Ok(None);
-                };
-                let route = search
-                    .winners()
-                    .next()
-                    .filter(|_| verdict == Verdict::Solvable);
-                if !route.is_some_and(|route| {
-                    search.trace(route, &INFO, &memory.search, &mut memory.inputs)
-                }) {
-                    return Ok(Some(Err(Flaw::NoProof)));
-                }
-                self.budget.charge(memory.inputs.get().len() as u64);
-                now.stage = Stage::Replay(0, 0);
+        World::load(&design, piece, memory.level)?;
+        self.budget.charge(1 + self.limits.tiles() as u64 / 2);
+        Ok(match design.get("inputs").filter(|_| self.is_stored) {
+            _ if piece + 1 < World::PIECES => Stage::Load(piece + 1),
+            Some(table) => {
+                memory.inputs.read(&table, &INFO)?;
+                Stage::Replay(Replay::default())
             }
-            Stage::Replay(next, frames) => {
-                while !self.budget.is_spent() {
-                    let Some(input) = memory.inputs.get().get(*next).copied() else {
-                        return Ok(Some(Err(Flaw::ProofLoses)));
-                    };
-                    if *next == 0 {
-                        Metroidvania.start(course.level, memory.state);
-                    }
-                    let mut runner =
-                        course.resume(memory.state, Switch::default(), Status::Playing);
-                    let ending = runner.play([input], self.budget, |_, _| {});
-                    (*next, *frames) = (*next + 1, *frames + ending.frames);
-                    match ending.status {
-                        Status::Playing => {}
-                        Status::Lost => return Ok(Some(Err(Flaw::ProofLoses))),
-                        Status::Won => {
-                            let proof = Some((memory.inputs.get(), *frames));
-                            return self.conclude(
-                                now,
-                                self.context.design.grid(if self.is_stored {
-                                    "rows"
-                                } else {
-                                    "plan/terrain"
-                                })?,
-                                proof,
-                            );
-                        }
-                    }
-                }
+            None => {
+                let query = Query::best_first(self.limits.max_states, self.reaction());
+                Stage::Search(Search::new(query))
             }
-            _ => {}
+        })
+    }
+
+    fn search(&mut self, search: &mut Search, words: &mut [u64]) -> Passed {
+        let mut memory = carve(words, |arena| self.limits.playing(arena))?;
+        let course = self.limits.course(memory.level);
+        let mut share = Budget::new(self.budget.left().div_ceil(SEARCH_COST));
+        let verdict = search.run(&course, &mut memory.search, &mut share);
+        self.budget.charge(SEARCH_COST * share.used());
+        let is_solved = verdict.ok_or(Halt::Pending)? == Verdict::Solvable;
+        let route = search.winners().next().filter(|_| is_solved);
+        let route = route.ok_or(Flaw::NoProof)?;
+        if !search.trace(route, &INFO, &memory.search, &mut memory.inputs) {
+            return Err(Flaw::NoProof.into());
         }
-        Ok(None)
+        self.budget.charge(memory.inputs.get().len() as u64);
+        Ok(())
+    }
+
+    fn replay(&mut self, replay: &mut Replay, memory: &mut Playing<'_>) -> Passed {
+        let (course, reaction) = (self.limits.course(memory.level), self.reaction());
+        if replay.next == 0 {
+            Metroidvania.start(course.level, memory.state);
+        }
+        while !self.budget.is_spent() {
+            let input = memory.inputs.get().get(replay.next);
+            let input = *input.ok_or(Flaw::ProofLoses)?;
+            let mut runner = course.resume(memory.state, Switch::default(), Status::Playing);
+            let ending = runner.play([input], self.budget, |_, _| {});
+            (replay.next, replay.frames) = (replay.next + 1, replay.frames + ending.frames);
+            match ending.status {
+                Status::Playing if input.frames < reaction => return Err(Flaw::Hasty.into()),
+                Status::Playing => {}
+                Status::Lost => return Err(Flaw::ProofLoses.into()),
+                Status::Won => return Ok(()),
+            }
+        }
+        Err(Halt::Pending)
     }
 
     /// Writes the rest of the result. Only the `paper` method has no `proof`.
-    fn conclude(
-        &mut self,
-        now: &Progress,
-        grid: Grid<'_>,
-        proof: Option<(&[Input], u32)>,
-    ) -> Result<Ending> {
+    fn conclude(&mut self, now: &Progress, proof: Option<(&[Input], u32)>) -> Result<()> {
         let (design, out) = (&self.context.design, &mut *self.out);
         let mut titles = design
             .layers()
             .take_while(|parts| self.is_stored || parts.get("rows").is_none());
         if !titles.any(|parts| parts.get("title").is_some()) {
-            out.text("title", finish::title(&grid))?;
+            out.text("title", finish::title(&self.grid))?;
         }
         out.text("rules", INFO.about.help)?;
         let Some((inputs, frames)) = proof else {
-            out.text(
+            return out.text(
                 "proved",
-                "Nothing: the published method does not play its worlds.",
-            )?;
-            return Ok(Some(Ok(())));
+                "Unproved: the published method does not play its worlds.",
+            );
         };
         Input::write(inputs, &INFO, "inputs", out)?;
         out.text(
             "proved",
-            "The inputs win. Without any one powerup the exit cannot be reached, and each opens \
-             new ground. The exit can be reached from wherever the player can come to stand.",
+            "Proved: the inputs win. Without any one powerup the exit cannot be reached, and each \
+             opens new ground. The exit can be reached from wherever the player can come to stand.",
         )?;
         let stages = now.ground.iter().filter(|tiles| **tiles > 0).count() as u32;
         let counts = [
@@ -356,11 +377,6 @@ impl Exam<'_, '_> {
             "metrics",
             "powerups,ground,open_share,backtracks,frames,actions",
             &values,
-        )?;
-        Ok(Some(Ok(())))
+        )
     }
-}
-
-fn open_share(ground: &[u32]) -> f64 {
-    f64::from(ground[0]) / f64::from(ground.iter().sum::<u32>().max(1))
 }

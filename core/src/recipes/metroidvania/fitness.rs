@@ -1,10 +1,10 @@
 //! How each species scores a plan: by its own criterion from the thesis, and by the whole world.
 
-use super::brief::Brief;
+use super::brief::{Brief, open_share};
 use super::enemies;
 use super::plan::Plan;
 use super::screens::Bodies;
-use super::tour::{Findings, Memory};
+use super::tour::{Findings, Memory, OPEN_MARGIN};
 use super::walk::Walk;
 use crate::evolve::{Context, Outcome, Score, Trial};
 use crate::fail;
@@ -95,13 +95,14 @@ fn powerup_penalty(plan: &Plan<'_>, found: &Findings) -> f64 {
 
 /// How near a flawed world is to a sound one.
 fn promise(plan: &Plan<'_>, brief: &Brief<'_>, found: &Findings) -> f64 {
-    let stages = plan.powerups.len() + 1;
+    let (stages, least) = (plan.powerups.len() + 1, brief.min_ground());
     let roomy = found.opened[..stages]
         .iter()
-        .map(|tiles| share(*tiles, brief.min_ground));
+        .map(|tiles| share(*tiles, least));
     let placed = share(found.places.len().saturating_sub(1) as u32, stages as u32);
     let safe = 1.0 - libm::sqrt(share(found.traps, found.reached()));
-    let shut = ((1.0 - found.open_share()) / (1.0 - brief.max_open + 0.02)).min(1.0);
+    let shut =
+        ((1.0 - open_share(&found.opened)) / (1.0 - brief.max_open() + OPEN_MARGIN)).min(1.0);
     0.2 * roomy.sum::<f64>() / stages as f64
         + placed * (0.25 + 0.3 * safe)
         + 0.1 * shut
@@ -125,7 +126,7 @@ fn novelty(context: &Context<'_>) -> f64 {
 /// that differ, long legs and returns.
 fn quality(plan: &Plan<'_>, brief: &Brief<'_>, found: &Findings, context: &Context<'_>) -> f64 {
     let (count, (least, most), (across, down)) =
-        (plan.powerups.len(), brief.powerups, brief.screens());
+        (plan.powerups.len(), brief.powerups(), brief.screens());
     let smallest = found.opened[..=count].iter().copied().min().unwrap_or(0);
     let balance = share(3 * smallest * (count as u32 + 1), 2 * found.reached());
     let visited = found.screens.iter().map(|word| word.count_ones()).sum();

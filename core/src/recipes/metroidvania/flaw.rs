@@ -13,6 +13,7 @@ pub(super) enum Flaw {
     Count,
     NoProof,
     ProofLoses,
+    Hasty,
 }
 
 pub(super) const FLAWS: &[&str] = &[
@@ -26,4 +27,5 @@ pub(super) const FLAWS: &[&str] = &[
     "the number of powerups is not from `min_powerups` to `max_powerups`",
     "no winning inputs were found within `max_states` and `reaction_frames`",
     "the stored inputs do not win",
+    "a stored input is held for less than `reaction_frames`",
 ];

@@ -2,12 +2,13 @@
 
 use core::ops::RangeInclusive;
 
+use bytemuck::{Pod, Zeroable};
 use heapless::Vec;
 
 use crate::evolve::Context;
 use crate::fail;
 use crate::games::metroidvania::{Gift, Talent};
-use crate::ground::Result;
+use crate::ground::{Result, unknown_name};
 use crate::play::{Mechanic, Modifier, Operand};
 
 const FACTORS: [f64; 3] = [1.25, 1.5, 1.75];
@@ -44,71 +45,127 @@ fn operands(
     })
 }
 
-/// The mechanics on one field.
-pub(super) fn choices<'a>(context: &Context<'a>, talent: Talent) -> Vec<Mechanic<'a>, MAX_CHOICES> {
-    let (listed, is_paper) = (
-        context.params.list("modifiers"),
-        context.params.text("method") == "paper",
-    );
-    let is_allowed = |modifier: &&dyn Modifier| match modifier.info().about.id {
-        id if is_paper => {
-            id == if talent == Talent::Gravity {
-                "subtract"
-            } else {
-                "add"
-            }
+/// A powerup, as indices into [`Talent::ALL`], the library's modifiers and their [`operands`].
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Choice {
+    talent: u8,
+    modifier: u8,
+    operand: u8,
+    unused: u8,
+}
+
+impl Choice {
+    pub fn talent(self) -> Talent {
+        Talent::ALL[usize::from(self.talent) % Talent::ALL.len()]
+    }
+}
+
+/// The powerups that `fields` and `modifiers` allow.
+pub(super) struct Menu<'a> {
+    talents: Vec<Talent, 3>,
+    modifiers: &'a [&'a dyn Modifier],
+    /// The modifiers that are allowed, a bit each. A registry holds fewer than 64.
+    allowed: u64,
+    is_paper: bool,
+}
+
+impl<'a> Menu<'a> {
+    pub fn read(context: &Context<'a>, is_paper: bool) -> Self {
+        let [fields, listed] = ["fields", "modifiers"].map(|name| context.params.list(name));
+        let is_named = |talent: &Talent| fields.clone().any(|name| name == talent.field().name);
+        let modifiers = context.library.modifiers;
+        let bits = listed.filter_map(|id| modifiers.iter().position(|it| it.info().about.id == id));
+        let bits = bits.map(|index| 1 << index);
+        Self {
+            talents: Talent::ALL.into_iter().filter(is_named).collect(),
+            modifiers,
+            allowed: bits.reduce(|all, one| all | one).unwrap_or(u64::MAX),
+            is_paper,
         }
-        id => listed.clone().next().is_none() || listed.clone().any(|other| other == id),
-    };
-    let modifiers = context.library.modifiers.iter().copied().filter(is_allowed);
-    let mechanics = modifiers.flat_map(|modifier| {
-        let operands = operands(talent, modifier, is_paper);
-        operands.filter_map(move |operand| Mechanic::new(talent.field(), modifier, operand).ok())
-    });
-    let helps = |mechanic: &Mechanic<'_>| {
-        is_paper || helpful(talent).contains(&Gift::of(talent, mechanic).change)
-    };
-    mechanics.filter(helps).take(MAX_CHOICES).collect()
-}
+    }
 
-/// The fields that `fields` allows.
-pub(super) fn talents(context: &Context<'_>) -> Vec<Talent, 3> {
-    let listed = context.params.list("fields");
-    let is_allowed = |talent: &Talent| listed.clone().any(|name| name == talent.field().name);
-    Talent::ALL.into_iter().filter(is_allowed).collect()
-}
+    /// Reads it, and refuses `fields` and `modifiers` that leave a field with no powerup.
+    pub fn checked(context: &Context<'a>, is_paper: bool) -> Result<Self> {
+        for name in context.params.list("modifiers") {
+            let modifier = context.library.modifier(name);
+            modifier.map_err(|error| error.within("modifiers"))?;
+        }
+        let names = Talent::ALL.map(|talent| talent.field().name);
+        let mut fields = context.params.list("fields");
+        if let Some(name) = fields.find(|name| !names.contains(name)) {
+            return Err(unknown_name("field", name, names.into_iter()).within("fields"));
+        }
+        let menu = Self::read(context, is_paper);
+        let is_barren = |talent: &&Talent| menu.on(**talent).next().is_none();
+        if menu.talents.is_empty() {
+            fail!(
+                BadValue,
+                "`fields` names no field; use some of jump_speed, gravity_y and keys"
+            );
+        } else if let Some(talent) = menu.talents.iter().find(is_barren) {
+            let name = talent.field().name;
+            fail!(
+                BadValue,
+                "none of the `modifiers` makes a powerup of `{name}`; leave it out of `fields`"
+            );
+        }
+        Ok(menu)
+    }
 
-/// Refuses `fields` and `modifiers` that leave a field with no powerup.
-pub(super) fn check(context: &Context<'_>) -> Result<()> {
-    for name in context.params.list("modifiers") {
-        context
-            .library
-            .modifier(name)
-            .map_err(|error| error.within("modifiers"))?;
+    /// The mechanic that a choice stands for, if it is on the menu.
+    pub fn get(&self, choice: Choice) -> Option<Mechanic<'a>> {
+        let (talent, modifier) = (choice.talent(), self.modifier(choice)?);
+        let operand = operands(talent, modifier, self.is_paper).nth(choice.operand.into())?;
+        let mechanic = Mechanic::new(talent.field(), modifier, operand).ok()?;
+        let helps = self.is_paper || helpful(talent).contains(&Gift::of(talent, &mechanic).change);
+        (helps && self.talents.contains(&talent)).then_some(mechanic)
     }
-    let names = Talent::ALL.map(|talent| talent.field().name);
-    if let Some(name) = context
-        .params
-        .list("fields")
-        .find(|name| !names.contains(name))
-    {
-        return Err(crate::ground::unknown_name("field", name, names.into_iter()).within("fields"));
+
+    fn modifier(&self, choice: Choice) -> Option<&'a dyn Modifier> {
+        let modifier = *self.modifiers.get(usize::from(choice.modifier))?;
+        let is_allowed = match (self.is_paper, choice.talent()) {
+            (true, Talent::Gravity) => modifier.info().about.id == "subtract",
+            (true, _) => modifier.info().about.id == "add",
+            (false, _) => self.allowed >> choice.modifier & 1 == 1,
+        };
+        is_allowed.then_some(modifier)
     }
-    let talents = talents(context);
-    if talents.is_empty() {
-        fail!(
-            BadValue,
-            "`fields` names no field; use some of jump_speed, gravity_y and keys"
-        );
-    } else if let Some(talent) = talents
-        .iter()
-        .find(|talent| choices(context, **talent).is_empty())
-    {
-        let name = talent.field().name;
-        fail!(
-            BadValue,
-            "none of the `modifiers` makes a powerup of `{name}`; leave it out of `fields`"
-        );
+
+    /// The choices on one field, each with its change. Listing them tries every operand.
+    fn on(&self, talent: Talent) -> impl Iterator<Item = (Choice, i16)> {
+        let choices = (0..self.modifiers.len() as u8).flat_map(move |modifier| {
+            let first = Choice {
+                talent: talent as u8,
+                modifier,
+                ..Choice::default()
+            };
+            let count = |modifier| operands(talent, modifier, self.is_paper).count();
+            (0..self.modifier(first).map_or(0, count) as u8)
+                .map(move |operand| Choice { operand, ..first })
+        });
+        choices
+            .filter_map(move |choice| Some((choice, Gift::of(talent, &self.get(choice)?).change)))
     }
-    Ok(())
+
+    /// The field with this index, which wraps round.
+    pub fn talent(&self, index: u16) -> Talent {
+        let index = usize::from(index).checked_rem(self.talents.len());
+        index.map_or(Talent::Jump, |index| self.talents[index])
+    }
+
+    /// The choice with this index among those on a field, likewise.
+    pub fn pick(&self, talent: Talent, index: u16) -> Choice {
+        let choices = self.on(talent).map(|(choice, _)| choice);
+        let choices: Vec<_, MAX_CHOICES> = choices.take(MAX_CHOICES).collect();
+        let index = usize::from(index).checked_rem(choices.len());
+        index.map_or(Choice::default(), |index| choices[index])
+    }
+
+    /// The choice that is most like a gift, or else the first that there is.
+    pub fn nearest(&self, gift: Gift) -> Choice {
+        let choices = self.on(gift.talent());
+        let nearest = choices.min_by_key(|(_, change)| change.abs_diff(gift.change));
+        nearest.map_or_else(|| self.pick(self.talent(0), 0), |(choice, _)| choice)
+    }
 }

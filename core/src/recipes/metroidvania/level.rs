@@ -9,7 +9,7 @@ use super::screens::{self, Bodies, DOWN, LEFT, RIGHT, SHAPES, Screen, UP, Way};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::fail;
 use crate::games::metroidvania::MAX_KEYS;
-use crate::ground::{About, PartsBuf, Random, Result};
+use crate::ground::{About, Parts, PartsBuf, Random, Result};
 use crate::play::FREE;
 
 /// The percentage of screens that a child takes from its dominant parent.
@@ -191,15 +191,16 @@ impl Species for LevelSpecies {
         Ok(())
     }
 
-    fn signature(&self, _: &Context<'_>, expression: crate::ground::Parts<'_>) -> u64 {
+    fn signature(&self, _: &Context<'_>, expression: Parts<'_>) -> u64 {
         // Genes that a kept tile or a shut border hides make no other world.
         let terrain = expression
             .get("plan/terrain")
             .map_or(&[][..], |part| part.data);
-        terrain.chunks(8).fold(0, |hash, tiles| {
-            let word = tiles
-                .iter()
-                .fold(0, |word, tile| word << 8 | u64::from(*tile));
+        let (words, rest) = terrain.as_chunks();
+        let words = words.iter().map(|tiles| u64::from_be_bytes(*tiles));
+        let last = rest.iter().map(|tile| u64::from(*tile));
+        let last = last.reduce(|word, tile| word << 8 | tile);
+        words.chain(last).fold(0, |hash, word| {
             (hash ^ word)
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 .rotate_left(29)

@@ -6,12 +6,11 @@ use heapless::Vec;
 use super::brief::Brief;
 use super::fitness::{self, Aspect};
 use super::flaw::FLAWS;
-use super::gifts;
+use super::gifts::{Choice, Menu};
 use super::plan::{self, Spot};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
-use crate::games::metroidvania::{Gift, MAX_POWERUPS, Talent};
+use crate::games::metroidvania::{Gift, MAX_POWERUPS};
 use crate::ground::{About, Listed, PartsBuf, Random, Result};
-use crate::play::Mechanic;
 
 /// Room for the text of a mechanic.
 pub(super) const MECHANIC_BYTES: usize = 128;
@@ -20,13 +19,18 @@ pub(super) const MECHANIC_BYTES: usize = 128;
 #[repr(C)]
 struct Gene {
     spot: Spot,
-    /// Indices into the allowed fields, and into that field's mechanics. Both wrap round.
+    choice: Choice,
+}
+
+/// The random numbers of a new gene. Making the gene lists the menu, so it waits until it is needed.
+struct Lot {
+    spot: Spot,
     talent: u16,
     choice: u16,
 }
 
-impl Gene {
-    fn random(brief: &Brief<'_>, random: &mut Random) -> Self {
+impl Lot {
+    fn draw(brief: &Brief<'_>, random: &mut Random) -> Self {
         Self {
             spot: Spot::random(brief, random),
             talent: random.bits() as u16,
@@ -34,14 +38,11 @@ impl Gene {
         }
     }
 
-    fn mechanic<'a>(&self, context: &Context<'a>) -> Option<(Talent, Mechanic<'a>)> {
-        let talents = gifts::talents(context);
-        let talent = talents[usize::from(self.talent).checked_rem(talents.len())?];
-        let choices = gifts::choices(context, talent);
-        Some((
-            talent,
-            choices[usize::from(self.choice).checked_rem(choices.len())?],
-        ))
+    fn gene(&self, menu: &Menu<'_>) -> Gene {
+        Gene {
+            spot: self.spot,
+            choice: menu.pick(menu.talent(self.talent), self.choice),
+        }
     }
 }
 
@@ -55,9 +56,8 @@ struct Genome {
 
 impl Genome {
     fn len(&self, brief: &Brief<'_>) -> usize {
-        usize::from(self.count)
-            .min(brief.powerups.1)
-            .max(brief.powerups.0)
+        let (least, most) = brief.powerups();
+        usize::from(self.count).min(most).max(least)
     }
 }
 
@@ -81,12 +81,13 @@ impl Judge for PowerupSpecies {
     }
 
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
-        gifts::check(context)?;
+        let brief = Brief::checked(context)?;
+        Menu::checked(context, brief.is_paper)?;
         Ok(Sizes {
             genome_bytes: size_of::<Genome>(),
             parts_bytes: 3 * PartsBuf::OVERHEAD
                 + MAX_POWERUPS * (MECHANIC_BYTES + 4 * size_of::<f64>()),
-            scratch_words: fitness::scratch_words(&Brief::checked(context)?),
+            scratch_words: fitness::scratch_words(&brief),
         })
     }
 
@@ -104,9 +105,10 @@ impl Species for PowerupSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let brief = Brief::read(context);
+        let (menu, (least, most)) = (Menu::read(context, brief.is_paper), brief.powerups());
         *bytemuck::from_bytes_mut(genome) = Genome {
-            genes: core::array::from_fn(|_| Gene::random(&brief, random)),
-            count: random.between(brief.powerups.0 as i32, brief.powerups.1 as i32) as u16,
+            genes: core::array::from_fn(|_| Lot::draw(&brief, random).gene(&menu)),
+            count: random.between(least as i32, most as i32) as u16,
         };
         Ok(())
     }
@@ -131,45 +133,44 @@ impl Species for PowerupSpecies {
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let (brief, genome): (_, &mut Genome) =
             (Brief::read(context), bytemuck::from_bytes_mut(genome));
-        let (len, new) = (genome.len(&brief), Gene::random(&brief, random));
+        let (len, new) = (genome.len(&brief), Lot::draw(&brief, random));
+        let menu = || Menu::read(context, brief.is_paper);
         let (index, genes) = (random.index(len), &mut genome.genes);
         match random.below(if brief.is_paper { 6 } else { 8 }) {
             0 => genes[index].spot = new.spot,
-            1 => genes[index].choice = new.choice,
-            2 => (genes[index].talent, genes[index].choice) = (new.talent, new.choice),
-            3 if len < brief.powerups.1 => {
+            1 => genes[index].choice = menu().pick(genes[index].choice.talent(), new.choice),
+            2 => genes[index].choice = new.gene(&menu()).choice,
+            3 if len < brief.powerups().1 => {
                 let index = random.index(len + 1);
                 genes[index..].rotate_right(1);
-                (genes[index], genome.count) = (new, len as u16 + 1);
+                (genes[index], genome.count) = (new.gene(&menu()), len as u16 + 1);
             }
-            4 if len > brief.powerups.0 => {
+            4 if len > brief.powerups().0 => {
                 genes[index..].rotate_left(1);
                 genome.count = len as u16 - 1;
             }
             6 => genes.swap(index, random.index(len)),
             7 => genes[index].spot = genes[index].spot.nudged(&brief, random),
-            _ => genes[index] = new,
+            _ => genes[index] = new.gene(&menu()),
         }
         Ok(())
     }
 
     fn express(&self, context: &Context<'_>, genome: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {
         let (brief, genome): (_, &Genome) = (Brief::read(context), bytemuck::from_bytes(genome));
+        let menu = Menu::read(context, brief.is_paper);
         let genes = genome.genes[..genome.len(&brief)].iter();
         let made: Vec<_, MAX_POWERUPS> = genes
-            .filter_map(|gene| Some((gene.spot, gene.mechanic(context)?)))
+            .filter_map(|gene| Some((gene, menu.get(gene.choice)?)))
             .collect();
-        let cells = made.iter().flat_map(|(spot, (talent, mechanic))| {
-            [
-                spot.x.into(),
-                spot.y.into(),
-                Gift::of(*talent, mechanic).shown(),
-            ]
+        let cells = made.iter().flat_map(|(Gene { spot, choice }, mechanic)| {
+            let change = Gift::of(choice.talent(), mechanic).shown();
+            [spot.x.into(), spot.y.into(), change]
         });
         out.table("plan/powerups", "x,y,change", cells)?;
         out.text(
             "plan/mechanics",
-            Listed(made.iter().map(|(_, (_, mechanic))| mechanic)),
+            Listed(made.iter().map(|(_, mechanic)| mechanic)),
         )?;
         out.text(
             "plan/placing",
@@ -178,26 +179,16 @@ impl Species for PowerupSpecies {
     }
 
     fn adopt(&self, context: &Context<'_>, genome: &mut [u8]) -> Result<()> {
-        let (wished, talents) = (plan::powerups(&context.design)?, gifts::talents(context));
+        let wished = plan::powerups(&context.design)?;
+        let menu = Menu::read(context, Brief::read(context).is_paper);
         let genome: &mut Genome = bytemuck::from_bytes_mut(genome);
         genome.count = wished.len() as u16;
+        genome.genes.fill(Gene {
+            spot: Spot::default(),
+            choice: menu.pick(menu.talent(0), 0),
+        });
         for (gene, wish) in genome.genes.iter_mut().zip(wished) {
-            let talent = wish.gift.talent();
-            let choices = gifts::choices(context, talent);
-            let misses = choices
-                .iter()
-                .map(|it| Gift::of(talent, it).change.abs_diff(wish.gift.change));
-            *gene = Gene {
-                spot: wish.spot,
-                talent: talents
-                    .iter()
-                    .position(|other| *other == talent)
-                    .unwrap_or(0) as u16,
-                choice: (0..)
-                    .zip(misses)
-                    .min_by_key(|(_, miss)| *miss)
-                    .map_or(0, |(index, _)| index),
-            };
+            (gene.spot, gene.choice) = (wish.spot, menu.nearest(wish.gift));
         }
         Ok(())
     }

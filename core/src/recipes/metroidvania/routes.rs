@@ -39,10 +39,7 @@ impl Routes {
             count: 0,
             legs: 0.0,
             reached: 0,
-            found: Findings {
-                order: [0, 1, 2, 3],
-                ..Findings::default()
-            },
+            found: Findings::new(),
         }
     }
 

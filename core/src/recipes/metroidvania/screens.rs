@@ -75,11 +75,10 @@ impl<'a> Bodies<'a> {
         self.0.height() / BODY.1
     }
 
-    fn get(&self, index: u8) -> impl Iterator<Item = &'a [u8]> {
-        self.0
-            .rows()
-            .skip(usize::from(index) % self.count() * BODY.1)
-            .take(BODY.1)
+    /// The rows of one.
+    fn get(&self, index: u8) -> &'a [[u8; BODY.0]] {
+        let first = usize::from(index) % self.count() * BODY.1;
+        &self.0.tiles().as_chunks().0[first..first + BODY.1]
     }
 }
 
@@ -167,20 +166,16 @@ pub(super) fn draw(
     let corner = |index: usize| (index % across * SCREEN.0, index / across * SCREEN.1);
     for (index, screen) in screens.iter().enumerate() {
         let (left, top) = corner(index);
-        for (y, drawn) in (top + 1..).zip(bodies.get(screen.body)) {
-            let mut row = [0; BODY.0];
-            row.copy_from_slice(drawn);
+        for (y, mut drawn) in (top + 1..).zip(bodies.get(screen.body).iter().copied()) {
             if screen.mirror != 0 {
-                row.reverse();
+                drawn.reverse();
             }
-            for (tile, glyph) in canvas
-                .row(y, left + 1..left + 1 + BODY.0)
-                .iter_mut()
-                .zip(row)
-            {
-                *tile = if glyph == FREE { b'.' } else { glyph };
-            }
+            let row = canvas.row(y, left + 1..left + 1 + BODY.0);
+            row.copy_from_slice(&drawn[..row.len()]);
         }
+    }
+    for tile in canvas.tiles.iter_mut() {
+        *tile = if *tile == FREE { b'.' } else { *tile };
     }
     for (index, screen) in screens.iter().enumerate() {
         let (left, top) = corner(index);

@@ -16,7 +16,7 @@ use crate::ground::{Arena, Budget};
 /// What marks a tile that has not been stood in.
 pub(super) const UNSEEN: u8 = u8::MAX;
 /// The guide counts ground a little differently from the exact survey.
-const OPEN_MARGIN: f64 = 0.02;
+pub(super) const OPEN_MARGIN: f64 = 0.02;
 /// What a ledge's end adds to a tile's distance from a wish.
 const EDGE: usize = 6;
 
@@ -59,12 +59,15 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub fn reached(&self) -> u32 {
-        self.opened.iter().sum()
+    pub fn new() -> Self {
+        Self {
+            order: core::array::from_fn(|index| index as u8),
+            ..Self::default()
+        }
     }
 
-    pub fn open_share(&self) -> f64 {
-        f64::from(self.opened[0]) / f64::from(self.reached().max(1))
+    pub fn reached(&self) -> u32 {
+        self.opened.iter().sum()
     }
 }
 
@@ -79,10 +82,7 @@ impl Tour {
         Self {
             guide: Guide::new(),
             has: Abilities::USUAL,
-            found: Findings {
-                order: [0, 1, 2, 3],
-                ..Findings::default()
-            },
+            found: Findings::new(),
         }
     }
 
@@ -142,16 +142,9 @@ impl Tour {
     }
 
     fn last_flaw(&self, plan: &Plan<'_>, brief: &Brief<'_>) -> Option<Flaw> {
-        let (found, stages) = (&self.found, plan.powerups.len() + 1);
-        if found.traps > 0 {
-            Some(Flaw::SoftLock)
-        } else if found.opened[..stages]
-            .iter()
-            .any(|tiles| *tiles < brief.min_ground)
-        {
-            Some(Flaw::OpensNothing)
-        } else {
-            (found.open_share() > brief.max_open - OPEN_MARGIN).then_some(Flaw::TooOpen)
+        match self.found.traps {
+            0 => brief.pacing(&self.found.opened[..=plan.powerups.len()], OPEN_MARGIN),
+            _ => Some(Flaw::SoftLock),
         }
     }
 
