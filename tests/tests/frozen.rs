@@ -147,6 +147,37 @@ fn declared(folder: &Path) -> (Vec<String>, HashMap<String, Vec<String>>) {
     (items, structs)
 }
 
+/// The name in a field's declaration, such as `float at[2]` or `void (*run)(void *user)`.
+fn name_of(field: &str) -> &str {
+    let head = field.split([')', '[']).next().unwrap();
+    head.rsplit([' ', '*']).next().unwrap()
+}
+
+/// A program built before a field was added may have left anything in the padding.
+#[test]
+fn no_new_field_lies_in_an_earlier_releases_padding() {
+    let (_, structs) = declared(&root().join("include"));
+    let mut source = String::from("#include \"ludogen.h\"\nint main(void) { return 0; }\n");
+    for (index, release) in releases().iter().enumerate() {
+        for (head, fields) in declared(release).1 {
+            let name = head.rsplit(' ').find(|word| !word.is_empty()).unwrap();
+            let end = match structs[&head].get(fields.len()) {
+                Some(field) => format!("offsetof({name}, {})", name_of(field)),
+                None => format!("sizeof({name})"),
+            };
+            let fields = fields.join("; ");
+            source += &format!(
+                "struct Then{index}{name} {{ {fields}; }};\n\
+                 typedef char Grew{index}{name}[{end} >= sizeof(struct Then{index}{name}) ? 1 : -1];\n"
+            );
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("padding.c");
+    fs::write(&path, source).unwrap();
+    output(&mut program("padding", &[path.to_str().unwrap()]));
+}
+
 #[test]
 fn the_headers_only_grow_and_the_library_exports_every_function() {
     let (items, structs) = declared(&root().join("include"));
