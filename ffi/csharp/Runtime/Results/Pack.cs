@@ -14,6 +14,7 @@ namespace Ludogen
     public sealed unsafe class Pack
     {
         private readonly byte[] bytes;
+        private Parts[]? stages;
 
         internal Pack(byte[] bytes)
         {
@@ -58,8 +59,9 @@ namespace Ludogen
         {
             get
             {
+                if (stages != null) return stages;
                 var levels = Parts.Groups("levels");
-                return (levels.Count > 0 ? levels : new[] { Parts }).Where(stage => stage.Find("game") != null).ToArray();
+                return stages = (levels.Count > 0 ? levels : new[] { Parts }).Where(stage => stage.Find("game") != null).ToArray();
             }
         }
 
