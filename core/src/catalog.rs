@@ -4,8 +4,7 @@ use crate::ground::Result;
 use crate::job::Registry;
 use crate::play::Arithmetic;
 
-/// Adds everything that is built in.
-pub fn register(registry: &mut Registry<'_>) -> Result<()> {
+fn register(registry: &mut Registry<'_>) -> Result<()> {
     for modifier in Arithmetic::ALL {
         registry.add_modifier(modifier)?;
     }

@@ -43,7 +43,7 @@ pub struct LudoRequest {
     pub stored_size: u64,
     /// How many evaluations can be in progress at once: one for each worker. 0 means 1.
     pub slots: u32,
-    /// Unless it is 0, a recipe of any other revision is refused.
+    /// For `LUDO_MAKE`: unless it is 0, a recipe of any other revision is refused.
     pub revision: u32,
 }
 table!(LudoRequest, settings);
@@ -127,7 +127,7 @@ pub unsafe extern "C" fn ludo_job_destroy(job: *mut LudoJob, error: *mut LudoErr
 }
 
 /// Lends a job your task system for its later steps, or with null takes it back. The struct is
-/// copied. Only a job with several slots uses it.
+/// copied, and its `user` must last while it is lent. Only a job with several slots uses it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_job_set_workers(
     job: *mut LudoJob,

@@ -113,7 +113,8 @@ pub struct LudoSetting {
     pub value: LudoText,
     /// One sentence for a listing.
     pub help: LudoText,
-    /// The words of a choice, with a comma and a space between them and a zero after them.
+    /// The words of a choice, with a comma and a space between them and a zero after them. A
+    /// long list has as many whole words as fit.
     pub choices: [c_char; 256],
 }
 table!(LudoSetting);
@@ -144,6 +145,11 @@ pub unsafe extern "C" fn ludo_recipe_param(
             ParamKind::Choice(words) => (LUDO_PARAM_CHOICE, 0.0, 0.0, words),
             _ => (LUDO_PARAM_TEXT, 0.0, 0.0, &[]),
         };
+        let mut room = LudoSetting::EMPTY.choices.len() + 1;
+        let fitting = words.iter().map_while(move |word| {
+            room = room.checked_sub(word.len() + ", ".len())?;
+            Some(word)
+        });
         out.put(LudoSetting {
             kind,
             low,
@@ -151,7 +157,7 @@ pub unsafe extern "C" fn ludo_recipe_param(
             name: param.name.into(),
             value: params.text(param.name).into(),
             help: param.help.into(),
-            choices: raw::terminated(Listed(words.iter())),
+            choices: raw::terminated(Listed(fitting)),
             ..LudoSetting::EMPTY
         })
     })

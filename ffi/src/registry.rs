@@ -22,7 +22,7 @@ pub struct LudoRegistry {
     room: *mut [u64],
 }
 
-/// The room for plugins in a block that we allocate, in bytes: more than a full registry takes.
+/// The room for plugins in a block that we allocate, in bytes.
 const AMPLE_ROOM: usize = 1 << 20;
 
 impl Object for LudoRegistry {
@@ -38,7 +38,7 @@ pub(crate) unsafe fn sealed(registry: *const LudoRegistry) -> Result<&'static Re
 }
 
 /// Gives the size of the block for a registry with room for `count` plugins, which may be none.
-/// For a plugin that you will load from a file, add 64 KiB.
+/// For a plugin that you will load from a file, add 64 KiB, and twice each game's `level_size`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_registry_size(
     plugins: *const *const LudoPlugin,
@@ -55,6 +55,7 @@ pub unsafe extern "C" fn ludo_registry_size(
 }
 
 /// Makes a registry of all that is built in. It must outlive every job and player made from it.
+/// What is left of the block is its room for plugins; with a null block it has 1 MiB.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_registry_create(
     block: *mut c_void,
@@ -88,7 +89,7 @@ unsafe fn add(registry: *mut LudoRegistry, plugin: Plugin) -> Result<()> {
     if handle::share(registry)?.sealed.load(Relaxed) {
         fail!(
             OutOfOrder,
-            "the registry has been used for a job or player; add every plugin first"
+            "the registry has been used for a job, player, tool or mechanic; add every plugin first"
         );
     }
     handle::with(registry, |registry| {
@@ -101,8 +102,8 @@ unsafe fn add(registry: *mut LudoRegistry, plugin: Plugin) -> Result<()> {
 }
 
 /// Adds all that a plugin linked into your program lists, or on failure nothing. The tables are
-/// kept, and must outlive the registry. Add plugins before sizing or making any job or player, and
-/// while no other thread uses the registry.
+/// kept, and must outlive the registry. Add plugins before you size or make a job or player, run a
+/// tool or toggle a mechanic, and while no other thread uses the registry.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_registry_add(
     registry: *mut LudoRegistry,

@@ -122,6 +122,7 @@ pub struct LudoDivergence {
     /// The place in the state of the field, or else of the byte, that differs.
     pub offset: u32,
     /// The field's name. Empty if none covers that byte, or if the game had ended before.
+    /// It lasts as long as the registry.
     pub field: LudoText,
     /// The value in the trace.
     pub recorded: f64,

@@ -34,7 +34,8 @@ static uint32_t step(void *user, const void *level, void *state, uint32_t button
 static void body(void *user, const void *level, const void *state, LudoBody *box) {
   const Hero *hero = state;
   (void)user, (void)level;
-  *box = (LudoBody){box->size, (int32_t)hero->x, (int32_t)hero->y, HERO_WIDTH, HERO_HEIGHT};
+  box->x = (int32_t)hero->x, box->y = (int32_t)hero->y;
+  box->width = HERO_WIDTH, box->height = HERO_HEIGHT;
 }
 
 static uint32_t is_legal(void *user, const void *level, const void *state) {

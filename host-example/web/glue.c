@@ -120,6 +120,7 @@ static void on_status(void *user, const char *line) {
 }
 
 LudoStatus EXPORT(describe)(void) {
-  LudoCanvas canvas = {sizeof canvas, NULL, on_camera, on_shape, on_status};
+  LudoCanvas canvas = {
+      .size = sizeof canvas, .camera = on_camera, .shape = on_shape, .status = on_status};
   return ludo_player_scene(player, &canvas, &error);
 }

@@ -2,7 +2,6 @@
 // Benchmark's zelda-v0. Two species coevolve: the walls, and the cast that stands between them.
 //
 //   cc -shared -fPIC -ffp-contract=off -Iinclude plugins/dungeon/dungeon.c -o libdungeon.so
-#include <stddef.h>
 #include <string.h>
 
 #include "ludogen_plugin.h"
@@ -342,62 +341,50 @@ static void body(void *user, const void *level, const void *bytes, LudoBody *box
 
 // ---- The tables.
 
-#define TABLE(type, ...) &(const type){.size = sizeof(type), __VA_ARGS__}
-
-static const LudoButton *const BUTTONS[] = {
-    TABLE(LudoButton, .letter = 'L', .name = "left"), TABLE(LudoButton, .letter = 'R', .name = "right"),
-    TABLE(LudoButton, .letter = 'U', .name = "up"), TABLE(LudoButton, .letter = 'D', .name = "down"),
-};
 static const uint32_t HOLDS[] = {0, 1, 2, 4, 8};
-static const LudoTileKind *const TILE_KINDS[] = {
-    TABLE(LudoTileKind, .glyph = '.', .role = LUDO_EMPTY, .name = "floor"),
-    TABLE(LudoTileKind, .glyph = '#', .role = LUDO_SOLID, .name = "wall"),
-    TABLE(LudoTileKind, .glyph = 'S', .role = LUDO_START, .name = "player"),
-    TABLE(LudoTileKind, .glyph = 'K', .role = LUDO_EMPTY, .name = "key"),
-    TABLE(LudoTileKind, .glyph = 'X', .role = LUDO_EXIT, .name = "door"),
-    TABLE(LudoTileKind, .glyph = 'E', .role = LUDO_HAZARD, .name = "enemy"),
-};
-static const LudoField *const FIELDS[] = {
-    TABLE(LudoField, .name = "x", .kind = LUDO_I16, .offset = offsetof(State, x), .high = WIDTH,
-          .usual = 5, .step = 1, .noun = "your column"),
-    TABLE(LudoField, .name = "has_key", .kind = LUDO_BOOL, .offset = offsetof(State, has_key),
-          .noun = "your key"),
-};
-static const LudoGame *const GAMES[] = {TABLE(
+static const LudoGame *const GAMES[] = {LUDO_NEW(
     LudoGame, .id = "example.crawler", .revision = 1, .help = "Fetch the key, then reach the door.",
     .state_size = sizeof(State), .level_size = sizeof(Level), .level_size_per_tile = 1,
     .frame_rate = 8, .view = LUDO_TOP_VIEW, .load = load, .start = start, .step = step, .body = body,
-    .buttons = BUTTONS, .button_count = LUDO_COUNT(BUTTONS), .holds = HOLDS, .hold_count = LUDO_COUNT(HOLDS),
-    .tiles = TILE_KINDS, .tile_count = LUDO_COUNT(TILE_KINDS), .fields = FIELDS, .field_count = LUDO_COUNT(FIELDS))};
+    .holds = HOLDS, .hold_count = LUDO_COUNT(HOLDS),
+    LUDO_LIST(button, LudoButton, LUDO_BUTTON('L', "left"), LUDO_BUTTON('R', "right"),
+        LUDO_BUTTON('U', "up"), LUDO_BUTTON('D', "down")),
+    LUDO_LIST(tile, LudoTileKind,
+        LUDO_TILE('.', "floor", LUDO_EMPTY), LUDO_TILE('#', "wall", LUDO_SOLID),
+        LUDO_TILE('S', "player", LUDO_START), LUDO_TILE('K', "key", LUDO_EMPTY),
+        LUDO_TILE('X', "door", LUDO_EXIT), LUDO_TILE('E', "enemy", LUDO_HAZARD)),
+    LUDO_LIST(field, LudoField,
+        LUDO_FIELD(State, x, LUDO_I16, LUDO_RANGE(0, WIDTH, 1), .usual = 5, .noun = "your column"),
+        LUDO_FIELD(State, has_key, LUDO_BOOL, .noun = "your key")))};
 
-static const LudoParam *const WALL_PARAMS[] = {TABLE(
+static const LudoParam *const WALL_PARAMS[] = {LUDO_NEW(
     LudoParam, .name = "wall_percent", .kind = LUDO_PARAM_INT, .low = 0, .high = 60,
     .unless_set = "30", .help = "The share of the tiles that should be wall.")};
 static const LudoSpecies *const SPECIES[] = {
-    TABLE(LudoSpecies, .id = "example.walls", .revision = 1, .help = "The walls of a dungeon.",
-          .judge = TABLE(LudoJudge, .sizes = walls_sizes, .evaluate = walls_evaluate,
-                         .flaws = FLAWS + SPLIT, .flaw_count = 1),
-          .generate = walls_generate, .mutate = walls_mutate, .cross = walls_cross,
-          .express = walls_express, .adopt = walls_adopt, .params = WALL_PARAMS, .param_count = 1),
-    TABLE(LudoSpecies, .id = "example.cast", .revision = 1, .help = "A player, key, door and enemies.",
-          .judge = TABLE(LudoJudge, .sizes = cast_sizes, .evaluate = cast_evaluate),
-          .generate = cast_generate, .mutate = cast_mutate, .cross = cast_cross,
-          .express = cast_express, .adopt = cast_adopt),
+    LUDO_NEW(LudoSpecies, .id = "example.walls", .revision = 1, .help = "The walls of a dungeon.",
+             .judge = LUDO_NEW(LudoJudge, .sizes = walls_sizes, .evaluate = walls_evaluate,
+                               .flaws = FLAWS + SPLIT, .flaw_count = 1),
+             .generate = walls_generate, .mutate = walls_mutate, .cross = walls_cross,
+             .express = walls_express, .adopt = walls_adopt, .params = WALL_PARAMS, .param_count = 1),
+    LUDO_NEW(LudoSpecies, .id = "example.cast", .revision = 1, .help = "A player, key, door and enemies.",
+             .judge = LUDO_NEW(LudoJudge, .sizes = cast_sizes, .evaluate = cast_evaluate),
+             .generate = cast_generate, .mutate = cast_mutate, .cross = cast_cross,
+             .express = cast_express, .adopt = cast_adopt),
 };
 
 static const char *const SPECIES_IDS[] = {"example.walls", "example.cast"};
-static const LudoParam *const PARAMS[] = {TABLE(
+static const LudoParam *const PARAMS[] = {LUDO_NEW(
     LudoParam, .name = "min_steps", .kind = LUDO_PARAM_INT, .low = 2, .high = 2 * TILES,
     .unless_set = "18", .help = "The fewest steps from the player to the key and on to the door.")};
-static const LudoPreset *const PRESETS[] = {TABLE(
+static const LudoPreset *const PRESETS[] = {LUDO_NEW(
     LudoPreset, .name = "small", .help = "Less memory, for firmware.", .settings = "population=8")};
-static const LudoRecipe *const RECIPES[] = {TABLE(
+static const LudoRecipe *const RECIPES[] = {LUDO_NEW(
     LudoRecipe, .id = "example.dungeon", .revision = 1, .game = "example.crawler",
     .help = "A small dungeon with a key, a door and enemies.",
     .species = SPECIES_IDS, .species_count = LUDO_COUNT(SPECIES_IDS),
-    .judge = TABLE(LudoJudge, .evaluate = judge, .flaws = FLAWS, .flaw_count = LUDO_COUNT(FLAWS)),
-    .check = TABLE(LudoJudge, .sizes = check_sizes, .evaluate = check, .flaws = FLAWS,
-                   .flaw_count = LUDO_COUNT(FLAWS)),
+    .judge = LUDO_NEW(LudoJudge, .evaluate = judge, .flaws = FLAWS, .flaw_count = LUDO_COUNT(FLAWS)),
+    .check = LUDO_NEW(LudoJudge, .sizes = check_sizes, .evaluate = check, .flaws = FLAWS,
+                      .flaw_count = LUDO_COUNT(FLAWS)),
     .defaults = "population=16\ngenerations=60\npatience=4\nattempts=5",
     .params = PARAMS, .param_count = 1, .presets = PRESETS, .preset_count = 1)};
 

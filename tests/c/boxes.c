@@ -84,7 +84,8 @@ static uint32_t step(void *user, const void *loaded, void *memory, uint32_t butt
 static void body(void *user, const void *level, const void *state, LudoBody *box) {
   int place = ((const State *)state)->player, width = ((const Level *)level)->width;
   (void)user;
-  *box = (LudoBody){box->size, place % width * TILE, place / width * TILE, TILE, TILE};
+  box->x = place % width * TILE, box->y = place / width * TILE;
+  box->width = box->height = TILE;
 }
 
 static const uint32_t holds[] = {UP, DOWN, LEFT, RIGHT, 0};

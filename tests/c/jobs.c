@@ -108,10 +108,12 @@ static void a_pack_plays_and_only_its_proof_wins(const Run *run) {
 
 static void a_typed_level_of_a_c_game_gets_its_verdict(const char *level, const char *expected) {
   char buffer[512];
-  LudoParts given = {.size = sizeof given, .bytes = buffer, .capacity = sizeof buffer}, results = LUDO_INIT(LudoParts);
+  LudoParts given = {.size = sizeof given, .bytes = buffer, .capacity = sizeof buffer};
+  LudoStatus status = ludo_parts_add_level(&given, registry, "example.crawler", "rows", level, &error);
+  OK(status);
+  LudoParts results = LUDO_INIT(LudoParts);
   LudoPart verdict = LUDO_INIT(LudoPart);
   Run *run = dungeon(0);
-  OK(ludo_parts_add_level(&given, registry, "example.crawler", "rows", level, &error));
   run->request.recipe = "solve", run->request.settings = "game=example.crawler", run->request.given = &given;
   work(run);
   OK(ludo_pack_read(run->bytes, run->size, NULL, &results, NULL, &error));

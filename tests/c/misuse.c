@@ -109,6 +109,41 @@ static void bad_parts(const LudoRegistry *registry) {
   CHECK(parts.length == 0);
 }
 
+static void read_out_of_order(const LudoHost *host, LudoCall *call) {
+  const uint32_t indexes[] = {1, 1, 2, 3, 0, 2};
+  for (uint32_t i = 0; i < LUDO_COUNT(indexes); i++) {
+    LudoPart part = LUDO_INIT(LudoPart);
+    CHECK(host->at(call, indexes[i], &part) == (indexes[i] < 3));
+    CHECK(indexes[i] == 3 || *part.name.bytes == "abc"[indexes[i]]);
+  }
+}
+
+static void ignore(const LudoHost *host, LudoCall *call, LudoTrial *trial) { (void)host, (void)call, (void)trial; }
+
+static void parts_in_any_order_and_a_choice_too_long_to_list(const char *path) {
+  char word[101] = {0}, buffer[256], other[8];
+  const char *words[] = {memset(word, 'w', 100), word, word};
+  const LudoPlugin plugin = {
+      .size = sizeof plugin, .abi_version = LUDO_ABI_VERSION, .name = "odd",
+      LUDO_LIST(tool, LudoTool, LUDO_NEW(LudoTool, .id = "odd.reader", .run = read_out_of_order)),
+      LUDO_LIST(recipe, LudoRecipe, LUDO_NEW(LudoRecipe, .id = "odd.wordy",
+          .check = LUDO_NEW(LudoJudge, .evaluate = ignore),
+          .species = (const char *[]){"example.walls"}, .species_count = 1,
+          LUDO_LIST(param, LudoParam, LUDO_NEW(LudoParam, .name = "word", .kind = LUDO_PARAM_CHOICE,
+                                               .choices = words, .choice_count = 3))))};
+  LudoParts input = {.size = sizeof input, .bytes = buffer, .capacity = sizeof buffer};
+  LudoParts output = {.size = sizeof output, .bytes = other, .capacity = sizeof other};
+  LudoSetting setting = LUDO_INIT(LudoSetting);
+  LudoRegistry *registry = with_dungeon(path);
+  OK(ludo_registry_add(registry, &plugin, &error));
+  for (char name[] = "a"; *name <= 'c'; ++*name)
+    OK(ludo_parts_add(&input, LUDO_NEW(LudoNewPart, .kind = LUDO_BLOB, .name = name), &error));
+  OK(ludo_tool_run(registry, "odd.reader", NULL, &input, &output, &error));
+  OK(ludo_recipe_param(registry, "odd.wordy", NULL, 0, &setting, &error));
+  CHECK(strlen(setting.choices) == 100 + 2 + 100);
+  OK(ludo_registry_destroy(registry, &error));
+}
+
 int main(int argc, char **argv) {
   CHECK(argc == 4);
   LudoRegistry *registry = with_dungeon(argv[1]);
@@ -116,5 +151,6 @@ int main(int argc, char **argv) {
   calls_out_of_order_and_an_absent_plugin(registry, argv[1]);
   bad_plugins(argv);
   bad_parts(registry);
+  parts_in_any_order_and_a_choice_too_long_to_list(argv[1]);
   return ludo_registry_destroy(registry, &error);
 }

@@ -144,6 +144,19 @@ static void registration(void) {
   game.state_size = sizeof(Hero) - 8;
   REFUSED(add(), LUDO_PLUGIN_FAILED, "`start` writes past the `state_size`");
 
+  field("gravity")->name = "world:gravity";
+  REFUSED(add(), LUDO_BAD_VALUE, "cannot name the field `world:gravity`");
+  mend();
+  game.view = 3;
+  REFUSED(add(), LUDO_BAD_VALUE, "`view` numbered 3");
+  mend();
+  game.level_size_per_tile = UINT32_MAX;
+  REFUSED(add(), LUDO_TOO_LARGE, "`level_size_per_tile`");
+  mend();
+  game.buttons = (const LudoButton *[]){sound->buttons[0], sound->buttons[1], sound->buttons[2],
+                                        sound->buttons[0]};
+  REFUSED(add(), LUDO_DUPLICATE, "two buttons are 'L'");
+
   mend();
   const LudoRoom *den = LUDO_NEW(LudoRoom, .name = "den", .width = 2, .tiles = "#.#");
   game.rooms = &den;

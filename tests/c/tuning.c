@@ -67,6 +67,8 @@ int main(void) {
   REFUSED(tune(&size), LUDO_BAD_VALUE, "when idle");
   hole.name = "population";
   REFUSED(tune(&size), LUDO_DUPLICATE, "`population` is taken");
+  hole.low = 3;
+  REFUSED(tune(&size), LUDO_BAD_VALUE, "`low` and `high`, in that order");
   golf.rollout = NULL;
   REFUSED(tune(&size), LUDO_NULL_POINTER, "`rollout`");
   return 0;

@@ -1,17 +1,17 @@
 //! Plugins written with the SDK: the example, faulty ones, and the checker.
 #![allow(unsafe_code)]
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char, c_void};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use ludogen_core::catalog;
 use ludogen_core::ground::{Code, Parts};
 use ludogen_core::job::{Pack, Registry, Request, stages};
 use ludogen_ffi::plugins;
-use ludogen_sdk::abi::{self, LudoButton, LudoField, LudoTileKind, Plugin};
+use ludogen_sdk::abi::{self, LudoButton, LudoCanvas, LudoField, LudoTileKind, Plugin};
 use ludogen_sdk::{
     Body, Entry, Game, Grid, Host, Judge, Method, Named, Outcome, Question, Recipe, Result, Row,
-    Score, Sizes, Species, Status, Table, Text, Trial,
+    Scene, Score, Sizes, Species, Status, Table, Text, Trial,
 };
 use ludogen_tests::jobs::{make, parts, verify};
 use ludogen_tests::native::{shared_library, with_plugins};
@@ -93,6 +93,7 @@ const PANIC: u8 = 2;
 const BAD_PART: u8 = 3;
 const STATEFUL: u8 = 4;
 const OVERRUN: u8 = 5;
+const SLUGGISH: u8 = 6;
 
 impl<const FAULT: u8> Named for Corridor<FAULT> {
     const ID: &'static CStr = c"test.corridor";
@@ -103,6 +104,8 @@ impl<const FAULT: u8> Game for Corridor<FAULT> {
     type Level = [u8; 8];
     /// The column, and the stride.
     type State = [u8; 2];
+    const SCENE: Option<fn(&[u8; 8], &[u8; 2], &mut dyn Scene)> =
+        Some(|_, state, scene| scene.status(format_args!("{state:?}")));
     const BUTTONS: &'static [&'static Row<LudoButton>] = &[&Row::button('R', c"right")];
     const TILES: &'static [&'static Row<LudoTileKind>] = &[
         &Row::tile('.', abi::LUDO_EMPTY, c"floor"),
@@ -157,7 +160,7 @@ impl<const FAULT: u8> Judge for Corridor<FAULT> {
         assert!(FAULT != PANIC, "out of cheese");
         let playout = Question {
             method: Method::Playout,
-            reaction_frames: 1,
+            reaction_frames: if FAULT == SLUGGISH { 121 } else { 1 },
             max_frames: 100,
             ..Question::default()
         };
@@ -247,6 +250,7 @@ fn a_faulty_species_ends_its_job_with_a_status_of_its_own() {
     for (plugin, code, words) in [
         (corridor::<NAN>(), Code::BadFitness, "NaN"),
         (corridor::<PANIC>(), Code::Panic, "out of cheese"),
+        (corridor::<SLUGGISH>(), Code::TooLarge, "`reaction_frames`"),
         (corridor::<BAD_PART>(), Code::BadPart, "`rows` is malformed"),
     ] {
         let failure = make(&linked(plugin), Request::new("test.corridor", 1, "")).unwrap_err();
@@ -282,4 +286,82 @@ fn a_plugin_that_is_refused_adds_nothing() {
         Code::Duplicate
     );
     assert!(registry.one_species("test.corridor").is_err());
+}
+
+/// Furnishes the corridor, and cannot do without a finished one.
+struct Lamp;
+
+impl Named for Lamp {
+    const ID: &'static CStr = c"test.lamp";
+    const HELP: &'static CStr = c"";
+}
+
+impl Judge for Lamp {
+    fn sizes(_: &Host<'_>) -> Result<Sizes> {
+        Ok(Sizes {
+            genome: 1,
+            ..Sizes::default()
+        })
+    }
+
+    fn evaluate(host: &Host<'_>, _: Trial<'_>) -> Result<Outcome> {
+        assert!(host.part(c"title").is_some(), "the design is not finished");
+        Ok(Outcome::Scored(Score::sound(1.0)))
+    }
+}
+
+impl Species for Lamp {
+    const JOINS: &'static CStr = c"test.corridor";
+    const FURNISHES: bool = true;
+
+    fn generate(_: &Host<'_>, _: &mut [u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn mutate(_: &Host<'_>, _: &mut [u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn express(_: &Host<'_>, _: &[u8]) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn the_checker_gives_a_furnishing_species_a_finished_design() {
+    static LAMP: Table = Table::new(c"lamp").species(&[Entry::species::<Lamp>()]);
+    let mut said = String::new();
+    let base = linked(corridor::<SOUND>());
+    plugins::check(LAMP.plugin(), &base, &mut |line| said += line).unwrap();
+    assert!(said.contains("ok: species `test.lamp`"), "{said}");
+}
+
+#[test]
+fn a_game_draws_on_the_longer_canvas_of_a_later_host() {
+    #[repr(C)]
+    struct Later(LudoCanvas, u64);
+    unsafe extern "C" fn count(lines: *mut c_void, _: *const c_char) {
+        // SAFETY: it is the counter below.
+        unsafe { *lines.cast::<u32>() += 1 };
+    }
+    let mut lines = 0u32;
+    let known = LudoCanvas {
+        size: size_of::<Later>() as u32,
+        user: (&raw mut lines).cast(),
+        status: Some(count),
+        ..LudoCanvas::EMPTY
+    };
+    let (canvas, zeros) = (Later(known, 1), [0u64; 1]);
+    // SAFETY: the plugin has one game, whose level and state are any 8 bytes.
+    unsafe {
+        let draw = (**(*corridor::<SOUND>().table()).games).scene.unwrap();
+        let bytes = zeros.as_ptr().cast();
+        draw(
+            std::ptr::null_mut(),
+            bytes,
+            bytes,
+            (&raw const canvas).cast(),
+        );
+    }
+    assert_eq!(lines, 1);
 }

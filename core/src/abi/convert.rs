@@ -85,3 +85,9 @@ pub(super) unsafe fn about(id: *const c_char, revision: u32, help: *const c_char
 pub(super) fn needed<F>(function: Option<F>, name: &str) -> Result<F> {
     function.ok_or_else(|| crate::error!(NullPointer, "`{name}` is null"))
 }
+
+/// The item that a constant, counted from 0, stands for.
+pub(super) fn numbered<T: Copy>(items: &[T], number: u32, name: &str) -> Result<T> {
+    let item = items.get(number as usize).copied();
+    item.ok_or_else(|| crate::error!(BadValue, "there is no `{name}` numbered {number}"))
+}

@@ -64,9 +64,9 @@ pub struct LudoGame {
     pub user: *mut c_void,
     /// The size of a state, from 1 to 4096 bytes.
     pub state_size: u32,
-    /// The size of a loaded level, in bytes.
+    /// The size of a loaded level, in bytes, up to 64 MiB.
     pub level_size: u32,
-    /// The bytes that a loaded level takes for each tile, on top of that.
+    /// The bytes that a loaded level takes for each tile, on top of that, up to 4096.
     pub level_size_per_tile: u32,
     /// The side of a tile, in the units of `LudoBody`. 0 means 16.
     pub tile_units: u32,
@@ -74,7 +74,7 @@ pub struct LudoGame {
     pub pixel_units: u32,
     /// Frames in a second. 0 means 30.
     pub frame_rate: u32,
-    /// `LUDO_SIDE_VIEW` or `LUDO_TOP_VIEW`.
+    /// `LUDO_SIDE_VIEW` or another view.
     pub view: u32,
     /// 1 if, pickups aside, touching the exit is all that winning takes, and a level loads
     /// without one. Level design is then much faster.

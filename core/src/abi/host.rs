@@ -6,14 +6,15 @@ use super::raw::{self, Out};
 use super::solver::{self, Lent, LudoQuery};
 use super::{LudoNewPart, LudoPart, LudoStatus, LudoText};
 use crate::evolve::Context;
-use crate::ground::{Budget, Code, Error, Part, PartsBuf, Random, Result, unknown_name};
+use crate::ground::{Budget, Code, Design, Error, Part, PartsBuf, Random, Result, unknown_name};
 use crate::{error, table};
 
 /// One callback in progress. Pass it to the host's functions, on the callback's own thread.
 pub struct LudoCall(());
 
-/// What the host lends. A function that is misused gives zero and makes the callback fail when it
-/// returns, so a plugin need not check each one.
+/// What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
+/// the callback fail when it returns, so a plugin need not check each one. The functions keep no
+/// pointer of yours, and the text and parts that they give last until the callback returns.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoHost {
@@ -41,7 +42,7 @@ pub struct LudoHost {
     pub find: Option<
         unsafe extern "C" fn(call: *mut LudoCall, name: *const c_char, part: *mut LudoPart) -> u32,
     >,
-    /// Likewise, the design's part at an index.
+    /// Likewise, the design's part at an index. It is quickest when the indexes rise.
     pub at:
         Option<unsafe extern "C" fn(call: *mut LudoCall, index: u32, part: *mut LudoPart) -> u32>,
     /// The number under a column of a table or record.
@@ -89,6 +90,8 @@ pub(super) struct Call<'a, 'm> {
     pub out: Option<&'a mut PartsBuf<'m>>,
     pub budget: Option<&'a mut Budget>,
     pub solver: Option<(&'a mut Lent, &'a mut [u64])>,
+    /// The index that `at` has come to, and the design from there on.
+    cursor: (u32, Design<'a>),
     user: *mut c_void,
     failure: Option<Error>,
 }
@@ -102,6 +105,7 @@ impl<'a> Call<'a, '_> {
             out: None,
             budget: None,
             solver: None,
+            cursor: (0, context.design),
             user,
             failure: None,
         }
@@ -124,6 +128,21 @@ impl<'a> Call<'a, '_> {
         self.random
             .as_deref_mut()
             .ok_or_else(|| not_lent("randomness"))
+    }
+
+    /// Goes on from the last part that was asked for, so that a walk reads each part once.
+    fn part_at(&mut self, index: u32) -> Option<Part<'a>> {
+        if index < self.cursor.0 {
+            self.cursor = (0, self.context.design);
+        }
+        let (next, rest) = &mut self.cursor;
+        loop {
+            let part = rest.pop()?;
+            *next += 1;
+            if *next > index {
+                return Some(part);
+            }
+        }
     }
 
     unsafe fn param(&self, name: *const c_char) -> Result<&'a str> {
@@ -221,9 +240,7 @@ unsafe extern "C" fn find(call: *mut LudoCall, name: *const c_char, part: *mut L
 }
 
 unsafe extern "C" fn at(call: *mut LudoCall, index: u32, part: *mut LudoPart) -> u32 {
-    lend(call, |call| {
-        give(call.context.design.iter().nth(index as usize), part)
-    })
+    lend(call, |call| give(call.part_at(index), part))
 }
 
 unsafe extern "C" fn cell(

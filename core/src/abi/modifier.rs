@@ -2,11 +2,11 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::convert::{self, needed};
+use super::convert::{self, needed, numbered};
 use super::raw;
 use crate::ground::Result;
 use crate::play::{Field, Modifier, ModifierInfo, Operand};
-use crate::{fail, table};
+use crate::table;
 
 /// An operand: the modifier takes none.
 pub const LUDO_NO_OPERAND: u32 = 0;
@@ -56,8 +56,8 @@ pub struct LudoModifier {
     pub phrase: *const c_char,
     /// `LUDO_NO_OPERAND` or another operand.
     pub operand: u32,
-    /// 1 if it changes flags, and 0 if it changes numbers.
-    pub flags: u32,
+    /// 1 if it changes fields of the type `LUDO_BOOL`, and 0 if it changes numbers.
+    pub for_bools: u32,
     /// Switches it on.
     pub apply: LudoOperation,
     /// Switches it off. If it is null, the value from before is restored.
@@ -75,17 +75,17 @@ pub(super) struct ForeignModifier {
 impl ForeignModifier {
     pub unsafe fn new(table: LudoModifier) -> Result<Self> {
         needed(table.apply, "apply")?;
+        let operands = [
+            Operand::None,
+            Operand::Amount,
+            Operand::Value,
+            Operand::Factor,
+        ];
         let info = ModifierInfo {
             about: convert::about(table.id, table.revision, table.help)?,
-            operand: match table.operand {
-                LUDO_NO_OPERAND => Operand::None,
-                LUDO_AMOUNT => Operand::Amount,
-                LUDO_VALUE => Operand::Value,
-                LUDO_FACTOR => Operand::Factor,
-                other => fail!(BadValue, "there is no `operand` numbered {other}"),
-            },
-            numbers: table.flags == 0,
-            flags: table.flags != 0,
+            operand: numbered(&operands, table.operand, "operand")?,
+            numbers: table.for_bools == 0,
+            flags: table.for_bools != 0,
             phrase: raw::text(table.phrase, "phrase")?,
         };
         Ok(Self { info, table })

@@ -89,6 +89,13 @@ unsafe fn param(store: &mut Store, row: LudoParam) -> Result<Param> {
             BadValue,
             "the name `{name:.48}` is not ASCII letters, digits and `_ . -`"
         );
+    } else if matches!(row.kind, LUDO_PARAM_INT | LUDO_PARAM_REAL)
+        && !(low <= high && low.is_finite() && high.is_finite())
+    {
+        fail!(
+            BadValue,
+            "`{name}` needs a finite `low` and `high`, in that order"
+        );
     } else if !fits && !default.is_empty() {
         fail!(
             BadValue,

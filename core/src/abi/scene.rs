@@ -3,7 +3,9 @@
 use core::ffi::{c_char, c_void};
 use core::fmt;
 
+use super::convert::numbered;
 use super::raw;
+use crate::ground::Result;
 use crate::play::{Camera, Form, Scene, Shape, Status, View};
 use crate::table;
 
@@ -32,12 +34,8 @@ pub const LUDO_TOP_VIEW: u32 = 1;
 /// The shapes are still a plan from above, and their heights stand up from the floor.
 pub const LUDO_FIRST_PERSON_VIEW: u32 = 2;
 
-pub(super) fn view(number: u32) -> View {
-    match number {
-        LUDO_SIDE_VIEW => View::Side,
-        LUDO_FIRST_PERSON_VIEW => View::FirstPerson,
-        _ => View::Top,
-    }
+pub(super) fn view(number: u32) -> Result<View> {
+    numbered(&[View::Side, View::Top, View::FirstPerson], number, "view")
 }
 
 /// What there is to look at. Lengths are pixels, y is down, and the world's top left is 0, 0.
@@ -79,8 +77,9 @@ pub struct LudoShape {
     /// How far it stands out of the plan.
     pub height: f32,
     /// What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.
+    /// A host is given up to 63 bytes of it.
     pub tag: *const c_char,
-    /// The relative path of a picture or model for it, or null.
+    /// The relative path of a picture or model for it, or null. A host is given up to 255 bytes.
     pub asset: *const c_char,
 }
 table!(LudoShape, asset);
@@ -179,10 +178,17 @@ unsafe fn lent<'a>(user: *mut c_void) -> &'a mut dyn Scene {
     *user.cast::<&mut dyn Scene>()
 }
 
+fn are_finite<const N: usize>(pairs: [[f32; 2]; N]) -> bool {
+    pairs.as_flattened().iter().all(|number| number.is_finite())
+}
+
 unsafe extern "C" fn take_camera(user: *mut c_void, camera: *const LudoCamera) {
-    if let Ok(camera) = raw::read(camera, "camera") {
+    if let Ok(camera) = raw::read(camera, "camera")
+        && let Ok(view) = view(camera.view)
+        && are_finite([camera.world, camera.focus])
+    {
         lent(user).camera(Camera {
-            view: view(camera.view),
+            view,
             size: camera.world,
             focus: camera.focus,
         });
@@ -201,7 +207,7 @@ unsafe extern "C" fn take_shape(user: *mut c_void, shape: *const LudoShape) {
         LUDO_SEGMENT => Form::Segment { from: at, to: extent },
         _ => return,
     };
-    if at.iter().chain(&extent).all(|length| length.is_finite()) {
+    if are_finite([at, extent, [shape.facing, shape.height]]) {
         lent(user).shape(Shape {
             facing: shape.facing,
             height: shape.height,
@@ -214,5 +220,39 @@ unsafe extern "C" fn take_shape(user: *mut c_void, shape: *const LudoShape) {
 unsafe extern "C" fn take_status(user: *mut c_void, line: *const c_char) {
     if let Ok(line) = raw::text(line, "line") {
         lent(user).status(format_args!("{line}"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Count(u32);
+
+    impl Scene for Count {
+        fn camera(&mut self, _: Camera) {
+            self.0 += 1;
+        }
+
+        fn shape(&mut self, _: Shape<'_>) {
+            self.0 += 1;
+        }
+
+        fn status(&mut self, _: fmt::Arguments<'_>) {}
+    }
+
+    #[test]
+    fn a_camera_or_shape_with_a_number_that_is_not_finite_is_dropped() {
+        for (number, drawn) in [(1.0, 2), (f32::NAN, 0)] {
+            let (mut camera, mut shape, mut count) =
+                (LudoCamera::EMPTY, LudoShape::EMPTY, Count(0));
+            (camera.world[0], shape.height) = (number, number);
+            // SAFETY: the canvas is lent for this call, and both tables are whole.
+            LudoCanvas::lend(&mut count, |canvas| unsafe {
+                take_camera(canvas.user, &camera);
+                take_shape(canvas.user, &shape);
+            });
+            assert_eq!(count.0, drawn);
+        }
     }
 }

@@ -50,7 +50,7 @@ pub struct LudoQuery {
     pub banned: u32,
     /// The frames between the choices of a coarse search or a playout, up to 120. 0 means 6.
     pub reaction_frames: u32,
-    /// The frames after which a playout stops. 0 means 3000.
+    /// The frames after which a playout stops, if a million do not come first. 0 means 3000.
     pub max_frames: u32,
     /// The table that a replay reads; null means `inputs`. For a search in a check, the name to
     /// write a proof under, which takes 24 bytes an action; null means that none is written.
@@ -247,7 +247,14 @@ pub(super) unsafe fn ask(call: &mut Call<'_, '_>, place: *mut LudoQuery) -> Resu
     };
     let mut query = raw::read(place, "query")?;
     let or = |number: u32, usual| if number == 0 { usual } else { number };
-    query.reaction_frames = or(query.reaction_frames, 6).min(120);
+    query.reaction_frames = or(query.reaction_frames, 6);
+    if query.reaction_frames > 120 {
+        fail!(
+            TooLarge,
+            "`reaction_frames` cannot be {}; the limit is 120",
+            query.reaction_frames
+        );
+    }
     query.max_frames = or(query.max_frames, 3000).min(Input::MAX_FRAMES);
     let name = raw::text_or_empty(query.inputs, "inputs")?;
 

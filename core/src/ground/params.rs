@@ -179,7 +179,7 @@ impl<'a> Params<'a> {
         rows.find(|row| row.name == name)
     }
 
-    /// Refuses a setting that is not in the tables, or is outside its range.
+    /// Refuses a setting that is not in the tables, and any value that is outside its range.
     pub(crate) fn validate(&self) -> Result<()> {
         for (key, value) in pairs(self.layers[0]) {
             let Some(value) = value else {
@@ -189,6 +189,13 @@ impl<'a> Params<'a> {
                 Some(param) => param.value(value)?,
                 None => return Err(unknown_name("parameter", key, self.all().map(|p| p.name))),
             };
+        }
+        // The other layers may also name the parameters of species that are left out.
+        for (key, _) in self.layers[1..].iter().flat_map(|layer| pairs(layer)) {
+            let value = self.text(key);
+            if let Some(param) = self.find(key).filter(|_| !value.is_empty()) {
+                (param.value(value)).map_err(|error| error.within("a default or preset"))?;
+            }
         }
         Ok(())
     }
@@ -276,6 +283,18 @@ mod tests {
         assert_eq!(width(""), 4);
         assert_eq!(width("preset=small"), 2);
         assert_eq!(width("width=1\nwidth = 7\npreset=small"), 7);
+    }
+
+    #[test]
+    fn a_default_outside_its_range_is_refused_unless_the_user_replaces_it() {
+        let validate = |settings| {
+            let mut params = Params::new(settings, &[], "width=10\nabsent=1")?;
+            params.add_table(TABLE)?;
+            params.validate()
+        };
+        let refusal = validate("").unwrap_err().to_string();
+        assert!(refusal.starts_with("a default or preset: `width` cannot be `10`"));
+        assert_eq!(validate("width=9"), Ok(()));
     }
 
     #[test]

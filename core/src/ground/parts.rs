@@ -263,14 +263,25 @@ impl<'a> Design<'a> {
     }
 
     /// Its lists, from the front.
-    pub fn layers(&self) -> impl Iterator<Item = Parts<'a>> + Clone + use<'a> {
+    pub(crate) fn layers(&self) -> impl Iterator<Item = Parts<'a>> + Clone + use<'a> {
         core::iter::successors(Some(*self), |design| design.under.copied())
             .map(|design| design.parts)
     }
 
+    /// Takes the first part off the front.
+    pub(crate) fn pop(&mut self) -> Option<Part<'a>> {
+        loop {
+            match self.parts.pop() {
+                None => *self = *self.under?,
+                part => return part,
+            }
+        }
+    }
+
     /// Every part, hidden ones too, from the front.
     pub fn iter(&self) -> impl Iterator<Item = Part<'a>> + Clone + use<'a> {
-        self.layers().flat_map(|parts| parts.iter())
+        let mut rest = *self;
+        core::iter::from_fn(move || rest.pop())
     }
 
     /// The part with this name.

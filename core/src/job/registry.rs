@@ -1,4 +1,4 @@
-//! The recipes, species, games and modifiers that a host has to hand.
+//! The recipes, species, games, modifiers and tools that a host has to hand.
 
 use heapless::Vec;
 
@@ -50,6 +50,16 @@ fn insert<'r, T: ?Sized, const N: usize>(
         );
     }
     Ok(())
+}
+
+fn find<'r, T: ?Sized>(
+    list: &[&'r T],
+    what: &str,
+    id: &str,
+    about: fn(&T) -> About,
+) -> Result<&'r T> {
+    let found = list.iter().copied().find(|item| about(item).id == id);
+    found.ok_or_else(|| unknown_name(what, id, list.iter().map(|item| about(item).id)))
 }
 
 impl<'r> Registry<'r> {
@@ -112,23 +122,20 @@ impl<'r> Registry<'r> {
 
     /// The recipe with this id.
     pub fn recipe(&self, id: &str) -> Result<&'r dyn Recipe> {
-        let ids = self.recipes.iter().map(|recipe| recipe.info().about.id);
-        match ids.clone().position(|other| other == id) {
-            Some(index) => Ok(self.recipes[index]),
-            None => Err(unknown_name("recipe", id, ids)),
-        }
+        find(&self.recipes, "recipe", id, |item| item.info().about)
     }
 
     /// The species with this id.
     pub fn one_species(&self, id: &str) -> Result<&'r dyn Species> {
-        let ids = self.species.iter().map(|species| species.about().id);
-        match ids.clone().position(|other| other == id) {
-            Some(index) => Ok(self.species[index]),
-            None => Err(unknown_name("species", id, ids)),
-        }
+        find(&self.species, "species", id, |item| item.about())
     }
 
-    /// Whether anything has this id.
+    /// The tool with this id.
+    pub fn tool(&self, id: &str) -> Result<&'r dyn Tool> {
+        find(&self.tools, "tool", id, |item| item.about())
+    }
+
+    /// Whether anything that a pack can name as its maker has this id.
     pub(super) fn has(&self, id: &str) -> bool {
         self.recipes.iter().any(|item| item.info().about.id == id)
             || self.species.iter().any(|item| item.about().id == id)

@@ -2,7 +2,7 @@
 
 use super::Registry;
 use crate::evolve::Context;
-use crate::ground::{About, Param, Params, Parts, PartsBuf, Result, unknown_name};
+use crate::ground::{About, Param, Params, Parts, PartsBuf, Result};
 
 /// Takes parts and gives parts. It is outside every job, and so outside their promises.
 pub trait Tool: Sync {
@@ -19,14 +19,7 @@ pub trait Tool: Sync {
     fn run(&self, context: &Context<'_>, out: &mut PartsBuf<'_>) -> Result<()>;
 }
 
-impl<'r> Registry<'r> {
-    /// The tool with this id.
-    pub fn tool(&self, id: &str) -> Result<&'r dyn Tool> {
-        let ids = self.tools().iter().map(|tool| tool.about().id);
-        let found = self.tools().iter().find(|tool| tool.about().id == id);
-        found.copied().ok_or_else(|| unknown_name("tool", id, ids))
-    }
-
+impl Registry<'_> {
     /// Runs a tool on `parts`, with lines of `key=value`. If it fails, it adds nothing to `out`.
     pub fn run_tool(
         &self,

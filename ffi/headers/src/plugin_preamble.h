@@ -3,6 +3,9 @@
 //
 // - A struct starts with its `size` and only ever grows at the end. Fields that a shorter one
 //   lacks are zero; a longer one is accepted if the fields that Ludogen does not know are zero.
+// - A struct that a callback is given has the size of the host's release. Set its fields one by one,
+//   and touch none that lies past its `size`.
+// - Later releases add statuses, kinds, forms and the like, so expect numbers that you do not know.
 // - A `const char *` is UTF-8 and ends in a zero byte.
 // - A table, and all that it points to, stays unchanged for as long as the registry is used.
 // - A pointer that a callback is given lasts until that callback returns.

@@ -9,8 +9,9 @@
 // - Set the `size` of every struct, outputs too, and zero the rest: `LudoPart part = LUDO_INIT(LudoPart);`.
 // - A `create` function builds its object in your `block`, which is aligned to 8 bytes, need not be
 //   cleared, and must stay where it is for the object's life. With a null block and a size of 0 it
-//   allocates one, which `destroy` frees; that needs a build with std.
-// - Any thread may call it, but only one at a time for one job or player. A second call, or one
-//   from inside a callback, gets LUDO_BUSY. Any number of threads may read one registry.
+//   allocates one, which `destroy` frees; that needs a build with std. Always ask for the size: it
+//   differs between targets and between releases.
+// - Any thread may call it, but only one at a time for one job, player or search. A second call, or
+//   one from inside a callback, gets LUDO_BUSY. Any number of threads may read one registry.
 
 #include "ludogen_plugin.h"

@@ -65,6 +65,12 @@ pub fn check(plugin: Plugin, base: &Registry<'_>, say: &mut dyn FnMut(&str)) -> 
     for guard in &guards {
         let id = guard.about().id;
         if guard.evaluations.load(Relaxed) == 0 {
+            if guard.furnishes() {
+                say(&format!(
+                    "not tested: species `{id}` was given no design to furnish"
+                ));
+                continue;
+            }
             let (alone, mut registry) = (alone(guard.species), watched.clone());
             registry.add_recipe(&alone)?;
             match check_recipe(&registry, &alone, &guards) {
@@ -84,7 +90,7 @@ pub fn check(plugin: Plugin, base: &Registry<'_>, say: &mut dyn FnMut(&str)) -> 
     }
     for game in own.library().games {
         say(&format!(
-            "note: game `{}` is played only by the recipes above",
+            "note: game `{}` is played only by registration and the recipes above",
             game.info().about.id
         ));
     }

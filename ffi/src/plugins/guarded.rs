@@ -127,6 +127,10 @@ impl Species for Guarded<'_> {
         self.species.joins()
     }
 
+    fn furnishes(&self) -> bool {
+        self.species.furnishes()
+    }
+
     fn generate(
         &self,
         context: &Context<'_>,

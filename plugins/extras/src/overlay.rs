@@ -1,5 +1,6 @@
 //! A tool that draws each level's pickups into a copy of its rows.
 
+use std::collections::HashMap;
 use std::ffi::CStr;
 
 use ludogen_sdk::{Grid, Host, Named, Result, Tool};
@@ -15,19 +16,18 @@ impl Tool for Overlay {
     const AFTER: bool = true;
 
     fn run(host: &Host<'_>) -> Result<()> {
-        let parts: Vec<_> = host.parts().collect();
-        for pickups in &parts {
+        let rows_of: HashMap<_, _> = (host.parts())
+            .filter_map(|part| Some((part.name.strip_suffix("rows")?, part.grid()?)))
+            .collect();
+        for pickups in host.parts() {
             let Some(level) = pickups.name.strip_suffix("pickups") else {
                 continue;
             };
-            let rows = parts
-                .iter()
-                .find(|part| part.name.strip_prefix(level) == Some("rows"));
-            let Some(rows) = rows.and_then(|rows| rows.grid()) else {
+            let Some(rows) = rows_of.get(level) else {
                 continue;
             };
             let mut tiles = rows.tiles().to_vec();
-            for index in crate::pickups::places(pickups).filter_map(|(x, y)| rows.index(x, y)) {
+            for index in crate::pickups::places(&pickups).filter_map(|(x, y)| rows.index(x, y)) {
                 tiles[index] = b'o';
             }
             host.put_grid(

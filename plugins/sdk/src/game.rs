@@ -3,7 +3,6 @@
 use core::ffi::{CStr, c_void};
 
 use bytemuck::Pod;
-use ludogen_core::abi::raw;
 use ludogen_core::abi::{
     self, LudoBody, LudoButton, LudoCall, LudoCanvas, LudoChange, LudoField, LudoGame, LudoHost,
     LudoModifier, LudoTileKind,
@@ -21,8 +20,8 @@ pub trait Modifier: Named {
     const PHRASE: &'static CStr;
     /// [`abi::LUDO_NO_OPERAND`] or another operand.
     const OPERAND: u32 = abi::LUDO_NO_OPERAND;
-    /// Whether it changes flags rather than numbers.
-    const FLAGS: bool = false;
+    /// Whether it changes `bool` fields rather than numbers.
+    const FOR_BOOLS: bool = false;
     /// Switches it off. With none, the value from before is restored.
     const INVERT: Option<fn(&LudoChange) -> f64> = None;
 
@@ -50,7 +49,7 @@ impl Entry<LudoModifier> {
                     revision: M::REVISION,
                     phrase: M::PHRASE.as_ptr(),
                     operand: M::OPERAND,
-                    flags: M::FLAGS as u32,
+                    for_bools: M::FOR_BOOLS as u32,
                     apply: Some(apply::<M>),
                     invert: if M::INVERT.is_some() {
                         Some(invert::<M>)
@@ -207,8 +206,8 @@ unsafe extern "C" fn scene<G: Game>(
 ) {
     let _ = caught(|| {
         if let Some(describe) = G::SCENE {
-            raw::read(canvas, "canvas")?
-                .paint(|canvas| describe(&*level.cast(), &*state.cast(), canvas));
+            // Not `raw::read`, which would refuse the longer canvas of a later host.
+            (*canvas).paint(|canvas| describe(&*level.cast(), &*state.cast(), canvas));
         }
         Ok(())
     });

@@ -126,15 +126,16 @@ impl<'a> Host<'a> {
         unsafe { value.get("value") }.unwrap_or_default()
     }
 
-    fn found(ask: impl FnOnce(&mut LudoPart) -> u32) -> Option<Part<'a>> {
+    /// `None` if there is no such part, and `Some(None)` for a kind from a later release.
+    fn found(ask: impl FnOnce(&mut LudoPart) -> u32) -> Option<Option<Part<'a>>> {
         let mut part = LudoPart::EMPTY;
         // SAFETY: the host's parts last for the callback.
-        (ask(&mut part) != 0).then(|| unsafe { part.get() }.ok())?
+        (ask(&mut part) != 0).then(|| unsafe { part.get() }.ok())
     }
 
     /// The design's part with this name.
     pub fn part(&self, name: &CStr) -> Option<Part<'a>> {
-        Self::found(|part| lent!(self.find(name.as_ptr(), part)))
+        Self::found(|part| lent!(self.find(name.as_ptr(), part)))?
     }
 
     /// The design's grid with this name.
@@ -144,7 +145,9 @@ impl<'a> Host<'a> {
 
     /// Every part of the design.
     pub fn parts(&self) -> impl Iterator<Item = Part<'a>> {
-        (0..).map_while(|index| Self::found(|part| lent!(self.at(index, part))))
+        (0..)
+            .map_while(|index| Self::found(|part| lent!(self.at(index, part))))
+            .flatten()
     }
 
     fn put<T>(&self, name: &dyn Display, kind: u32, (columns, width): (&CStr, usize), data: &[T]) {

@@ -4,8 +4,7 @@ use core::ffi::c_char;
 use core::ops::Range;
 
 use super::LudoGame;
-use super::info::numbered;
-use crate::abi::convert::{self, Store};
+use crate::abi::convert::{self, Store, numbered};
 use crate::abi::raw;
 use crate::ground::Result;
 use crate::play::{Effect, Field, FieldKind, Phrase};
@@ -73,7 +72,7 @@ pub struct LudoField {
     pub step: f64,
     /// The stored value of one of users' units. 0 means 1.
     pub scale: f64,
-    /// Its name in a mechanic.
+    /// Its name in a mechanic, with no space, `:` or `,`.
     pub name: *const c_char,
     /// What a player calls it, such as "your jump speed". Null means its name.
     pub noun: *const c_char,
@@ -170,7 +169,14 @@ impl Variable {
         };
         let numbers = [low, high, row.usual, row.step, row.scale, row.merge];
         let (setting, ignored, period) = (row.setting != 0, row.ignored != 0, row.period);
-        if end_of(&row)? > state_size.into() {
+        let open = low < high && row.fixed == 0 && !ignored && period == 0 && row.count <= 1;
+        let parts_words = |c: char| c.is_whitespace() || matches!(c, ':' | ',');
+        if open && (name.is_empty() || name.contains(parts_words)) {
+            fail!(
+                BadValue,
+                "a mechanic cannot name the field `{name}`; give it a name with no space, `:` or `,`"
+            );
+        } else if end_of(&row)? > state_size.into() {
             fail!(
                 BadValue,
                 "the field `{name}`, at offset {}, is outside the state of {state_size} bytes",
@@ -231,7 +237,7 @@ impl Variable {
             ignored,
             period,
             merge,
-            open: low < high && row.fixed == 0 && !ignored && period == 0 && row.count <= 1,
+            open,
         })
     }
 }

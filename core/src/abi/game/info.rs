@@ -11,12 +11,10 @@ use crate::play::{Button, Buttons, GameInfo};
 use crate::{error, fail};
 
 const MAX_STATE: u32 = 4096;
-
-/// The item that a constant, counted from 0, stands for.
-pub(super) fn numbered<T: Copy>(items: &[T], number: u32, name: &str) -> Result<T> {
-    let item = items.get(number as usize).copied();
-    item.ok_or_else(|| error!(BadValue, "there is no `{name}` numbered {number}"))
-}
+/// With these, the size of the largest level fits in 31 bits.
+const MAX_LEVEL: u32 = 1 << 26;
+const MAX_PER_TILE: u32 = 4096;
+const MAX_UNITS: u32 = 1 << 20;
 
 pub(super) fn character(code: u32, fits: fn(&u8) -> bool, rule: &str) -> Result<u8> {
     let byte = u8::try_from(code).ok().filter(fits);
@@ -64,6 +62,22 @@ unsafe fn holds(store: &mut Store, game: &LudoGame) -> Result<&'static [Buttons]
     }
 }
 
+unsafe fn buttons(store: &mut Store, game: &LudoGame) -> Result<&'static [Button]> {
+    let (list, mut taken) = ((game.buttons, game.button_count), [false; 26]);
+    convert::tables(store, list, "buttons", |_, row| {
+        let letter = character(
+            row.letter,
+            u8::is_ascii_uppercase,
+            "`letter` is from A to Z",
+        )?;
+        if core::mem::replace(&mut taken[usize::from(letter - b'A')], true) {
+            fail!(Duplicate, "two buttons are {:?}", char::from(letter));
+        }
+        let name = raw::text(row.name, "name")?;
+        Ok(Button { letter, name })
+    })
+}
+
 /// Checks the game's defaults against the parameters of level design.
 pub(super) unsafe fn defaults(game: &LudoGame) -> Result<&'static str> {
     let lines = raw::text_or_empty(game.defaults, "defaults")?;
@@ -87,13 +101,22 @@ pub(super) unsafe fn info(store: &mut Store, game: &LudoGame) -> Result<GameInfo
             game.state_size
         );
     }
-    let or = |number: u32, usual| {
-        if number == 0 {
-            usual
-        } else {
-            number.min(1 << 20)
+    for (name, number, most) in [
+        ("level_size", game.level_size, MAX_LEVEL),
+        (
+            "level_size_per_tile",
+            game.level_size_per_tile,
+            MAX_PER_TILE,
+        ),
+        ("tile_units", game.tile_units, MAX_UNITS),
+        ("pixel_units", game.pixel_units, MAX_UNITS),
+        ("frame_rate", game.frame_rate, MAX_UNITS),
+    ] {
+        if number > most {
+            fail!(TooLarge, "`{name}` cannot be {number}; the limit is {most}");
         }
-    };
+    }
+    let or = |number: u32, usual| if number == 0 { usual } else { number };
     let state_words = game.state_size.div_ceil(8) as usize;
     let Materials {
         tiles,
@@ -103,21 +126,7 @@ pub(super) unsafe fn info(store: &mut Store, game: &LudoGame) -> Result<GameInfo
     Ok(GameInfo {
         about: convert::about(game.id, game.revision, game.help)?,
         holds: holds(store, game)?,
-        buttons: convert::tables(
-            store,
-            (game.buttons, game.button_count),
-            "buttons",
-            |_, row| {
-                Ok(Button {
-                    letter: character(
-                        row.letter,
-                        u8::is_ascii_uppercase,
-                        "`letter` is from A to Z",
-                    )?,
-                    name: raw::text(row.name, "name")?,
-                })
-            },
-        )?,
+        buttons: buttons(store, game)?,
         fields: &[],
         tiles,
         entities,
@@ -129,7 +138,7 @@ pub(super) unsafe fn info(store: &mut Store, game: &LudoGame) -> Result<GameInfo
         tile_units: or(game.tile_units, 16) as i32,
         pixel_units: or(game.pixel_units, 1) as i32,
         frame_rate: or(game.frame_rate, 30),
-        view: scene::view(game.view),
+        view: scene::view(game.view)?,
         touch_to_win: game.touch_to_win != 0,
     })
 }

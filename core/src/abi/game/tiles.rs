@@ -3,8 +3,8 @@
 use core::ffi::c_char;
 
 use super::LudoGame;
-use super::info::{character, numbered};
-use crate::abi::convert::{self, Store};
+use super::info::character;
+use crate::abi::convert::{self, Store, numbered};
 use crate::abi::raw;
 use crate::ground::Result;
 use crate::play::{EntityKind, EntityParam, FREE, Placement, Role, Room, TileKind};

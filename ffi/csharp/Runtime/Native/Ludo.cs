@@ -279,7 +279,7 @@ namespace Ludogen.Native
         public static extern Status ludo_job_destroy(LudoJob* job, LudoError* error);
 
         /// <summary>Lends a job your task system for its later steps, or with null takes it back. The struct is
-        /// copied. Only a job with several slots uses it.</summary>
+        /// copied, and its `user` must last while it is lent. Only a job with several slots uses it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_job_set_workers(LudoJob* job, LudoWorkers* workers, LudoError* error);
 
@@ -398,11 +398,12 @@ namespace Ludogen.Native
         public static extern Status ludo_player_scene(LudoPlayer* player, LudoCanvas* canvas, LudoError* error);
 
         /// <summary>Gives the size of the block for a registry with room for `count` plugins, which may be none.
-        /// For a plugin that you will load from a file, add 64 KiB.</summary>
+        /// For a plugin that you will load from a file, add 64 KiB, and twice each game's `level_size`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_registry_size(LudoPlugin** plugins, uint count, ulong* size, LudoError* error);
 
-        /// <summary>Makes a registry of all that is built in. It must outlive every job and player made from it.</summary>
+        /// <summary>Makes a registry of all that is built in. It must outlive every job and player made from it.
+        /// What is left of the block is its room for plugins; with a null block it has 1 MiB.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_registry_create(void* block, ulong size, LudoRegistry** registry, LudoError* error);
 
@@ -412,8 +413,8 @@ namespace Ludogen.Native
         public static extern Status ludo_registry_destroy(LudoRegistry* registry, LudoError* error);
 
         /// <summary>Adds all that a plugin linked into your program lists, or on failure nothing. The tables are
-        /// kept, and must outlive the registry. Add plugins before sizing or making any job or player, and
-        /// while no other thread uses the registry.</summary>
+        /// kept, and must outlive the registry. Add plugins before you size or make a job or player, run a
+        /// tool or toggle a mechanic, and while no other thread uses the registry.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_registry_add(LudoRegistry* registry, LudoPlugin* plugin, LudoError* error);
 

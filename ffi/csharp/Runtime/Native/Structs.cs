@@ -81,10 +81,11 @@ namespace Ludogen.Native
         /// <summary>How far it stands out of the plan.</summary>
         public float height;
 
-        /// <summary>What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.</summary>
+        /// <summary>What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.
+        /// A host is given up to 63 bytes of it.</summary>
         public byte* tag;
 
-        /// <summary>The relative path of a picture or model for it, or null.</summary>
+        /// <summary>The relative path of a picture or model for it, or null. A host is given up to 255 bytes.</summary>
         public byte* asset;
     }
 
@@ -238,7 +239,7 @@ namespace Ludogen.Native
         /// <summary>The stored value of one of users' units. 0 means 1.</summary>
         public double scale;
 
-        /// <summary>Its name in a mechanic.</summary>
+        /// <summary>Its name in a mechanic, with no space, `:` or `,`.</summary>
         public byte* name;
 
         /// <summary>What a player calls it, such as "your jump speed". Null means its name.</summary>
@@ -355,7 +356,7 @@ namespace Ludogen.Native
         /// <summary>The frames between the choices of a coarse search or a playout, up to 120. 0 means 6.</summary>
         public uint reaction_frames;
 
-        /// <summary>The frames after which a playout stops. 0 means 3000.</summary>
+        /// <summary>The frames after which a playout stops, if a million do not come first. 0 means 3000.</summary>
         public uint max_frames;
 
         /// <summary>The table that a replay reads; null means `inputs`. For a search in a check, the name to
@@ -379,8 +380,9 @@ namespace Ludogen.Native
         public uint states;
     }
 
-    /// <summary>What the host lends. A function that is misused gives zero and makes the callback fail when it
-    /// returns, so a plugin need not check each one.</summary>
+    /// <summary>What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
+    /// the callback fail when it returns, so a plugin need not check each one. The functions keep no
+    /// pointer of yours, and the text and parts that they give last until the callback returns.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoHost
     {
@@ -438,7 +440,7 @@ namespace Ludogen.Native
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate uint Find(LudoCall* call, byte* name, LudoPart* part);
 
-        /// <summary>Likewise, the design's part at an index.</summary>
+        /// <summary>Likewise, the design's part at an index. It is quickest when the indexes rise.</summary>
         public IntPtr at;
 
         /// <summary>The type of `at`.</summary>
@@ -556,10 +558,10 @@ namespace Ludogen.Native
         /// <summary>The size of a state, from 1 to 4096 bytes.</summary>
         public uint state_size;
 
-        /// <summary>The size of a loaded level, in bytes.</summary>
+        /// <summary>The size of a loaded level, in bytes, up to 64 MiB.</summary>
         public uint level_size;
 
-        /// <summary>The bytes that a loaded level takes for each tile, on top of that.</summary>
+        /// <summary>The bytes that a loaded level takes for each tile, on top of that, up to 4096.</summary>
         public uint level_size_per_tile;
 
         /// <summary>The side of a tile, in the units of `LudoBody`. 0 means 16.</summary>
@@ -571,7 +573,7 @@ namespace Ludogen.Native
         /// <summary>Frames in a second. 0 means 30.</summary>
         public uint frame_rate;
 
-        /// <summary>`LUDO_SIDE_VIEW` or `LUDO_TOP_VIEW`.</summary>
+        /// <summary>`LUDO_SIDE_VIEW` or another view.</summary>
         public uint view;
 
         /// <summary>1 if, pickups aside, touching the exit is all that winning takes, and a level loads
@@ -809,8 +811,8 @@ namespace Ludogen.Native
         /// <summary>`LUDO_NO_OPERAND` or another operand.</summary>
         public uint operand;
 
-        /// <summary>1 if it changes flags, and 0 if it changes numbers.</summary>
-        public uint flags;
+        /// <summary>1 if it changes fields of the type `LUDO_BOOL`, and 0 if it changes numbers.</summary>
+        public uint for_bools;
 
         /// <summary>Switches it on.</summary>
         public IntPtr apply;
@@ -1326,7 +1328,7 @@ namespace Ludogen.Native
         /// <summary>How many evaluations can be in progress at once: one for each worker. 0 means 1.</summary>
         public uint slots;
 
-        /// <summary>Unless it is 0, a recipe of any other revision is refused.</summary>
+        /// <summary>For `LUDO_MAKE`: unless it is 0, a recipe of any other revision is refused.</summary>
         public uint revision;
     }
 
@@ -1421,7 +1423,8 @@ namespace Ludogen.Native
         /// <summary>One sentence for a listing.</summary>
         public LudoText help;
 
-        /// <summary>The words of a choice, with a comma and a space between them and a zero after them.</summary>
+        /// <summary>The words of a choice, with a comma and a space between them and a zero after them. A
+        /// long list has as many whole words as fit.</summary>
         public fixed byte choices[256];
     }
 
@@ -1530,7 +1533,8 @@ namespace Ludogen.Native
         /// <summary>The place in the state of the field, or else of the byte, that differs.</summary>
         public uint offset;
 
-        /// <summary>The field's name. Empty if none covers that byte, or if the game had ended before.</summary>
+        /// <summary>The field's name. Empty if none covers that byte, or if the game had ended before.
+        /// It lasts as long as the registry.</summary>
         public LudoText field;
 
         /// <summary>The value in the trace.</summary>
