@@ -1,5 +1,7 @@
 //! Two workers against one, in every recipe at its defaults, by the wall clock. Name recipes to run
 //! only those.
+//!
+//! A shared machine's speed drifts from second to second, so the jobs take turns, a slice each.
 
 use std::time::Instant;
 
@@ -11,7 +13,9 @@ use ludogen_tests::samples::{self, REGISTRY};
 use rayon::prelude::*;
 
 /// Seeds are added until one worker has taken this long.
-const SECONDS: f64 = 4.0;
+const SECONDS: f64 = 15.0;
+/// About as long as the command's slices.
+const SLICE: u64 = 1 << 23;
 
 /// As the command has it.
 struct Pool;
@@ -22,12 +26,38 @@ impl Workers for Pool {
     }
 }
 
-fn seconds(order: &Order<'_>, slots: usize) -> f64 {
-    let mut block = block(&REGISTRY, order, slots).expect("it has a size");
+/// Adds a slice's seconds to `total`, and says whether the job goes on.
+fn slice(job: &mut Job<'_>, total: &mut f64) -> bool {
     let start = Instant::now();
-    let mut job = Job::new(&REGISTRY, order, slots, &mut block).expect("it fits");
-    while job.step(u64::MAX, Some(&Pool)) == Ok(false) {}
-    start.elapsed().as_secs_f64()
+    let goes_on = job.step(SLICE, Some(&Pool)) == Ok(false);
+    *total += start.elapsed().as_secs_f64();
+    goes_on
+}
+
+fn measure(recipe: &str) {
+    let (mut seeds, [mut one, mut two, mut left, mut right]) = (0, [0.0; 4]);
+    while one < SECONDS {
+        let order = Order::Make(Request::new(recipe, seeds, ""));
+        let mut blocks = [1, 2, 1, 1].map(|slots| (slots, block(&REGISTRY, &order, slots)));
+        let [mut alone, mut shared, mut first, mut second] =
+            blocks.each_mut().map(|(slots, block)| {
+                let block = block.as_mut().expect("it has a size");
+                Job::new(&REGISTRY, &order, *slots, block).expect("it fits")
+            });
+        let mut goes_on = true;
+        while goes_on {
+            goes_on = slice(&mut alone, &mut one) | slice(&mut shared, &mut two);
+            // The most that this machine gives two threads that never wait for each other.
+            rayon::join(
+                || slice(&mut first, &mut left),
+                || slice(&mut second, &mut right),
+            );
+        }
+        seeds += 1;
+    }
+    let (times, most) = (one / two, one / left + one / right);
+    let [one, two] = [one, two].map(|sum| sum / seeds as f64);
+    println!("{recipe:14} {seeds:6} {one:8.3} {two:8.3} {times:7.2} {most:7.2}");
 }
 
 fn main() {
@@ -35,23 +65,6 @@ fn main() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build();
     let pool = pool.expect("two threads start");
     for recipe in samples::recipes().filter(|recipe| wanted(recipe) && *recipe != "solve") {
-        let (mut seeds, [mut one, mut two, mut apart]) = (0, [0.0; 3]);
-        while one < SECONDS {
-            let order = Order::Make(Request::new(recipe, seeds, ""));
-            one += seconds(&order, 1);
-            two += pool.install(|| seconds(&order, 2));
-            // The most that this machine gives two threads that never wait for each other.
-            apart += std::thread::scope(|scope| {
-                let other = scope.spawn(|| seconds(&order, 1));
-                (seconds(&order, 1) + other.join().expect("it runs")) / 4.0
-            });
-            seeds += 1;
-        }
-        let [one, two, apart] = [one, two, apart].map(|sum| sum / seeds as f64);
-        println!(
-            "{recipe:14} {seeds:6} {one:8.3} {two:8.3} {:7.2} {:7.2}",
-            one / two,
-            one / apart
-        );
+        pool.install(|| measure(recipe));
     }
 }

@@ -4,7 +4,8 @@
 use core::fmt::{Display, Write};
 
 use super::bench::Bench;
-use super::population::{Nursery, Population};
+use super::nursery::Nursery;
+use super::population::Population;
 use super::{
     Context, Crew, Judge, MAX_FLAWS, Rules, Score, Sizes, Slot, Slots, Species, named_species,
 };
@@ -67,8 +68,8 @@ pub struct Coevolution<'m> {
     generation: u32,
     /// The species whose turn it is.
     turn: usize,
-    /// The members of its next generation that have been bred.
-    bred: usize,
+    /// Once its next generation has been bred, the members that have been checked for repeats.
+    weaned: Option<usize>,
     evaluations: u64,
 }
 
@@ -114,7 +115,7 @@ impl<'m> Coevolution<'m> {
             started: false,
             generation: 0,
             turn: 0,
-            bred: 0,
+            weaned: None,
             evaluations: 0,
         })
     }
@@ -148,7 +149,7 @@ impl<'m> Coevolution<'m> {
     /// Starts afresh, drawing from `stream`. The count of flaws goes on.
     pub fn restart(&mut self, stream: Stream) {
         (self.stream, self.started, self.resting) = (stream, false, 0);
-        (self.generation, self.turn, self.bred) = (0, 0, 0);
+        (self.generation, self.turn, self.weaned) = (0, 0, None);
     }
 
     /// Between generations, stops a species from evolving any further until the next restart.
@@ -196,24 +197,30 @@ impl<'m> Coevolution<'m> {
             return Ok(Turn::Pending);
         };
 
-        while self.bred < self.rules.population {
+        let (parents, next) = population.split();
+        let stride = next.stride();
+        let nursery = Nursery {
+            parents,
+            rules: &self.rules,
+            alone: context,
+            together: &together,
+            company,
+            stream,
+        };
+        let breed = |index, words: &mut [u64], slot: &mut Slot<'_>, budget: &mut Budget| {
+            let bred = nursery.breed(index, words, &|_| false, &mut slot.parts, budget);
+            bred.map(|()| true)
+        };
+        if self.weaned.is_none() && !slots.run(next.words, stride, crew, breed)? {
+            return Ok(Turn::Pending);
+        }
+        let weaned = self.weaned.get_or_insert(0);
+        while *weaned < self.rules.population {
             if crew.budget.is_spent() {
                 return Ok(Turn::Pending);
             }
-            let mut nursery = Nursery {
-                rules: &self.rules,
-                alone: context,
-                together: &together,
-                company,
-                parts: &mut slots.first().parts,
-            };
-            let mut random = stream.child(self.bred as u64).random();
-            let draws = population.breed(self.bred, &mut nursery, &mut random)?;
-            let bytes = population.now.genome_bytes + nursery.parts.mark();
-            nursery.parts.rewind(0);
-            crew.budget
-                .charge(u64::from(draws) * (32 + bytes as u64 / 4));
-            self.bred += 1;
+            nursery.wean(*weaned, next, &mut slots.first().parts, &mut crew.budget)?;
+            *weaned += 1;
         }
 
         let bench = Bench {
@@ -229,7 +236,6 @@ impl<'m> Coevolution<'m> {
             partners: self.rules.partners,
             stream,
         };
-        let stride = population.next.stride();
         let evaluate = |index, words: &mut [u64], slot: &mut Slot<'_>, budget: &mut Budget| {
             bench.evaluate(index, words, slot, budget)
         };
@@ -242,7 +248,7 @@ impl<'m> Coevolution<'m> {
         crew.budget
             .charge(self.rules.population as u64 * (4 + stride as u64 / 8));
         self.assemble(context)?;
-        (self.turn, self.bred) = (turn + 1, 0);
+        (self.turn, self.weaned) = (turn + 1, None);
         Ok(match self.next_turn(self.turn) {
             Some(_) => Turn::Species,
             None => self.end_generation(),

@@ -3,6 +3,7 @@
 mod bench;
 pub mod cmaes;
 mod coevolution;
+mod nursery;
 mod population;
 pub mod preference;
 mod rules;

@@ -1,12 +1,11 @@
-//! The members of one species, and how the next generation is bred from them.
+//! The members of one species.
 
 use bytemuck::{Pod, Zeroable};
 
+use super::nursery::Parents;
 use super::{Context, MAX_FLAWS, Outcome, Rules, Score, Sizes, Species};
-use crate::ground::{Arena, PartsBuf, Random, Reader, Result, Writer, mix};
+use crate::ground::{Arena, Random, Reader, Result, Writer};
 
-/// How often a child that has been seen before is bred again.
-const REDRAWS: u32 = 6;
 /// Below every real fitness.
 const INVALID: f64 = -1.0;
 /// Stands for no flaw.
@@ -16,15 +15,15 @@ const SOUND: u8 = u8::MAX;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Member {
-    fitness: f64,
-    signature: u64,
+    pub fitness: f64,
+    pub signature: u64,
     niche: u32,
     /// The species's own flaws, and then from [`MAX_FLAWS`] the whole design's.
     flaw: u8,
     /// Whether it has yet to be evaluated.
     pub waiting: u8,
     /// Whether it was evaluated in this generation.
-    fresh: u8,
+    pub fresh: u8,
     unused: u8,
     /// Its score on its own criteria, while the whole design is being judged.
     pub own_fitness: f64,
@@ -35,7 +34,7 @@ pub(super) struct Member {
 const MEMBER_WORDS: usize = size_of::<Member>() / size_of::<u64>();
 
 impl Member {
-    fn unscored(signature: u64, waiting: bool) -> Self {
+    pub fn unscored(signature: u64, waiting: bool) -> Self {
         Self {
             fitness: INVALID,
             signature,
@@ -43,6 +42,10 @@ impl Member {
             waiting: waiting.into(),
             ..Self::zeroed()
         }
+    }
+
+    pub fn of(words: &[u64]) -> &Self {
+        bytemuck::from_bytes(bytemuck::cast_slice(&words[..MEMBER_WORDS]))
     }
 
     pub fn split(words: &mut [u64], genome_bytes: usize) -> (&mut Self, &mut [u8]) {
@@ -97,7 +100,7 @@ impl<'m> Members<'m> {
         self.words.len() / self.stride()
     }
 
-    fn record(&self, index: usize) -> &[u64] {
+    pub fn record(&self, index: usize) -> &[u64] {
         &self.words[index * self.stride()..][..self.stride()]
     }
 
@@ -107,11 +110,21 @@ impl<'m> Members<'m> {
     }
 
     pub fn member(&self, index: usize) -> &Member {
-        bytemuck::from_bytes(bytemuck::cast_slice(&self.record(index)[..MEMBER_WORDS]))
+        Member::of(self.record(index))
     }
 
     pub fn genome(&self, index: usize) -> &[u8] {
         &bytemuck::cast_slice(&self.record(index)[MEMBER_WORDS..])[..self.genome_bytes]
+    }
+
+    /// The signatures of the members before this one, and its own record.
+    pub fn with_elders(&mut self, index: usize) -> (impl Iterator<Item = u64> + Clone, &mut [u64]) {
+        let stride = self.stride();
+        let (elders, rest) = self.words.split_at_mut(index * stride);
+        let signatures = elders
+            .chunks_exact(stride)
+            .map(|words| Member::of(words).signature);
+        (signatures, &mut rest[..stride])
     }
 
     fn get_mut(&mut self, index: usize) -> (&mut Member, &mut [u8]) {
@@ -136,17 +149,6 @@ pub(super) struct Population<'m> {
     /// How often each flaw has turned a candidate down.
     pub flaws: [u32; 2 * MAX_FLAWS],
     pub seeded: bool,
-}
-
-/// What breeding one member needs.
-pub(super) struct Nursery<'a, 'b> {
-    pub rules: &'a Rules,
-    /// Without the collaborators, and with them.
-    pub alone: &'a Context<'a>,
-    pub together: &'a Context<'a>,
-    /// The hash of the collaborators.
-    pub company: u64,
-    pub parts: &'a mut PartsBuf<'b>,
 }
 
 impl<'m> Population<'m> {
@@ -182,101 +184,17 @@ impl<'m> Population<'m> {
         self.species.generate(context, Some(0), random, genome)
     }
 
-    /// Makes member `index` of the next generation, and says how many genomes that took.
-    pub fn breed(
-        &mut self,
-        index: usize,
-        nursery: &mut Nursery<'_, '_>,
-        random: &mut Random,
-    ) -> Result<u32> {
-        let Nursery { rules, company, .. } = *nursery;
-        let children = rules.population - if self.scored { rules.elites } else { 0 };
-        if let Some(rank) = index.checked_sub(children) {
-            self.next
-                .record_mut(index)
-                .copy_from_slice(self.now.record(rank));
-            let (member, _) = self.next.get_mut(index);
-            member.fresh = 0;
-            member.waiting = u8::from(company != self.company);
-            return Ok(1);
-        }
-        for draw in 0..REDRAWS {
-            self.conceive(index, draw > 0, nursery, random)?;
-            let mut signature = 0;
-            if rules.novel {
-                nursery.parts.rewind(0);
-                self.species
-                    .express(nursery.alone, self.next.genome(index), nursery.parts)?;
-                let own = self.species.signature(nursery.alone, nursery.parts.parts());
-                signature = mix(own ^ company);
-            }
-            let is_new = !rules.novel
-                || (self.seen[signature as usize & (self.seen.len() - 1)] != signature
-                    && (0..index).all(|other| self.next.member(other).signature != signature));
-            *self.next.get_mut(index).0 = Member::unscored(signature, is_new);
-            if is_new {
-                return Ok(draw + 1);
-            }
-        }
-        // With no elite to fall back on, a generation of repeats would have no best.
-        self.next.get_mut(index).0.waiting = u8::from(index == 0 && rules.elites == 0);
-        Ok(REDRAWS)
-    }
-
-    fn conceive(
-        &mut self,
-        index: usize,
-        again: bool,
-        nursery: &Nursery<'_, '_>,
-        random: &mut Random,
-    ) -> Result<()> {
-        let (species, rules, context) = (self.species, nursery.rules, nursery.together);
-        let parents = match self.scored {
-            false => self.seeded.then_some((0, None)),
-            true if random.percent(rules.newcomers) => None,
-            true => {
-                let first = self.select(rules, random);
-                Some((
-                    first,
-                    random
-                        .percent(rules.crossover)
-                        .then(|| self.select(rules, random)),
-                ))
-            }
+    /// The present generation, to breed from, and the room for the next.
+    pub fn split(&mut self) -> (Parents<'_, 'm>, &mut Members<'m>) {
+        let parents = Parents {
+            species: self.species,
+            members: &self.now,
+            seen: self.seen,
+            scored: self.scored,
+            seeded: self.seeded,
+            company: self.company,
         };
-        let (_, genome) = self.next.get_mut(index);
-        let Some((first, second)) = parents else {
-            genome.fill(0);
-            return species.generate(context, (!self.scored).then_some(index), random, genome);
-        };
-        genome.copy_from_slice(self.now.genome(first));
-        if let Some(second) = second {
-            species.cross(context, self.now.genome(second), random, genome)?;
-        }
-        // The given genome stands unchanged at the head of a seeded population.
-        let mutates = if self.scored {
-            again || random.percent(rules.mutation)
-        } else {
-            index > 0
-        };
-        if mutates {
-            species.mutate(context, random, genome)?;
-        }
-        Ok(())
-    }
-
-    fn select(&self, rules: &Rules, random: &mut Random) -> usize {
-        let weights = (0..rules.population).map(|index| self.now.member(index).fitness.max(0.0));
-        if rules.tournament > 0 {
-            let entrants = (0..rules.tournament).map(|_| random.index(rules.population));
-            return entrants.min().unwrap_or(0);
-        }
-        let mut left = random.unit() * weights.clone().sum::<f64>();
-        let winner = weights.into_iter().position(|weight| {
-            left -= weight;
-            left < 0.0
-        });
-        winner.unwrap_or_else(|| random.index(rules.population))
+        (parents, &mut self.next)
     }
 
     /// Makes the evaluated generation the present one. Says how many of it were evaluated.

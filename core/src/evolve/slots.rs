@@ -118,9 +118,20 @@ impl<'m> Slots<'m> {
         scratch_words: usize,
         parts_bytes: usize,
     ) -> Self {
-        let lanes = arena.each(count, |arena, _| Lane {
+        Self::layout_apart(arena, count, (0, scratch_words), parts_bytes)
+    }
+
+    /// Likewise, where the work between batches needs `first_words` of [`Slots::first`].
+    pub(crate) fn layout_apart(
+        arena: &mut Arena<'m>,
+        count: usize,
+        (first_words, scratch_words): (usize, usize),
+        parts_bytes: usize,
+    ) -> Self {
+        let words = |index: usize| scratch_words.max(if index == 0 { first_words } else { 0 });
+        let lanes = arena.each(count, |arena, index| Lane {
             slot: Slot {
-                scratch: Scratch::new(arena.slice(scratch_words)),
+                scratch: Scratch::new(arena.slice(words(index))),
                 parts: PartsBuf::layout(arena, parts_bytes),
                 stage: 0,
             },

@@ -125,7 +125,7 @@ impl<'a> Part<'a> {
                 self.name,
                 bytes / width
             ),
-            PartKind::Grid if !self.data.iter().all(u8::is_ascii_graphic) => {
+            PartKind::Grid if !is_printable(self.data) => {
                 "a tile is not a printable ASCII character"
             }
             PartKind::Text if self.text().is_none() => "its text is not UTF-8",
@@ -137,6 +137,13 @@ impl<'a> Part<'a> {
         };
         fail!(BadPart, "part `{:.48}` is malformed: {fault}", self.name)
     }
+}
+
+/// It does not stop at the first fault, so that it can be vectorised.
+fn is_printable(tiles: &[u8]) -> bool {
+    tiles
+        .iter()
+        .fold(true, |all, tile| all & tile.is_ascii_graphic())
 }
 
 fn numbers(bytes: &[u8]) -> impl Iterator<Item = f64> + Clone {
@@ -189,7 +196,16 @@ impl<'a> Parts<'a> {
 
     /// The first part with this name.
     pub fn get(&self, name: &str) -> Option<Part<'a>> {
-        self.iter().find(|part| part.name == name)
+        // Most parts are passed over, so their names are not checked to be text.
+        type Unread<'a> = (&'a [u8], PartKind, u32, &'a [u8], &'a [u8]);
+        let mut rest = *self;
+        loop {
+            let (part, after) = postcard::take_from_bytes::<Unread<'a>>(rest.bytes).ok()?;
+            if part.0.get(self.prefix..) == Some(name.as_bytes()) {
+                return rest.pop();
+            }
+            rest.bytes = after;
+        }
     }
 
     /// The content of the text with this name.
@@ -286,7 +302,7 @@ impl<'a> Design<'a> {
 
     /// The part with this name.
     pub fn get(&self, name: &str) -> Option<Part<'a>> {
-        self.iter().find(|part| part.name == name)
+        self.layers().find_map(|parts| parts.get(name))
     }
 
     /// The content of the text with this name.

@@ -94,7 +94,7 @@ impl<'m> Search<'m> {
             1
         };
         let (team, check) = (evolution.sizes(), exam.sizes(context)?);
-        let scratch_words = team.scratch_words.max(check.scratch_words);
+        let scratch_words = (check.scratch_words, team.scratch_words);
         let parts_bytes = team.parts_bytes.max(check.parts_bytes);
         let given = context
             .design
@@ -111,7 +111,7 @@ impl<'m> Search<'m> {
         let mut search = Self {
             evolution,
             exam,
-            slots: Slots::layout(arena, setup.slots, scratch_words, parts_bytes),
+            slots: Slots::layout_apart(arena, setup.slots, scratch_words, parts_bytes),
             stream: setup.stream,
             attempts: context.params.count("attempts") * runs,
             taste: has_taste
