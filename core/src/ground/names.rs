@@ -50,7 +50,7 @@ pub fn unknown_name<'a>(
         return error!(UnknownName, "");
     }
     let nearest = known.clone().min_by_key(|other| remoteness(name, other));
-    match nearest.filter(|other| remoteness(name, other) <= 2 * name.len().div_ceil(2)) {
+    match nearest.filter(|other| remoteness(name, other) <= name.len().max(3)) {
         Some(nearest) => error!(
             UnknownName,
             "unknown {what} `{name:.LONGEST$}`; did you mean `{nearest}`?"
@@ -99,5 +99,6 @@ mod tests {
     #[test]
     fn a_name_like_no_other_gets_the_list() {
         assert!(help("zzz").ends_with("width, height, reaction_frames"));
+        assert!(help("mouth").ends_with("width, height, reaction_frames"));
     }
 }

@@ -136,6 +136,7 @@ pub trait Game: Named {
     const FRAME_RATE: u32 = 30;
     const TOUCH_TO_WIN: bool = false;
     const DISCRETE: bool = false;
+    const DEFAULTS: &'static CStr = c"";
     /// Describes a state for drawing. With none, the tiles and the player's box are drawn.
     #[allow(clippy::type_complexity)]
     const SCENE: Option<fn(&Self::Level, &Self::State, &mut dyn Scene)> = None;
@@ -231,6 +232,7 @@ impl Entry<LudoGame> {
                     view: G::VIEW,
                     touch_to_win: G::TOUCH_TO_WIN as u32,
                     discrete: G::DISCRETE as u32,
+                    defaults: G::DEFAULTS.as_ptr(),
                     load: Some(load::<G>),
                     start: Some(start::<G>),
                     step: Some(step::<G>),

@@ -190,6 +190,8 @@ impl Game for Dream {
     const VIEW: u32 = abi::LUDO_TOP_VIEW;
     const FRAME_RATE: u32 = 4;
     const DISCRETE: bool = true;
+    // A frame is a turn, which waits for the player.
+    const DEFAULTS: &core::ffi::CStr = c"reaction_frames=1";
     const SCENE: Option<fn(&Level, &State, &mut dyn Scene)> = Some(describe);
 
     fn load(host: &Host<'_>, level: &mut Level) -> Result<()> {
