@@ -141,17 +141,10 @@ fn minimise(problem: &'static Problem, each: usize, partners: u32, seed: u64) ->
         .iter()
         .map(|species| species as &dyn Species)
         .collect();
-    let rules = Rules {
-        population: 100,
-        elites: 1,
-        tournament: 2,
-        newcomers: 0,
-        crossover: 60,
-        mutation: 100,
-        partners,
-        novel: false,
-        generations: 0,
-    };
+    let mut rules = Rules::default();
+    (rules.population, rules.elites, rules.tournament) = (100, 1, 2);
+    (rules.newcomers, rules.crossover, rules.mutation) = (0, 60, 100);
+    (rules.partners, rules.novel, rules.generations) = (partners, false, 0);
     let context = Context {
         params: &Params::default(),
         library: Default::default(),

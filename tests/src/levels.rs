@@ -4,7 +4,7 @@ use ludogen_core::catalog;
 use ludogen_core::games::Platformer;
 use ludogen_core::ground::{Arena, Budget, Design, Parts, PartsBuf, Stream};
 use ludogen_core::play::{
-    Course, Game, Inputs, Query, Search, SearchMemory, Tiles, Verdict, read_level,
+    Course, Game, Inputs, Query, Route, Search, SearchMemory, Tiles, Verdict, read_level,
 };
 
 use crate::jobs::parts;
@@ -58,6 +58,7 @@ pub fn level_part(name: &str, text: &str, tiles: Tiles) -> Vec<u8> {
 }
 
 /// What the core's solver found.
+#[derive(Debug, PartialEq)]
 pub struct Solution {
     /// Its verdict.
     pub verdict: Verdict,
@@ -65,14 +66,26 @@ pub struct Solution {
     pub states: u32,
     /// The tiles that it touched.
     pub reached: Vec<usize>,
+    /// The actions and the route with which it first touched each.
+    pub arrivals: Vec<(u32, Route)>,
     /// Each of its ways to win.
     pub proofs: Vec<Vec<Input>>,
 }
 
 /// Memory for the core's solver, to be used for one search after another.
-#[derive(Default)]
 pub struct Solver {
+    /// The platformer, or a game with the same levels and states.
+    pub game: &'static dyn Game,
     block: Vec<u64>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self {
+            game: &Platformer,
+            block: Vec::new(),
+        }
+    }
 }
 
 impl Solver {
@@ -87,7 +100,7 @@ impl Solver {
         let mut level = vec![0; Platformer.level_words(grid.width(), grid.height())];
         Platformer.load(&design, &mut level).expect("it loads");
         let course = Course {
-            game: &Platformer,
+            game: self.game,
             level: &level,
             size: (grid.width(), grid.height()),
             mechanic: registry
@@ -133,6 +146,9 @@ impl Solver {
             states: search.states(),
             reached: (0..grid.tiles().len())
                 .filter(|tile| memory.reached(*tile))
+                .collect(),
+            arrivals: (0..grid.tiles().len())
+                .filter_map(|tile| memory.arrival(tile))
                 .collect(),
             proofs: search.winners().map(proof).collect(),
         }

@@ -5,9 +5,9 @@
 // After adding a row, or raising a recipe's revision, rewrite the hashes with
 //   UPDATE_HASHES=1 cargo test -p ludogen-tests --test targets
 
-{0x605a64e3c94bead0, "puzzle", .seed = 1, .settings = "preset=small"},
-{0xb19699b04a61e558, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
-{0xa05179457e394d5f, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
+{0x9c619b4ca47f7370, "puzzle", .seed = 1, .settings = "preset=small"},
+{0xb8862db8b559bcf6, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
+{0x155ccd46beb18bb7, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
 {0x66bae6e10de83bda, "mine", .seed = 1, .settings = "preset=small"},
 {0x06e2502bb1aed3bd, "solve", .settings = "preset=small\nmechanic=gravity_y:negate",
  .level = "############\n"
@@ -24,6 +24,6 @@
 {0xfab8a8cdb276bfbd, "example.dungeon", .seed = 2},
 {0x96f5b5259954d146, "lander", .seed = 1, .settings = "preset=small"},
 {0xa8dbe5e2d14adfec, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
-{0xcf45d7ecf7b9f275, "metroidvania", .seed = 1, .settings = "preset=small"},
+{0x16ab63a470991e28, "metroidvania", .seed = 1, .settings = "preset=small"},
 {0x30d6a7dcb0071fff, "maze", .seed = 1, .settings = "preset=small"},
 {0xff9444b8cd3b820b, "arcade", .seed = 1, .settings = "preset=small"},

@@ -6,6 +6,7 @@ use crate::ground::{Param, ParamKind, Params, Result, unknown_name};
 
 /// How populations are bred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Rules {
     /// The members of each species.
     pub population: usize,
@@ -25,6 +26,15 @@ pub struct Rules {
     pub novel: bool,
     /// The generations whose fitness is recorded.
     pub generations: u32,
+}
+
+impl Default for Rules {
+    /// The defaults of [`Rules::PARAMS`].
+    fn default() -> Self {
+        let mut params = Params::default();
+        let _ = params.add_table(Self::PARAMS);
+        Self::of(&params, params.count("population") as usize)
+    }
 }
 
 impl Rules {
@@ -61,11 +71,20 @@ impl Rules {
 
     /// The rules that a job's parameters give.
     pub fn from_params(params: &Params<'_>) -> Result<Self> {
-        let population = params.count("population") as usize;
+        Self::read(params, 0)
+    }
+
+    /// Likewise, with a `population` for when that has no value.
+    pub(crate) fn read(params: &Params<'_>, population: u32) -> Result<Self> {
+        let population = params.int("population").unwrap_or(population.into()).max(0) as usize;
         if population < 2 {
             fail!(BadValue, "evolution needs a `population` of at least 2");
         }
-        Ok(Self {
+        Ok(Self::of(params, population))
+    }
+
+    fn of(params: &Params<'_>, population: usize) -> Self {
+        Self {
             population,
             elites: (params.count("elites") as usize).min(population - 1),
             tournament: match params.text("selection") {
@@ -78,7 +97,7 @@ impl Rules {
             partners: params.count("partners"),
             novel: params.text("repeats") != "evaluate",
             generations: params.count("generations"),
-        })
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod params;
 mod parts;
 mod parts_buf;
 mod random;
+mod vectors;
 mod wire;
 
 pub use budget::Budget;
@@ -27,6 +28,9 @@ pub use wire::{Reader, Writer};
 
 pub(crate) use error::TERSE;
 pub(crate) use random::mix;
+#[cfg(all(target_arch = "x86_64", feature = "lander"))]
+pub(crate) use vectors::has_avx2;
+pub(crate) use vectors::{LANES, Lanes, each, gather, widest};
 
 /// CRC-64/XZ: the checksum of stored data, and the hash of packs and fingerprints.
 pub(crate) static CRC: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);

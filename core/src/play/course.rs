@@ -128,7 +128,13 @@ impl<'a> Course<'a> {
         inputs: impl IntoIterator<Item = Input>,
         budget: &mut Budget,
     ) -> Ending {
-        self.start(state).play(inputs, budget, |_, _| {})
+        self.start(state)
+            .take_each(inputs, budget, |runner, input, _| {
+                let frames;
+                (runner.status, frames) =
+                    (self.game).advance(self.level, runner.state, input.hold, input.frames);
+                frames
+            })
     }
 }
 
@@ -170,6 +176,24 @@ impl Runner<'_, '_> {
         budget: &mut Budget,
         mut watch: impl FnMut(&Self, usize),
     ) -> Ending {
+        self.take_each(inputs, budget, |runner, input, index| {
+            let mut frames = 0;
+            while frames < input.frames && runner.status == Status::Playing {
+                runner.step(input.hold);
+                frames += 1;
+                watch(runner, index);
+            }
+            frames
+        })
+    }
+
+    /// Makes each input's toggle, and has `hold` play the rest of it and count the frames.
+    fn take_each(
+        &mut self,
+        inputs: impl IntoIterator<Item = Input>,
+        budget: &mut Budget,
+        mut hold: impl FnMut(&mut Self, Input, usize) -> u32,
+    ) -> Ending {
         let (mut last, mut frames) = (0, 0);
         for (index, input) in inputs.into_iter().enumerate() {
             if self.status != Status::Playing {
@@ -179,10 +203,8 @@ impl Runner<'_, '_> {
             if input.toggles() {
                 self.toggle();
             }
-            while frames < input.frames && self.status == Status::Playing {
-                self.step(input.hold);
-                frames += 1;
-                watch(self, index);
+            if self.status == Status::Playing {
+                frames = hold(self, input, index);
             }
             budget.charge(u64::from(frames) + 1);
         }

@@ -1,6 +1,8 @@
 //! What Ludogen needs to know of a game in order to play it.
 
-use super::{EntityKind, Field, Role, Room, Scene, Searchable, TileKind, Verdict, View};
+use super::{
+    EntityKind, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict, View, Wave,
+};
 use crate::ground::{About, Budget, Design, Result};
 
 /// Held buttons: bit `i` is [`GameInfo::buttons`]`[i]`.
@@ -108,6 +110,7 @@ pub struct Span {
 
 impl Body {
     /// The tiles that it overlaps, leaving out what is left of or above the map.
+    #[doc(hidden)]
     #[inline]
     pub fn span(&self, tile_units: i32) -> Span {
         let tile = |units: i32| units.max(0) as u32 / tile_units as u32;
@@ -137,6 +140,9 @@ pub struct Held {
     pub frames: u32,
     /// The buttons that could have made a difference. Naming too many only costs time.
     pub heeded: Buttons,
+    /// Settings that made no difference: bit `i` is [`GameInfo::fields`]`[i]`. Naming too few only
+    /// costs time.
+    pub ignored: u32,
 }
 
 /// What [`Game::sweep`] works with.
@@ -192,8 +198,16 @@ pub trait Game: Searchable + Sync {
         0
     }
 
+    /// A bit for each of [`GameInfo::holds`] that might win if it were held from this state on.
+    /// Naming too many only costs time.
+    #[doc(hidden)]
+    fn hopeful_holds(&self, _level: &[u64], _state: &[u64]) -> u32 {
+        u32::MAX
+    }
+
     /// Does a slice of a quicker exact search of the game's own, from the start with every button
     /// and no mechanic. [`Verdict::Unknown`] leaves the work to the solver.
+    #[doc(hidden)]
     fn sweep(
         &self,
         _level: &[u64],
@@ -222,8 +236,24 @@ pub trait Game: Searchable + Sync {
     /// Describes a state for drawing.
     fn scene(&self, level: &[u64], state: &[u64], scene: &mut dyn Scene);
 
-    /// Holds `buttons` from a legal state for `frames` frames, or until the game ends. A game
-    /// may replace this with something faster that has the same effect.
+    /// Holds `buttons` from a legal state for `frames` frames, or until the game ends, and says
+    /// how many ran. A game may replace this with something faster that has the same effect.
+    fn advance(
+        &self,
+        level: &[u64],
+        state: &mut [u64],
+        buttons: Buttons,
+        frames: u32,
+    ) -> (Status, u32) {
+        let ending = (1..=frames).find_map(|frame| match self.step(level, state, buttons) {
+            Status::Playing => None,
+            status => Some((status, frame)),
+        });
+        ending.unwrap_or((Status::Playing, frames))
+    }
+
+    /// Likewise, for a search that follows the player.
+    #[doc(hidden)]
     #[inline]
     fn hold(
         &self,
@@ -240,6 +270,7 @@ pub trait Game: Searchable + Sync {
             status: Status::Playing,
             frames: 0,
             heeded: Buttons::MAX,
+            ignored: 0,
         };
         while held.frames < frames && held.status == Status::Playing {
             held.status = self.step(level, state, buttons);
@@ -250,5 +281,15 @@ pub trait Game: Searchable + Sync {
             }
         }
         held
+    }
+
+    /// Plays a leg in each lane of a wave.
+    #[doc(hidden)]
+    #[inline]
+    fn hold_wave(&self, wave: &mut Wave, pitch: &mut Pitch<'_, '_>)
+    where
+        Self: Sized,
+    {
+        (0..wave.count).for_each(|lane| wave.play(lane, self, pitch));
     }
 }

@@ -100,6 +100,11 @@ impl<'m> Inputs<'m> {
         true
     }
 
+    /// Whether any input but the last is held for under so many frames.
+    pub(crate) fn is_hasty(&self, reaction_frames: u32) -> bool {
+        (self.get().iter().rev().skip(1)).any(|input| input.frames < reaction_frames)
+    }
+
     /// Drops the last input.
     pub fn pop(&mut self) {
         self.len[0] = self.len[0].saturating_sub(1);

@@ -18,7 +18,9 @@ mod trace;
 pub use course::Course;
 pub use course::{Ending, Library, Runner};
 pub use field::{Effect, Field, FieldKind, Phrase};
-pub use game::{Body, Button, Buttons, Game, GameInfo, Held, Span, Status, Sweep, Watcher};
+pub use game::{Body, Button, Buttons, Game, GameInfo, Status};
+#[doc(hidden)]
+pub use game::{Held, Span, Sweep, Watcher};
 pub use inputs::{Input, Inputs};
 pub use level_text::{FREE, Tiles, check_level, read_level};
 pub use mechanic::{Mechanic, Switch};
@@ -28,6 +30,7 @@ pub use scene::{Camera, Form, Scene, Shape, View};
 pub use search::Verdict;
 #[doc(hidden)]
 pub use search::{Method, Query, Route, Search, SearchMemory, Searchable};
+pub(crate) use search::{Pitch, SQUARES, Wave, chord};
 pub(crate) use slack::{MAX_SLACK, Polish};
 pub use tiles::{EntityKind, EntityParam, Placement, Role, Room, TileKind};
 pub(crate) use trace::Tracer;

@@ -42,7 +42,11 @@ pub struct Polish {
 
 #[derive(Clone, Copy, Debug)]
 struct Tally {
-    counted: usize,
+    /// The steps taken of two rounds of the inputs. The first is of those that were tight before,
+    /// since most nudges can be turned down on them alone.
+    steps: usize,
+    /// The inputs that fall short, a bit each, modulo 64.
+    tight: u64,
     least: u32,
     /// The sum of each input's squared shortfall, so that the worst matters most.
     shortfall: u32,
@@ -127,7 +131,8 @@ impl Polish {
                 match ending.filter(|end| end.status == Status::Won && end.input == last) {
                     Some(ending) => {
                         self.trial = Some(Tally {
-                            counted: 0,
+                            steps: 0,
+                            tight: 0,
                             least: self.goal,
                             shortfall: 0,
                             last_frames: ending.frames,
@@ -145,7 +150,13 @@ impl Polish {
                 }
             };
 
-            let changed = (at + trial.counted) % last;
+            let tight = self.best.map_or(u64::MAX, |best| best.tight);
+            let next = |from: usize| {
+                (from..2 * last)
+                    .find(|step| (tight >> (step % last % 64) & 1 == 1) == (*step < last))
+            };
+            let step = next(trial.steps).unwrap_or_default();
+            let changed = step % last;
             let mut wins = |change: i32| {
                 let duration = |index: usize| match index {
                     _ if index == last => trial.last_frames + second as u32,
@@ -159,7 +170,8 @@ impl Polish {
             let longer = (1..self.goal as i32).take_while(|n| wins(*n)).count() as u32;
             let shorter = (1..(self.goal - longer) as i32).take_while(|n| wins(-n));
             let slack = 1 + longer + shorter.count() as u32;
-            trial.counted += 1;
+            trial.steps = step + 1;
+            trial.tight |= u64::from(slack < self.goal) << (changed % 64);
             trial.least = trial.least.min(slack);
             trial.shortfall += (self.goal - slack).pow(2);
             self.trial = Some(trial);
@@ -171,7 +183,7 @@ impl Polish {
                 self.trial = None;
                 self.failures += 1;
                 self.nudge = (self.nudge + 1) % nudges;
-            } else if trial.counted == last {
+            } else if next(trial.steps).is_none() {
                 let kept = [frames(at), frames(at + 1)];
                 if self.shortest.is_some() {
                     (proof[at].frames, proof[at + 1].frames) = (kept[0], kept[1]);

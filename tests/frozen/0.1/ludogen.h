@@ -14,9 +14,10 @@
 // - Set the `size` of every struct, outputs too, and zero the rest: `LudoPart part = LUDO_INIT(LudoPart);`.
 // - A `create` function builds its object in your `block`, which is aligned to 8 bytes, need not be
 //   cleared, and must stay where it is for the object's life. With a null block and a size of 0 it
-//   allocates one, which `destroy` frees; that needs a build with std.
-// - Any thread may call it, but only one at a time for one job or player. A second call, or one
-//   from inside a callback, gets LUDO_BUSY. Any number of threads may read one registry.
+//   allocates one, which `destroy` frees; that needs a build with std. Always ask for the size: it
+//   differs between targets and between releases.
+// - Any thread may call it, but only one at a time for one job, player or search. A second call, or
+//   one from inside a callback, gets LUDO_BUSY. Any number of threads may read one registry.
 
 #include "ludogen_plugin.h"
 
@@ -171,7 +172,7 @@ typedef struct LudoRequest {
   uint64_t stored_size;
   // How many evaluations can be in progress at once: one for each worker. 0 means 1.
   uint32_t slots;
-  // Unless it is 0, a recipe of any other revision is refused.
+  // For `LUDO_MAKE`: unless it is 0, a recipe of any other revision is refused.
   uint32_t revision;
 } LudoRequest;
 
@@ -235,7 +236,8 @@ typedef struct LudoSetting {
   LudoText value;
   // One sentence for a listing.
   LudoText help;
-  // The words of a choice, with a comma and a space between them and a zero after them.
+  // The words of a choice, with a comma and a space between them and a zero after them. A
+  // long list has as many whole words as fit.
   char choices[256];
 } LudoSetting;
 
@@ -312,6 +314,7 @@ typedef struct LudoDivergence {
   // The place in the state of the field, or else of the byte, that differs.
   uint32_t offset;
   // The field's name. Empty if none covers that byte, or if the game had ended before.
+  // It lasts as long as the registry.
   LudoText field;
   // The value in the trace.
   double recorded;
@@ -375,7 +378,7 @@ LudoStatus ludo_job_create(const struct LudoRegistry *registry,
 LudoStatus ludo_job_destroy(struct LudoJob *job, struct LudoError *error);
 
 // Lends a job your task system for its later steps, or with null takes it back. The struct is
-// copied. Only a job with several slots uses it.
+// copied, and its `user` must last while it is lent. Only a job with several slots uses it.
 LudoStatus ludo_job_set_workers(struct LudoJob *job,
                                 const struct LudoWorkers *workers,
                                 struct LudoError *error);
@@ -543,13 +546,14 @@ LudoStatus ludo_player_scene(const struct LudoPlayer *player,
                              struct LudoError *error);
 
 // Gives the size of the block for a registry with room for `count` plugins, which may be none.
-// For a plugin that you will load from a file, add 64 KiB.
+// For a plugin that you will load from a file, add 64 KiB, and twice each game's `level_size`.
 LudoStatus ludo_registry_size(const LudoPlugin *const *plugins,
                               uint32_t count,
                               uint64_t *size,
                               struct LudoError *error);
 
 // Makes a registry of all that is built in. It must outlive every job and player made from it.
+// What is left of the block is its room for plugins; with a null block it has 1 MiB.
 LudoStatus ludo_registry_create(void *block,
                                 uint64_t size,
                                 struct LudoRegistry **registry,
@@ -560,8 +564,8 @@ LudoStatus ludo_registry_create(void *block,
 LudoStatus ludo_registry_destroy(struct LudoRegistry *registry, struct LudoError *error);
 
 // Adds all that a plugin linked into your program lists, or on failure nothing. The tables are
-// kept, and must outlive the registry. Add plugins before sizing or making any job or player, and
-// while no other thread uses the registry.
+// kept, and must outlive the registry. Add plugins before you size or make a job or player, run a
+// tool or toggle a mechanic, and while no other thread uses the registry.
 LudoStatus ludo_registry_add(struct LudoRegistry *registry,
                              const LudoPlugin *plugin,
                              struct LudoError *error);

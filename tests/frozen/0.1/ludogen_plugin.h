@@ -8,6 +8,9 @@
 //
 // - A struct starts with its `size` and only ever grows at the end. Fields that a shorter one
 //   lacks are zero; a longer one is accepted if the fields that Ludogen does not know are zero.
+// - A struct that a callback is given has the size of the host's release. Set its fields one by one,
+//   and touch none that lies past its `size`.
+// - Later releases add statuses, kinds, forms and the like, so expect numbers that you do not know.
 // - A `const char *` is UTF-8 and ends in a zero byte.
 // - A table, and all that it points to, stays unchanged for as long as the registry is used.
 // - A pointer that a callback is given lasts until that callback returns.
@@ -310,8 +313,9 @@ typedef struct LudoShape {
   // How far it stands out of the plan.
   float height;
   // What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.
+  // A host is given up to 63 bytes of it.
   const char *tag;
-  // The relative path of a picture or model for it, or null.
+  // The relative path of a picture or model for it, or null. A host is given up to 255 bytes.
   const char *asset;
 } LudoShape;
 
@@ -411,7 +415,7 @@ typedef struct LudoField {
   double step;
   // The stored value of one of users' units. 0 means 1.
   double scale;
-  // Its name in a mechanic.
+  // Its name in a mechanic, with no space, `:` or `,`.
   const char *name;
   // What a player calls it, such as "your jump speed". Null means its name.
   const char *noun;
@@ -492,7 +496,7 @@ typedef struct LudoQuery {
   uint32_t banned;
   // The frames between the choices of a coarse search or a playout, up to 120. 0 means 6.
   uint32_t reaction_frames;
-  // The frames after which a playout stops. 0 means 3000.
+  // The frames after which a playout stops, if a million do not come first. 0 means 3000.
   uint32_t max_frames;
   // The table that a replay reads; null means `inputs`. For a search in a check, the name to
   // write a proof under, which takes 24 bytes an action; null means that none is written.
@@ -510,8 +514,9 @@ typedef struct LudoQuery {
   uint32_t states;
 } LudoQuery;
 
-// What the host lends. A function that is misused gives zero and makes the callback fail when it
-// returns, so a plugin need not check each one.
+// What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
+// the callback fail when it returns, so a plugin need not check each one. The functions keep no
+// pointer of yours, and the text and parts that they give last until the callback returns.
 typedef struct LudoHost {
   // `sizeof(LudoHost)` in the host's release.
   uint32_t size;
@@ -531,7 +536,7 @@ typedef struct LudoHost {
   // Gives the design's part of that name and returns 1, or returns 0 if there is none. The
   // design is the candidate, then its collaborators, the recipe's brief and the given parts.
   uint32_t (*find)(struct LudoCall *call, const char *name, struct LudoPart *part);
-  // Likewise, the design's part at an index.
+  // Likewise, the design's part at an index. It is quickest when the indexes rise.
   uint32_t (*at)(struct LudoCall *call, uint32_t index, struct LudoPart *part);
   // The number under a column of a table or record.
   double (*cell)(struct LudoCall *call,
@@ -604,9 +609,9 @@ typedef struct LudoGame {
   void *user;
   // The size of a state, from 1 to 4096 bytes.
   uint32_t state_size;
-  // The size of a loaded level, in bytes.
+  // The size of a loaded level, in bytes, up to 64 MiB.
   uint32_t level_size;
-  // The bytes that a loaded level takes for each tile, on top of that.
+  // The bytes that a loaded level takes for each tile, on top of that, up to 4096.
   uint32_t level_size_per_tile;
   // The side of a tile, in the units of `LudoBody`. 0 means 16.
   uint32_t tile_units;
@@ -614,7 +619,7 @@ typedef struct LudoGame {
   uint32_t pixel_units;
   // Frames in a second. 0 means 30.
   uint32_t frame_rate;
-  // `LUDO_SIDE_VIEW` or `LUDO_TOP_VIEW`.
+  // `LUDO_SIDE_VIEW` or another view.
   uint32_t view;
   // 1 if, pickups aside, touching the exit is all that winning takes, and a level loads
   // without one. Level design is then much faster.
@@ -747,8 +752,8 @@ typedef struct LudoModifier {
   const char *phrase;
   // `LUDO_NO_OPERAND` or another operand.
   uint32_t operand;
-  // 1 if it changes flags, and 0 if it changes numbers.
-  uint32_t flags;
+  // 1 if it changes fields of the type `LUDO_BOOL`, and 0 if it changes numbers.
+  uint32_t for_bools;
   // Switches it on.
   LudoOperation apply;
   // Switches it off. If it is null, the value from before is restored.

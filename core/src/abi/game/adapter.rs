@@ -252,6 +252,7 @@ impl Game for ForeignGame {
             status: Status::Playing,
             frames: 0,
             heeded: 0,
+            ignored: 0,
         };
         while held.frames < frames && held.status == Status::Playing {
             let (status, heeded) = self.play(level, state, buttons);
@@ -259,6 +260,7 @@ impl Game for ForeignGame {
                 status,
                 frames: held.frames + 1,
                 heeded: held.heeded | heeded,
+                ..held
             };
             if status != Status::Lost {
                 let body = self.locate(level, state);

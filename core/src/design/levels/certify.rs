@@ -38,14 +38,10 @@ impl Certify {
     ) -> Result<Checked<Self>> {
         let (reaction, grid) = (brief.coarse.reaction_frames, design.grid("rows")?);
         let measures = bench.measure(brief.rules, reaction, budget);
-        let held = bench
-            .inputs
-            .get()
-            .split_last()
-            .map_or(&[][..], |(_, held)| held);
-        let flaw = if measures.ending.status != Status::Won || measures.ending.input != held.len() {
+        let (ending, inputs) = (measures.ending, &bench.inputs);
+        let flaw = if ending.status != Status::Won || ending.input + 1 != inputs.get().len() {
             Some(Flaw::Unwinnable)
-        } else if held.iter().any(|input| input.frames < reaction) {
+        } else if inputs.is_hasty(reaction) {
             Some(Flaw::Hasty)
         } else if brief.paper {
             None

@@ -26,12 +26,11 @@ mod matrix;
 mod normal;
 mod rates;
 mod stop;
-mod vectors;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::fail;
-use crate::ground::{Arena, Result, Stream};
+use crate::ground::{Arena, Result, Stream, widest};
 use dimension::Axis;
 use distribution::Distribution;
 use stop::History;
@@ -39,9 +38,6 @@ use stop::History;
 pub use dimension::Dimension;
 pub(crate) use normal::normal;
 pub use stop::Stop;
-#[cfg(all(feature = "lander", target_arch = "x86_64"))]
-pub(crate) use vectors::has_avx2;
-pub(crate) use vectors::widest;
 
 /// How to search, and when to stop.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,6 +6,7 @@
 use super::TILE;
 use crate::fail;
 use crate::ground::{Grid, Result};
+use crate::play::SQUARES;
 
 /// Every bit of each board.
 pub(super) const SOLIDS: u64 = 0xffff;
@@ -22,15 +23,13 @@ const SPANS: [u64; 16] = {
     let mut spans = [0; 16];
     let mut index = 0;
     while index < 16 {
-        let columns = 0x1111 * ((2 << (index % 4)) - 1);
-        let rows = (16 << (index / 4 * 4)) - 1;
-        spans[index] = CORNER * (columns & rows);
+        spans[index] = CORNER * SQUARES[index] as u64;
         index += 1;
     }
     spans
 };
 
-const HEADER_WORDS: usize = 3;
+const HEADER_WORDS: usize = 4;
 
 /// A run of tiles along one axis.
 #[derive(Clone, Copy)]
@@ -70,7 +69,9 @@ pub(crate) struct Level<'a> {
     pub start: (i32, i32),
     /// The top left of the first exit, or of the start if there is none.
     pub exit: (i32, i32),
-    boards: &'a [u64],
+    /// The left edge of the leftmost exit, and the right edge of the rightmost.
+    pub exits: (i32, i32),
+    pub(super) boards: &'a [u64],
 }
 
 impl<'a> Level<'a> {
@@ -95,13 +96,17 @@ impl<'a> Level<'a> {
         header[1] = x as u64 | (y as u64) << 32;
         let (x, y) = grid.find(b'X').unwrap_or((x, y));
         header[2] = x as u64 | (y as u64) << 32;
+        let mut exits = (width, 0);
         for (y, tiles) in grid.tiles().chunks_exact(width).enumerate().rev() {
             let mut row = 0;
             for (x, tile) in tiles.iter().enumerate().rev() {
                 let board = match read(*tile) {
                     b'#' => SOLIDS,
                     b'^' => SPIKES,
-                    b'X' => EXITS,
+                    b'X' => {
+                        exits = (exits.0.min(x), exits.1.max(x + 1));
+                        EXITS
+                    }
                     _ => 0,
                 };
                 row = (row << 1 & FIRST_ROW) | (board & CORNER);
@@ -109,6 +114,7 @@ impl<'a> Level<'a> {
                 boards[y * width + x] = row | (below << 4 & !FIRST_ROW & (SOLIDS | SPIKES | EXITS));
             }
         }
+        header[3] = exits.0 as u64 | (exits.1 as u64) << 32;
         Ok(())
     }
 
@@ -123,6 +129,7 @@ impl<'a> Level<'a> {
             bottom,
             start: units(header[1]),
             exit: units(header[2]),
+            exits: units(header[3]),
             boards,
         }
     }

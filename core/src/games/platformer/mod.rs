@@ -3,6 +3,7 @@
 //! These rules are part of the pack format: a stored proof must replay in every later release.
 
 mod fields;
+mod lanes;
 mod level;
 mod physics;
 mod scene;
@@ -12,8 +13,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::ground::{About, Budget, Design, Result};
 use crate::play::{
-    Body, Button, Buttons, Game, GameInfo, Held, Role, Scene, Span, Status, Sweep, TileKind,
-    Verdict, View, Watcher,
+    Body, Button, Buttons, Game, GameInfo, Held, Pitch, Role, Scene, Span, Status, Sweep, TileKind,
+    Verdict, View, Watcher, Wave,
 };
 pub(super) use level::Level;
 #[cfg(feature = "metroidvania")]
@@ -180,10 +181,32 @@ fn key(x: u32, y: u32, vx: u32, vy: u32, on_floor: u8) -> u64 {
     x | y << 17 | vx << 34 | vy << 46 | u64::from(on_floor) << 58
 }
 
+/// Undoes [`key`] and [`biased`].
+#[inline(always)]
+fn unkey(key: u64) -> (i32, i32, i16, i16, u8) {
+    let bits = |shift: u32, count: u32| (key >> shift) as i32 & ((1 << count) - 1);
+    let speed = |shift: u32| (bits(shift, 12) - MAX_SPEED) as i16;
+    (
+        bits(0, 17),
+        bits(17, 17),
+        speed(34),
+        speed(46),
+        bits(58, 1) as u8,
+    )
+}
+
+#[inline(always)]
+fn coarse_key(x: u32, y: u32, vx: i16, vy: i16, on_floor: u8, grain: u32) -> u64 {
+    let place = |units: u32| (units / PIXEL as u32).wrapping_shr(grain);
+    // Speeds merge if they would part by about that distance in two frames.
+    let speed = |speed: i16| (biased(speed) / 10).wrapping_shr(grain);
+    key(place(x), place(y), speed(vx), speed(vy), on_floor)
+}
+
 /// A legal speed, made positive.
 #[inline(always)]
 fn biased(speed: i16) -> u32 {
-    (i32::from(speed) + MAX_SPEED) as u32
+    u32::from(speed.wrapping_add(MAX_SPEED as i16) as u16)
 }
 
 impl Game for Platformer {
@@ -209,7 +232,19 @@ impl Game for Platformer {
         if !self.is_legal(level, state) {
             return Status::Lost;
         }
-        self.hold(level, state, buttons, 1, &mut Unwatched).status
+        self.advance(level, state, buttons, 1).0
+    }
+
+    #[inline]
+    fn advance(
+        &self,
+        level: &[u64],
+        state: &mut [u64],
+        buttons: Buttons,
+        frames: u32,
+    ) -> (Status, u32) {
+        let held = self.hold(level, state, buttons, frames, &mut Unwatched);
+        (held.status, held.frames)
     }
 
     #[inline(always)]
@@ -224,6 +259,12 @@ impl Game for Platformer {
         physics::hold(level, State::of_mut(state), buttons, frames, watcher)
     }
 
+    #[inline(always)]
+    fn hold_wave(&self, wave: &mut Wave, pitch: &mut Pitch<'_, '_>) {
+        lanes::play(wave, pitch);
+    }
+
+    #[inline]
     fn body(&self, _: &[u64], state: &[u64]) -> Body {
         let state = State::of(state);
         Body {
@@ -262,21 +303,30 @@ impl Game for Platformer {
 
     #[inline(always)]
     fn unpack(&self, key: &[u64], state: &mut [u64]) {
-        let bits = |shift: u32, count: u32| (key[0] >> shift) as i32 & ((1 << count) - 1);
         let s = State::of_mut(state);
-        (s.x, s.y) = (bits(0, 17), bits(17, 17));
-        s.vx = (bits(34, 12) - MAX_SPEED) as i16;
-        s.vy = (bits(46, 12) - MAX_SPEED) as i16;
-        s.on_floor = bits(58, 1) as u8;
+        (s.x, s.y, s.vx, s.vy, s.on_floor) = unkey(key[0]);
     }
 
     #[inline(always)]
     fn coarse_key(&self, state: &[u64], grain: u32) -> u64 {
         let s = State::of(state);
-        let place = |units: i32| (units as u32 / PIXEL as u32) >> grain;
-        // Speeds merge if they would part by about that distance in two frames.
-        let speed = |speed: i16| (biased(speed) / 5) >> (grain + 1);
-        key(place(s.x), place(s.y), speed(s.vx), speed(s.vy), s.on_floor)
+        coarse_key(s.x as u32, s.y as u32, s.vx, s.vy, s.on_floor, grain)
+    }
+
+    #[inline(always)]
+    fn hopeful_holds(&self, level: &[u64], state: &[u64]) -> u32 {
+        let ((left, right), s) = (Level::of(level).exits, State::of(state));
+        if s.vx | s.gravity_x != 0 || s.run_speed < 0 {
+            return u32::MAX;
+        }
+        let (is_short, is_past) = (s.x + i32::from(s.width) <= left, s.x >= right);
+        INFO.holds
+            .iter()
+            .enumerate()
+            .fold(0, |hopeful, (index, hold)| {
+                let nears = (!is_short || hold & RIGHT != 0) && (!is_past || hold & LEFT != 0);
+                hopeful | u32::from(nears) << index
+            })
     }
 
     fn sweep(&self, level: &[u64], sweep: &mut Sweep<'_>, budget: &mut Budget) -> Option<Verdict> {

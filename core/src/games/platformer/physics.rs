@@ -1,5 +1,8 @@
 //! One frame of the platformer, several times over.
 
+use core::mem::offset_of;
+
+use super::fields::FIELDS;
 use super::level::{EXITS, FIRST_COLUMN, FIRST_ROW, Level, Run, SOLIDS, SPIKES};
 use super::{JUMP, LEFT, RIGHT, SPIKE, START, State, TILE};
 use crate::play::{Buttons, Held, Span, Status, Watcher};
@@ -26,6 +29,26 @@ fn dragged(speed: i32, drag: i16) -> i32 {
     speed.signum() * (speed.abs() - i32::from(drag)).max(0)
 }
 
+/// The settings that most frames do not read, as bits of [`Held::ignored`].
+pub(super) const JUMP_SPEED: u32 = bit(offset_of!(State, jump_speed));
+pub(super) const ELASTICITY: u32 = bit(offset_of!(State, elasticity));
+
+const fn bit(offset: usize) -> u32 {
+    let mut index = 0;
+    while FIELDS[index].offset != offset {
+        index += 1;
+    }
+    1 << index
+}
+
+/// Whether the player has the usual size and controls, and no sideways forces.
+#[inline(always)]
+fn is_plain(s: &State) -> bool {
+    s.vx | s.gravity_x | s.drag_y == 0
+        && (s.width, s.height) == (START.width, START.height)
+        && (s.solid_tiles, s.air_control, s.air_jump) == (1, 1, 0)
+}
+
 /// Holds `buttons` from a legal state.
 #[inline(always)]
 pub(super) fn hold(
@@ -35,17 +58,14 @@ pub(super) fn hold(
     frames: u32,
     watcher: &mut impl Watcher,
 ) -> Held {
-    let is_plain = s.vx | s.gravity_x | s.drag_y == 0
-        && (s.width, s.height) == (START.width, START.height)
-        && (s.solid_tiles, s.air_control, s.air_jump) == (1, 1, 0);
-    is_plain
+    is_plain(s)
         .then(|| hold_as::<true>(level, s, buttons, frames, watcher))
         .filter(|held| held.frames > 0)
         .unwrap_or_else(|| hold_as::<false>(level, s, buttons, frames, watcher))
 }
 
-/// Nearly all searching is of a `PLAIN` player: the usual size, with no sideways forces, and
-/// outside the walls. That copy of the rules plays no frame if the player is inside one.
+/// Nearly all searching is of a `PLAIN` player, outside the walls. That copy of the rules plays no
+/// frame if the player is inside one.
 #[inline(never)]
 fn hold_as<const PLAIN: bool>(
     level: &[u64],
@@ -72,6 +92,7 @@ fn hold_as<const PLAIN: bool>(
         status: Status::Playing,
         frames: 0,
         heeded: LEFT | RIGHT,
+        ignored: JUMP_SPEED | ELASTICITY,
     };
     if PLAIN && inside {
         return held;
@@ -86,6 +107,7 @@ fn hold_as<const PLAIN: bool>(
             held.heeded |= JUMP;
             if buttons & JUMP != 0 {
                 vy = -i32::from(s.jump_speed);
+                held.ignored &= !JUMP_SPEED;
             }
         }
         let mut dx = run;
@@ -150,6 +172,7 @@ fn hold_as<const PLAIN: bool>(
             if y != to {
                 vy = clamp(-vy * i32::from(s.elasticity) / 100);
                 on_floor = dy > 0;
+                held.ignored &= !ELASTICITY;
             }
             rows = Run::under(y, height);
             touching = level.touching(columns, rows);

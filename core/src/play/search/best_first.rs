@@ -6,12 +6,12 @@
 
 use core::ops::Range;
 
-use super::fewest::{Wait, hash, salt};
+use super::fewest::{hash, salt};
 use super::store::{BURST, most_nodes};
 use super::survey::Trail;
 use super::{Pass, Route, Verdict, alike, state_for};
 use crate::ground::{Arena, Budget};
-use crate::play::{Game, Status};
+use crate::play::{Game, GameInfo, Status};
 
 /// What each earlier state on a tile, and each action, adds to a state's hint, in pixels.
 const CROWDING: u32 = 6;
@@ -59,6 +59,34 @@ impl<'m> Frontier<'m> {
         }
         heap[at] = entry;
         Some(least)
+    }
+}
+
+/// Lets an input go on while only a clock is changing, by less than the coarse key shows.
+struct Wait {
+    coarse_key: u64,
+    frames: u32,
+}
+
+impl Wait {
+    #[inline(always)]
+    fn new(game: &impl Game, state: &[u64], grain: u32) -> Self {
+        let waits = game.info().wait_frames > 0;
+        Self {
+            coarse_key: if waits {
+                game.coarse_key(state, grain)
+            } else {
+                0
+            },
+            frames: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn goes_on(&mut self, game: &GameInfo, coarse_key: u64, frames: u32) -> bool {
+        let same = game.wait_frames > 0 && self.coarse_key == coarse_key;
+        (self.coarse_key, self.frames) = (coarse_key, if same { self.frames + frames } else { 0 });
+        same && self.frames < game.wait_frames
     }
 }
 
@@ -113,7 +141,8 @@ impl<G: Game> Pass<'_, '_, G> {
             };
             let buttons = info.holds[usize::from(hold)];
             let actions = from.covered + u32::from(flags != 0 || hold != from.route.hold);
-            let mut trail = Trail::<false> {
+            let mut trail = Trail {
+                keeps_routes: false,
                 survey: &mut memory.survey,
                 size,
                 actions: actions.max(1),

@@ -71,7 +71,8 @@ impl<G: Game> Pass<'_, '_, G> {
         let mut holds = self.all_holds;
         while holds != 0 {
             let hold = holds.trailing_zeros() as usize;
-            let mut trail = Trail::<false> {
+            let mut trail = Trail {
+                keeps_routes: false,
                 survey: &mut memory.survey,
                 size: self.course.size,
                 actions: 1,

@@ -1,16 +1,23 @@
 //! The coarse search for the fewest actions.
 //!
 //! Layer `n` holds the states that take `n` actions. From each, every input is a ray: the same
-//! buttons held on and on, leaving a node of layer `n + 1` after each reaction time. A ray stops
-//! where an earlier one with the same buttons has been, or where one will start, so each pair of
-//! a state and a hold is simulated about once. Two holds that differ in a button that the game does
-//! not heed, such as jump in mid-air, share a ray until it does.
+//! buttons held on and on, leaving a node of layer `n + 1` after each leg of one reaction time. A
+//! ray stops where an earlier one with the same buttons has been, or where one will start, so each
+//! pair of a state and a hold is played about once.
+//!
+//! All the inputs from a node start as one ray, which parts wherever the game heeds a difference
+//! between them: jump makes none in mid-air, nor does switching on a higher jump. Rays advance a
+//! wave at a time.
+//!
+//! A toggle is free at the start of an action. So if it only changes a setting, one node stands for
+//! both positions of the switch, and keeps the route with fewer toggles.
 
+use super::rays::{Ray, Rays};
 use super::store::BURST;
 use super::survey::Trail;
-use super::{Pass, Route, Verdict, alike, state_for};
-use crate::ground::{Budget, mix};
-use crate::play::{Game, GameInfo, Status};
+use super::{Method, Pass, Pitch, Route, Verdict, Wave, alike, state_for};
+use crate::ground::{Budget, LANES, Lanes, mix};
+use crate::play::{Game, Status};
 
 /// What a hash takes from the mechanic's part of the state.
 #[inline(always)]
@@ -20,43 +27,7 @@ pub(super) fn salt(on: bool, saved: u64) -> u64 {
 
 #[inline(always)]
 pub(super) fn hash(coarse_key: u64, salt: u64) -> u64 {
-    mix(coarse_key ^ salt)
-}
-
-/// Lets an input go on while only a clock is changing, by less than the coarse key shows.
-pub(super) struct Wait {
-    coarse_key: u64,
-    frames: u32,
-}
-
-impl Wait {
-    #[inline(always)]
-    pub fn new(game: &impl Game, state: &[u64], grain: u32) -> Self {
-        let waits = game.info().wait_frames > 0;
-        Self {
-            coarse_key: if waits {
-                game.coarse_key(state, grain)
-            } else {
-                0
-            },
-            frames: 0,
-        }
-    }
-
-    #[inline(always)]
-    pub fn goes_on(&mut self, game: &GameInfo, coarse_key: u64, frames: u32) -> bool {
-        let same = game.wait_frames > 0 && self.coarse_key == coarse_key;
-        (self.coarse_key, self.frames) = (coarse_key, if same { self.frames + frames } else { 0 });
-        same && self.frames < game.wait_frames
-    }
-}
-
-/// An input that is under way.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ray {
-    route: Route,
-    /// The reaction times for which it has been held.
-    legs: u32,
+    super::exact::hash(&[coarse_key ^ salt, 1], false)
 }
 
 /// Whether a route is enough simpler than another to take its place. The node then stands for the
@@ -66,19 +37,47 @@ fn is_simpler(route: &Route, other: &Route) -> bool {
     route.cost.saturating_add(route.path_px() / 8) < other.cost
 }
 
+/// The rays of a wave.
+struct Legs {
+    rays: Lanes<Ray>,
+    saved: Lanes<u64>,
+    hashes: Lanes<u64>,
+    /// The lanes that may have come to something new.
+    fresh: Lanes<u8>,
+}
+
 impl<G: Game> Pass<'_, '_, G> {
-    /// Casts rays until the table needs work, the budget is spent or there is a verdict.
+    /// Plays waves until the table needs work, the budget is spent or there is a verdict.
     pub(super) fn expand_coarsely(&mut self, budget: &mut Budget) {
+        let query = self.search.query;
+        let mut wave = Wave::new(query.reaction_frames, query.grain);
+        let mut legs = Legs {
+            rays: [Ray::default(); LANES],
+            saved: [0; LANES],
+            hashes: [0; LANES],
+            fresh: [0; LANES],
+        };
+        let mut fields = self.game.info().fields.iter().take(32);
+        let setting = self.course.mechanic.filter(|_| self.twins);
+        let setting = setting.and_then(|m| fields.position(|field| field.name == m.field().name));
+        let setting = setting.map_or(0, |index| 1 << index);
+
         while !budget.is_spent() && !self.memory.store.needs_tending(&self.search.fill) {
             if self.search.fill.is_full() {
                 return self.conclude(Verdict::Unknown);
-            } else if self.search.fork.is_some() || self.search.holds != 0 {
-                let ray = self.search.fork.take().unwrap_or_else(|| self.aim());
-                self.cast(ray, budget);
-            } else if !self.search.toggling && self.course.mechanic.is_some() {
-                self.prepare_toggle();
-                budget.charge(1);
-            } else if let Some(verdict) = self.next_node() {
+            }
+            while self.search.rays < LANES && self.search.node < self.search.layer_start {
+                self.cast_from_node();
+                self.search.node += 1;
+                budget.charge(2);
+            }
+            if self.search.rays > 0 {
+                self.play_wave(&mut wave, &mut legs);
+                let fresh = self.part_rays(&wave, &mut legs, setting, budget);
+                for lane in &legs.fresh[..fresh] {
+                    self.end_leg(&wave, &legs, usize::from(*lane) % LANES);
+                }
+            } else if let Some(verdict) = self.next_layer() {
                 return self.conclude(verdict);
             }
         }
@@ -90,163 +89,206 @@ impl<G: Game> Pass<'_, '_, G> {
     }
 
     /// Moves on, or gives the verdict if that ends the search and nothing has won.
-    #[inline(always)]
-    fn next_node(&mut self) -> Option<Verdict> {
+    fn next_layer(&mut self) -> Option<Verdict> {
         let search = &mut *self.search;
-        search.node += 1;
-        if search.node == search.layer_start {
-            if search.node == search.fill.nodes || search.winners[0][0].is_some() {
-                return Some(Verdict::NotFound);
-            } else if search.layer >= search.query.max_actions {
-                return Some(Verdict::Unknown);
-            }
-            search.layer += 1;
-            search.layer_start = search.fill.nodes;
+        if search.layer >= search.query.max_actions {
+            return Some(Verdict::Unknown);
+        } else if search.node == search.fill.nodes || search.winners[0][0].is_some() {
+            return Some(Verdict::NotFound);
         }
-        let node = self.memory.store.node(search.node, search.key_words);
-        search.holds = self.all_holds & !node.covered;
-        search.toggling = false;
-        self.load_origin();
+        search.layer += 1;
+        search.layer_start = search.fill.nodes;
         None
     }
 
-    /// Toggles the origin, and plans rays from there unless another node has them in hand.
+    /// Turns a ray's members into a node's `covered`, whose top half is with the switch on, or back.
     #[inline(always)]
-    fn prepare_toggle(&mut self) {
-        let (index, words) = (self.search.node, self.search.key_words);
-        let on = self.memory.store.node(index, words).route.is_on();
-        self.search.toggling = true;
-        if !self.toggle_origin(on) {
+    fn by_switch(&self, holds: u32, flags: u8) -> u32 {
+        holds.rotate_left(16 * u32::from(self.twins && flags & Route::ON != 0))
+    }
+
+    /// Starts the inputs from a node that nothing else has in hand.
+    #[inline(always)]
+    fn cast_from_node(&mut self) {
+        let node = *self
+            .memory
+            .store
+            .node(self.search.node, self.search.key_words);
+        let (on, flags) = (node.route.is_on(), node.route.flags & Route::ON);
+        let open = !self.by_switch(node.covered, flags);
+        let mut ray = Ray {
+            parent: self.search.node,
+            cost: node.route.cost,
+            flags,
+            ..Ray::default()
+        };
+        self.load_origin();
+        ray.members = self.holds_from_origin(on) & open;
+        if self.twins && self.toggle_origin(on) {
+            ray.members |= self.holds_from_origin(!on) << 16 & open;
+        }
+        self.cast_from_origin(ray);
+        if self.twins || !self.toggle_origin(on) {
             return;
         }
         let hash = self.hash_origin(!on);
-        let (search, store) = (&mut *self.search, &mut self.memory.store);
+        let (search, store) = (&*self.search, &mut self.memory.store);
         match store.find(&search.fill, hash, |_| true) {
             Ok(other) if other < search.layer_start => return,
-            Ok(other) => store.node_mut(other, words).covered = u32::MAX,
-            // Toggling a setting twice changes nothing, so whoever comes to this twin later has
-            // nothing to add.
-            Err(place) if self.course.mechanic.is_some_and(|m| m.field().setting) => {
-                store.enter(place, hash, index);
-                store.node_mut(index, words).route.flags |= Route::TWINNED;
-                search.fill.entries += 1;
-            }
+            Ok(other) => store.node_mut(other, search.key_words).covered = u32::MAX,
             Err(_) => {}
         }
-        search.holds = self.all_holds;
+        let members = self.holds_from_origin(!on);
+        self.cast_from_origin(Ray {
+            cost: ray.cost.saturating_add(1 << 24),
+            flags: flags ^ (Route::TOGGLES | Route::ON),
+            members,
+            ..ray
+        });
     }
 
-    /// The next ray from the origin. Its start goes in the third key.
+    /// In the last layer, only the holds that could win are worth trying.
     #[inline(always)]
-    fn aim(&mut self) -> Ray {
-        let (search, info) = (&mut *self.search, self.game.info());
-        let hold = search.holds.trailing_zeros();
-        search.holds &= !(1 << hold);
-        let from = self.memory.store.node(search.node, search.key_words).route;
-        let on = from.is_on() != search.toggling;
-        let toggle_cost = u32::from(search.toggling && from.toggles() < 255) << 24;
-        self.memory
-            .keys
-            .copy_within(..info.key_words, 2 * (info.key_words + 1));
-        Ray {
-            route: Route {
-                parent: search.node,
-                cost: from.cost + toggle_cost,
-                frames: 0,
-                hold: hold as u8,
-                flags: (u8::from(search.toggling) * Route::TOGGLES) | (u8::from(on) * Route::ON),
-            },
-            legs: 0,
+    fn holds_from_origin(&mut self, on: bool) -> u32 {
+        let (search, info) = (&*self.search, self.game.info());
+        let is_last = search.layer >= search.query.max_actions || search.winners[0][0].is_some();
+        if !is_last || search.query.method == Method::Survey {
+            return self.all_holds;
         }
+        let state = state_for(self.memory.states, info, on);
+        self.game.unpack(&self.memory.keys[..info.key_words], state);
+        self.all_holds & self.game.hopeful_holds(self.course.level, state)
     }
 
-    /// Casts a ray from the third key.
     #[inline(always)]
-    fn cast(&mut self, ray: Ray, budget: &mut Budget) {
-        let (game, info, level) = (self.game, self.game.info(), self.course.level);
-        let (search, memory) = (&mut *self.search, &mut *self.memory);
-        let (words, store, on) = (search.key_words, &mut memory.store, ray.route.is_on());
-        let (origin, rest) = memory.keys.split_at_mut(info.key_words + 1);
-        let (end, fork) = rest.split_at_mut(info.key_words + 1);
-        end[info.key_words] = if self.saves {
-            origin[info.key_words]
-        } else {
-            0
-        };
-        let salt = salt(on, end[info.key_words]);
-        let state = state_for(memory.states, info, on);
-        game.unpack(&fork[..info.key_words], state);
-        let mut trail = Trail::<true> {
-            survey: &mut memory.survey,
-            size: self.course.size,
-            actions: search.layer,
-            route: ray.route,
-        };
+    fn cast_from_origin(&mut self, ray: Ray) {
+        let (key, rest) = self.memory.keys.split_at(self.game.info().key_words);
+        let saved = if self.saves { rest[0] } else { 0 };
+        self.memory.rays.put(self.search.rays, ray, key, saved);
+        self.search.rays += usize::from(ray.members != 0);
+    }
 
-        // The bit of another hold that has come the same way so far, and so rides along.
-        let mut rider = 0;
-        let mut wait = Wait::new(game, state, search.query.grain);
-        for leg in ray.legs + 1..BURST {
-            let (bit, buttons) = (
-                1 << trail.route.hold,
-                info.holds[usize::from(trail.route.hold)],
-            );
-            let (before, route) = (game.body(level, state), trail.route);
-            if rider != 0 {
-                game.pack(state, &mut fork[..info.key_words]);
+    /// Plays a leg of the first member of each of the rays on top.
+    #[inline(always)]
+    fn play_wave(&mut self, wave: &mut Wave, legs: &mut Legs) {
+        let (info, memory) = (self.game.info(), &mut *self.memory);
+        wave.count = Rays::wave(self.search.rays);
+        self.search.rays -= wave.count;
+        for lane in 0..wave.count.min(LANES) {
+            let (ray, saved) = memory
+                .rays
+                .launch(self.search.rays + lane, lane, info.key_words);
+            let route = ray.route(self.twins);
+            (legs.rays[lane], legs.saved[lane]) = (ray, saved);
+            (wave.routes[lane], wave.on[lane]) = (route, route.is_on());
+            wave.buttons[lane] = info.holds[usize::from(route.hold)];
+        }
+        let mut pitch = Pitch {
+            course: self.course,
+            states: memory.states,
+            keys: memory.rays.lanes,
+            trail: Trail {
+                survey: &mut memory.survey,
+                size: self.course.size,
+                actions: self.search.layer,
+                keeps_routes: self.search.query.method == Method::Survey,
+                route: Route::default(),
+            },
+        };
+        self.game.hold_wave(wave, &mut pitch);
+    }
+
+    /// Leaves behind the members that would have gone another way, and counts the fresh lanes.
+    /// Most legs end on old ground, which it finds out with no branch for the processor to guess.
+    #[inline(always)]
+    fn part_rays(
+        &mut self,
+        wave: &Wave,
+        legs: &mut Legs,
+        setting: u32,
+        budget: &mut Budget,
+    ) -> usize {
+        let (info, search, memory) = (self.game.info(), &mut *self.search, &mut *self.memory);
+        let (first, mut kept, mut fresh, mut frames) = (search.rays, search.rays, 0, 0);
+        for lane in 0..wave.count.min(LANES) {
+            let (ray, on) = (&mut legs.rays[lane], wave.on[lane]);
+            let mut along = alike(info, wave.buttons[lane], wave.heeded[lane]);
+            if self.twins {
+                let toggled = u32::from(wave.routes[lane].flags & Route::TOGGLES);
+                let both = u32::from(wave.ignored[lane] & setting != 0);
+                along = along << (16 * toggled) | along << (16 * (toggled | both));
             }
-            let held = game.hold(
-                level,
-                state,
-                buttons,
-                search.query.reaction_frames,
-                &mut trail,
-            );
-            budget.charge(u64::from(held.frames) + 2);
-            let alike = alike(info, buttons, held.heeded);
-            if leg == 1 {
-                rider = alike & search.holds;
-                rider &= rider.wrapping_neg();
-                search.holds &= !rider;
-            } else if rider & !alike != 0 {
-                let hold = core::mem::take(&mut rider).trailing_zeros() as u8;
-                let (route, legs) = (Route { hold, ..route }, leg - 1);
-                search.fork = Some(Ray { route, legs });
-            }
-            trail
-                .route
-                .extend(held.frames, before, game.body(level, state), info);
-            match held.status {
-                Status::Lost => return,
-                Status::Won => return search.record_win(trail.route),
-                Status::Playing => {}
-            }
-            let coarse_key = game.coarse_key(state, search.query.grain);
-            if wait.goes_on(info, coarse_key, held.frames) {
-                continue;
-            }
-            // A ray that is cut short leaves its last node to carry on from.
-            let covers = if leg + 1 < BURST { bit | rider } else { 0 };
-            let (hash, route) = (hash(coarse_key, salt), trail.route);
-            match store.find(&search.fill, hash, |_| true) {
-                Ok(other) if other < search.layer_start => return,
-                Ok(other) if is_simpler(&route, &store.node(other, words).route) => {
-                    game.pack(state, &mut end[..info.key_words]);
-                    store.write(other, route, covers, &end[..words]);
+            let behind = ray.members & !along;
+            ray.members &= along;
+            memory.rays.keep(first + lane, kept, behind, info.key_words);
+            kept += usize::from(behind != 0);
+
+            let salt = if self.twins {
+                0
+            } else {
+                salt(on, legs.saved[lane])
+            };
+            legs.hashes[lane] = hash(wave.coarse_keys[lane], salt);
+            let is_old =
+                memory
+                    .store
+                    .is_before(&search.fill, legs.hashes[lane], search.layer_start);
+            let goes_on = (wave.status[lane] == Status::Playing) & (!is_old | wave.waits[lane]);
+            legs.fresh[fresh % LANES] = lane as u8;
+            fresh += usize::from(goes_on | (wave.status[lane] == Status::Won));
+            frames += u64::from(wave.frames[lane]);
+        }
+        search.rays = kept;
+        budget.charge(frames + 2 * wave.count as u64);
+        fresh
+    }
+
+    /// Leaves a node where a leg ended, and lets those of its members go on that have reason to.
+    #[inline(always)]
+    fn end_leg(&mut self, wave: &Wave, legs: &Legs, lane: usize) {
+        let (info, mut ray, mut route) = (self.game.info(), legs.rays[lane], wave.routes[lane]);
+        let (reaction, before) = (wave.reaction_frames, route.cost);
+        route.extend(wave.frames[lane], wave.pixels[lane]);
+        if wave.status[lane] == Status::Won {
+            return self.search.record_win(route);
+        }
+        (ray.cost, ray.frames) = (ray.cost.saturating_add(route.cost - before), route.frames);
+        // A ray that is cut short leaves its last node to carry on from.
+        let is_cut = u32::from(ray.frames) + reaction >= BURST * reaction;
+        ray.waited = if wave.waits[lane] { ray.waited + 1 } else { 0 };
+        if !wave.waits[lane] || u32::from(ray.waited) * reaction >= info.wait_frames {
+            let holds = self.by_switch(ray.members, ray.flags);
+            let going = self.visit(legs, lane, route, holds, if is_cut { 0 } else { holds });
+            ray.members = self.by_switch(going, ray.flags);
+        }
+        let (rays, saved) = (&mut self.memory.rays, legs.saved[lane]);
+        rays.put_after(self.search.rays, ray, lane, info.key_words, saved);
+        self.search.rays += usize::from(ray.members != 0 && !is_cut);
+    }
+
+    /// Stores the state at a lane's end, and gives the `holds` that have yet to be tried from it.
+    #[inline(always)]
+    fn visit(&mut self, legs: &Legs, lane: usize, route: Route, holds: u32, covers: u32) -> u32 {
+        let (search, memory, hash) = (&mut *self.search, &mut *self.memory, legs.hashes[lane]);
+        let (words, key_words) = (search.key_words, self.game.info().key_words);
+        let (store, end) = (&mut memory.store, &mut memory.keys[key_words + 1..]);
+        end[..key_words].copy_from_slice(&memory.rays.lanes[lane * key_words..][..key_words]);
+        end[key_words] = legs.saved[lane];
+        match store.find(&search.fill, hash, |_| true) {
+            Ok(other) if other < search.layer_start => 0,
+            Ok(other) => {
+                let node = store.node_mut(other, words);
+                let covered = node.covered;
+                if is_simpler(&route, &node.route) {
+                    store.write(other, route, covered | covers, &end[..words]);
+                    return holds;
                 }
-                Ok(other) => {
-                    let node = store.node_mut(other, words);
-                    let going = (bit | rider) & !node.covered;
-                    if going == 0 {
-                        return;
-                    }
-                    node.covered |= covers;
-                    (trail.route.hold, rider) = (going.trailing_zeros() as u8, going & (going - 1));
-                }
-                Err(place) => {
-                    game.pack(state, &mut end[..info.key_words]);
-                    store.add(&mut search.fill, place, hash, route, covers, &end[..words]);
-                }
+                node.covered |= covers;
+                holds & !covered
+            }
+            Err(place) => {
+                store.add(&mut search.fill, place, hash, route, covers, &end[..words]);
+                holds
             }
         }
     }

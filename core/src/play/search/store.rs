@@ -29,11 +29,10 @@ pub(super) struct Node {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fill {
     pub nodes: u32,
-    pub entries: u32,
     limit: u32,
     /// The entries of the table that are in use: a power of two.
     size: u32,
-    /// Once `entries` reaches this, the table needs work.
+    /// Once `nodes` reaches this, the table needs work.
     tend_at: u32,
     cleared: u32,
     /// The nodes that have been entered in the table since it grew.
@@ -54,7 +53,6 @@ impl Fill {
     pub fn new(max_states: u32) -> Self {
         Self {
             nodes: 0,
-            entries: 0,
             limit: max_states,
             size: FIRST_SIZE.min(largest_size(max_states)),
             tend_at: 0,
@@ -65,7 +63,7 @@ impl Fill {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.entries > self.limit
+        self.nodes > self.limit
     }
 }
 
@@ -137,9 +135,15 @@ impl<'m> Store<'m> {
         }
     }
 
-    /// Enters `hash` at a place that [`Store::find`] gave, for a node that exists.
+    /// Whether a glance shows that a node before `end` has this hash. It takes no branch.
     #[inline(always)]
-    pub fn enter(&mut self, place: usize, hash: u64, node: u32) {
+    pub fn is_before(&self, fill: &Fill, hash: u64, end: u32) -> bool {
+        let entry = self.table[(hash >> 32) as usize & (fill.size as usize - 1)];
+        (entry ^ (hash & !INDEX)).wrapping_sub(1) < u64::from(end)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, place: usize, hash: u64, node: u32) {
         self.table[place] = hash & !INDEX | u64::from(node + 1);
     }
 
@@ -157,12 +161,11 @@ impl<'m> Store<'m> {
         self.write(fill.nodes, route, covered, key);
         self.enter(place, hash, fill.nodes);
         fill.nodes += 1;
-        fill.entries += 1;
     }
 
     #[inline(always)]
     pub fn needs_tending(&self, fill: &Fill) -> bool {
-        fill.entries >= fill.tend_at
+        fill.nodes >= fill.tend_at
     }
 
     /// Does a piece of the work of growing the table. `hash` takes a key and its switch.
@@ -185,13 +188,10 @@ impl<'m> Store<'m> {
         } else if fill.entered < fill.nodes {
             let end = fill.nodes.min(fill.entered + 64);
             for index in fill.entered..end {
-                let route = self.node(index, key_words).route;
-                let twinned = route.flags & Route::TWINNED != 0;
-                for twin in [false, true].into_iter().filter(|twin| twinned || !twin) {
-                    let hash = hash(self.key(index, key_words), route.is_on() != twin);
-                    if let Err(place) = self.find(fill, hash, |_| false) {
-                        self.enter(place, hash, index);
-                    }
+                let on = self.node(index, key_words).route.is_on();
+                let hash = hash(self.key(index, key_words), on);
+                if let Err(place) = self.find(fill, hash, |_| false) {
+                    self.enter(place, hash, index);
                 }
             }
             budget.charge(u64::from(end - fill.entered));

@@ -24,6 +24,8 @@ const PARAMS: &[Param] = &[
         "Scales the path that it asks for, in percent."),
     Param::new("extra_toggles", ParamKind::Int(0, 50), "0",
         "Adds to the toggles that it asks for."),
+    Param::new("population", ParamKind::Int(2, 2000), "",
+        "The members of each species. Unless set: 10 for one level, or 20 for several."),
 ];
 
 #[rustfmt::skip]
@@ -53,7 +55,7 @@ const INFO: RecipeInfo = RecipeInfo {
         help: "Mines mechanics, and designs worlds of levels that are proved to need them.",
     },
     tables: &[PARAMS, LEVEL_PARAMS, MINING_PARAMS, Rules::PARAMS],
-    defaults: "preset=baseline\nattempts=10\ngenerations=48\npopulation=10\nelites=2\ntournament=5\n\
+    defaults: "preset=baseline\nattempts=10\ngenerations=48\nelites=2\ntournament=5\n\
                newcomers=5\ncrossover=10\nmutation=100",
     presets: PRESETS,
     species: &[LevelSpecies::ID],

@@ -171,6 +171,12 @@ impl<'m> Solving<'m> {
                     != Status::Won
                 {
                     fail!(CheckFailed, "the inputs {side} the mechanic do not win");
+                } else if self.side == 1 && self.bench.inputs.is_hasty(self.coarse.reaction_frames)
+                {
+                    fail!(
+                        CheckFailed,
+                        "the inputs with the mechanic are quicker than `reaction_frames`"
+                    );
                 }
             }
             _ => {}
@@ -207,9 +213,7 @@ impl<'m> Solving<'m> {
             out,
         )?;
         let note = match (verdict, self.exact_verdict) {
-            (Verdict::Solvable, _)
-                if self.stage == Stage::Exact && self.coarse.reaction_frames > 1 =>
-            {
+            (Verdict::Solvable, _) if self.bench.inputs.is_hasty(self.coarse.reaction_frames) => {
                 "These inputs are quicker than `reaction_frames`; no slower ones were found."
             }
             (Verdict::NotFound | Verdict::Unknown, Verdict::Solvable) => {

@@ -13,7 +13,11 @@ use crate::ground::{Arena, Parts, PartsBuf, Reader, Result, Scratch, Shown, Stre
 use crate::job::{Flow, Plant, Progress, Run, Setup, Tick};
 use crate::play::Input;
 
-/// An attempt ends when its best level has not improved for this many generations.
+/// The population unless it is set. A lone level comes sooner from a small one. Several take a
+/// little more work with a larger one, but leave workers idle half as much.
+const POPULATION: (u32, u32) = (10, 20);
+/// An attempt ends when its best level has not improved for this many generations. This and the
+/// next two are for the small population: see [`Worlds::generations`].
 const PATIENCE: u32 = 10;
 /// Where the exit may go anywhere, nearly all terrain has a place for it. An attempt that has found
 /// none in this many generations is ended.
@@ -55,6 +59,7 @@ pub(super) struct Worlds<'m> {
     miner: Option<Miner<'m>>,
     engine: Coevolution<'m>,
     species: usize,
+    population: u32,
     slots: Slots<'m>,
     /// The parts that say what the level in hand is to be. Empty between attempts.
     brief: PartsBuf<'m>,
@@ -72,7 +77,12 @@ pub(super) struct Worlds<'m> {
 impl<'m> Worlds<'m> {
     pub fn plant(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
         let (context, outline) = (&setup.context, Outline::read(&setup.context));
-        let (brief, rules) = (Brief::read(context)?, Rules::from_params(context.params)?);
+        let usual = if outline.levels == 1 {
+            POPULATION.0
+        } else {
+            POPULATION.1
+        };
+        let (brief, rules) = (Brief::read(context)?, Rules::read(context.params, usual)?);
         let sections = Section::count(&brief);
         if sections > 1 && setup.species.len() > 1 {
             fail!(
@@ -93,7 +103,7 @@ impl<'m> Worlds<'m> {
         );
         let finishing =
             Scratch::words_for::<Finish>(Arena::words_of(|arena| Desk::layout(arena, &brief)));
-        let scratch_words = sizes.scratch_words.max(finishing).max(mining.0);
+        let scratch_words = (finishing, sizes.scratch_words.max(mining.0));
         let in_sections = |bytes: usize| if sections > 1 { bytes } else { 0 };
         let draft_bytes =
             in_sections(Assembly::level_bytes(&brief) + Input::part_bytes(brief.max_inputs()));
@@ -115,7 +125,8 @@ impl<'m> Worlds<'m> {
             miner,
             engine,
             species: setup.species.len(),
-            slots: Slots::layout(
+            population: rules.population as u32,
+            slots: Slots::layout_apart(
                 arena,
                 setup.slots,
                 scratch_words,
@@ -227,6 +238,7 @@ impl<'m> Worlds<'m> {
             Turn::Generation => {}
         }
         let (generation, last) = (self.engine.generation(), whole.params.count("generations"));
+        let ease_every = self.generations(EASE_EVERY);
         let is_paper = whole.params.text("method") == "paper";
         let passes = !self.engine.is_evolving(0)
             || self
@@ -242,9 +254,9 @@ impl<'m> Worlds<'m> {
                 self.give_up_attempt(tick)?;
             }
         } else if generation >= last || (!is_paper && self.is_stuck(&whole)?) {
-            self.at.eased += u32::from(generation < EASE_EVERY);
+            self.at.eased += u32::from(generation < ease_every);
             self.give_up_attempt(tick)?;
-        } else if generation % EASE_EVERY == 0 && !is_paper {
+        } else if generation % ease_every == 0 && !is_paper {
             // The population stays: it has most of what the easier level needs.
             self.at.eased += 1;
             self.write_brief(&tick.context, tick.results.parts())?;
@@ -252,14 +264,20 @@ impl<'m> Worlds<'m> {
         Ok(Flow::Milestone)
     }
 
+    /// A larger population gets fewer generations, to breed about as many candidates.
+    fn generations(&self, usual: u32) -> u32 {
+        (usual * POPULATION.0 / self.population).clamp(3, usual)
+    }
+
     fn is_stuck(&self, context: &Context<'_>) -> Result<bool> {
         let has_no_proof = self
             .engine
             .best(0)
             .is_none_or(|score| score.fitness < LevelSpecies::WINNABLE);
-        let is_hopeless =
-            has_no_proof && self.engine.generation() >= HOPE && Brief::read(context)?.exit_floats();
-        Ok(is_hopeless || self.engine.stalled_for(0) >= PATIENCE)
+        let is_hopeless = has_no_proof
+            && self.engine.generation() >= self.generations(HOPE)
+            && Brief::read(context)?.exit_floats();
+        Ok(is_hopeless || self.engine.stalled_for(0) >= self.generations(PATIENCE))
     }
 
     /// Drops the brief and the populations, so that a checkpoint holds neither.

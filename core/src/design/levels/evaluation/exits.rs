@@ -6,7 +6,7 @@ use crate::design::levels::denial::Lack;
 use crate::design::levels::genome::GenomeMut;
 use crate::design::levels::{Brief, Flaw};
 use crate::ground::{Grid, Result};
-use crate::play::{Effort, Polish, Query, Route, Search};
+use crate::play::{Effort, Method, Polish, Query, Route, Search};
 
 /// How many places for the exit are replayed, of those that the survey's estimates favour.
 const EXITS_TRIED: usize = 10;
@@ -48,6 +48,7 @@ impl Sitting<'_, '_> {
             None => Stage::Survey(
                 None,
                 Search::new(Query {
+                    method: Method::Survey,
                     grain,
                     max_actions,
                     ..brief.coarse

@@ -14,7 +14,7 @@ use super::physics::{RADIUS, START, Ship, sin_cos};
 use super::real::Real;
 use super::world::MAX_FRAMES;
 use crate::design::tuning::{MAX_ACTIONS, Rollout};
-use crate::evolve::cmaes::{has_avx2, widest};
+use crate::ground::{has_avx2, widest};
 use avx2::{LANES, Wide};
 
 /// The frames of a stretch. The longest flight is a whole number of them.

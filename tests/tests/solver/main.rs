@@ -1,5 +1,7 @@
 //! The tuned platformer and solver, held against the plain ones.
 
+mod shortcuts;
+
 use ludogen_core::catalog;
 use ludogen_core::games::Platformer;
 use ludogen_core::ground::{Parts, Stream};
