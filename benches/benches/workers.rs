@@ -3,6 +3,7 @@
 //!
 //! A shared machine's speed drifts from second to second, so the jobs take turns, a slice each.
 
+use std::sync::Mutex;
 use std::time::Instant;
 
 use ludogen_benches::wanted;
@@ -17,25 +18,36 @@ const SECONDS: f64 = 15.0;
 /// About as long as the command's slices.
 const SLICE: u64 = 1 << 23;
 
-/// As the command has it.
-struct Pool;
+fn seconds<T>(total: &mut f64, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *total += start.elapsed().as_secs_f64();
+    result
+}
+
+/// The command's thread pool. It counts the seconds by which its tasks outlast its calls.
+#[derive(Default)]
+struct Pool(Mutex<f64>);
 
 impl Workers for Pool {
     fn run(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
-        (0..count).into_par_iter().with_max_len(1).for_each(task);
+        let timed = |index| {
+            let mut busy = 0.0;
+            seconds(&mut busy, || task(index));
+            busy
+        };
+        let (mut call, tasks) = (0.0, (0..count).into_par_iter().with_max_len(1));
+        let busy: f64 = seconds(&mut call, || tasks.map(timed).sum());
+        *self.0.lock().expect("no task panics") += busy - call;
     }
-}
-
-/// Adds a slice's seconds to `total`, and says whether the job goes on.
-fn slice(job: &mut Job<'_>, total: &mut f64) -> bool {
-    let start = Instant::now();
-    let goes_on = job.step(SLICE, Some(&Pool)) == Ok(false);
-    *total += start.elapsed().as_secs_f64();
-    goes_on
 }
 
 fn measure(recipe: &str) {
     let (mut seeds, [mut one, mut two, mut left, mut right]) = (0, [0.0; 4]);
+    let pool = Pool::default();
+    let slice = |job: &mut Job<'_>, total: &mut f64| {
+        seconds(total, || job.step(SLICE, Some(&pool)) == Ok(false))
+    };
     while one < SECONDS {
         let order = Order::Make(Request::new(recipe, seeds, ""));
         let mut blocks = [1, 2, 1, 1].map(|slots| (slots, block(&REGISTRY, &order, slots)));
@@ -55,13 +67,14 @@ fn measure(recipe: &str) {
         }
         seeds += 1;
     }
+    let busy = 1.0 + pool.0.into_inner().expect("no task panics") / two;
     let (times, most) = (one / two, one / left + one / right);
     let [one, two] = [one, two].map(|sum| sum / seeds as f64);
-    println!("{recipe:14} {seeds:6} {one:8.3} {two:8.3} {times:7.2} {most:7.2}");
+    println!("{recipe:14} {seeds:6} {one:8.3} {two:8.3} {times:7.2} {most:10.2} {busy:14.2}");
 }
 
 fn main() {
-    println!("recipe          seeds   one, s   two, s   times   two separate jobs, times");
+    println!("recipe          seeds   one, s   two, s   times   two jobs   workers busy");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build();
     let pool = pool.expect("two threads start");
     for recipe in samples::recipes().filter(|recipe| wanted(recipe) && *recipe != "solve") {

@@ -1,16 +1,13 @@
 //! Figures for the solver, mining and puzzle levels. Name sections to run only those:
-//! `solver`, `level`, `mining`, `worlds`, and the long ones, `targets` and `published`.
+//! `solver`, `level`, `mining`, `worlds`, and the long one, `targets`.
 
 mod published;
 
-use std::time::Instant;
-
 use ludogen_benches::{percentile, timed, wanted};
 use ludogen_core::catalog;
-use ludogen_core::evolve::Workers;
-use ludogen_core::job::{Job, Order, Pack, Request};
+use ludogen_core::job::{Pack, Request};
 use ludogen_core::play::{Query, Verdict};
-use ludogen_tests::jobs::{Threads, block, make};
+use ludogen_tests::jobs::make;
 use ludogen_tests::levels::{Solver, audit, least_difference, metric, random_level, rows_of};
 use ludogen_tests::plain::{Mechanic, Plain};
 
@@ -112,14 +109,16 @@ fn levels(mechanic: Mechanic, targets: &[(&str, f64)], seeds: u64) -> f64 {
     median
 }
 
-/// A run of the published method that gives up counts for the time that it took, so the ratio is
+/// Both methods, to the same targets. A run of the published method that gives up counts for the time that it took, so the ratio is
 /// a lower bound.
-fn against_published() {
-    const SEEDS: u64 = 3;
+fn targets() {
+    const SEEDS: u64 = 9;
     const GENERATIONS: u32 = 30;
-    println!("The published method, for up to {GENERATIONS} generations, against ours");
+    println!(
+        "A level within a fifth of set targets: ours, and up to {GENERATIONS} published generations"
+    );
     for (mechanic, aims) in AIMS {
-        let ours = levels(mechanic, &named(aims), 15);
+        let ours = levels(mechanic, &named(aims), 100);
         let runs =
             (0..SEEDS).map(|seed| timed(|| published::design(mechanic, aims, seed, GENERATIONS)));
         let (met, mut times): (Vec<bool>, Vec<f64>) = runs.unzip();
@@ -161,32 +160,17 @@ fn mining() {
     );
 }
 
-/// The default job, on one worker and on two, by the wall clock.
+/// How alike the levels of the default job are.
 fn worlds() {
     println!("Three mined worlds of ten levels");
-    let registry = catalog::registry();
     for seed in 0..3 {
-        let order = Order::Make(Request::new("puzzle", seed, ""));
-        let run = |slots: usize| {
-            let mut block = block(&registry, &order, slots).expect("it has a size");
-            let (start, mut job) = (
-                Instant::now(),
-                Job::new(&registry, &order, slots, &mut block).expect("it fits"),
-            );
-            while !job
-                .step(u64::MAX, Some(&Threads as &dyn Workers))
-                .expect("it succeeds")
-            {}
-            let levels: Vec<_> = job.results().groups("levels").collect();
-            (
-                start.elapsed().as_secs_f64(),
-                levels.chunks(10).map(least_difference).fold(1.0, f64::min),
-            )
-        };
-        let ((one, _), (two, difference)) = (run(1), run(2));
+        let pack =
+            make(&catalog::registry(), Request::new("puzzle", seed, "")).expect("it succeeds");
+        let parts = Pack::read(&pack).expect("it reads").parts();
+        let levels: Vec<_> = parts.groups("levels").collect();
+        let difference = levels.chunks(10).map(least_difference).fold(1.0, f64::min);
         println!(
-            "  seed {seed}: {one:.1} s on one worker, {two:.1} s on two ({:.2} times); levels of a world differ in at least {:.0}% of tiles",
-            one / two,
+            "  seed {seed}: levels of a world differ in at least {:.0}% of tiles",
             100.0 * difference
         );
     }
@@ -206,13 +190,7 @@ fn main() {
         mining();
     }
     if wanted("targets") {
-        println!("A certified level within a fifth of set targets, on one core");
-        for (mechanic, aims) in AIMS {
-            levels(mechanic, &named(aims), 100);
-        }
-    }
-    if wanted("published") {
-        against_published();
+        targets();
     }
     if wanted("worlds") {
         worlds();

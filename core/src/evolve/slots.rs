@@ -6,6 +6,11 @@ use core::sync::atomic::{AtomicU32, Ordering};
 
 use crate::ground::{Arena, Budget, Error, PartsBuf, Result, Scratch};
 
+/// Workers draw on a step's budget a ration at a time, so that the quicker ones do more and all stop
+/// together. These are the rations for each, and the least that is worth resuming an item for.
+const RATIONS: u64 = 32;
+const LEAST_RATION: u64 = 1 << 14;
+
 /// The host's parallel-for.
 pub trait Workers {
     /// Calls `task` once with each index below `count`, on any threads, and returns when every
@@ -195,8 +200,11 @@ impl<'m> Slots<'m> {
         {
             Some(workers) => {
                 let share = crew.budget.left().div_ceil(self.lanes.len() as u64);
+                let each = (share / LEAST_RATION).clamp(1, RATIONS);
+                let (ration, spare) = (share / each, self.lanes.len() as u32 * (each as u32 - 1));
+                let rations = Tickets(AtomicU32::new(0));
                 for lane in self.lanes.iter_mut() {
-                    lane.budget = Budget::new(share);
+                    lane.budget = Budget::new(ration);
                 }
                 let lanes = Pieces::new(self.lanes, 1);
                 let turns = Tickets(AtomicU32::new(0));
@@ -204,7 +212,12 @@ impl<'m> Slots<'m> {
                 let task = |_| {
                     if let Some(index) = turns.take(lanes.count) {
                         // SAFETY: `turns` gives each lane to one caller.
-                        drive(&mut unsafe { lanes.get(index) }[0]);
+                        let lane = &mut unsafe { lanes.get(index) }[0];
+                        drive(lane);
+                        while lane.budget.is_spent() && rations.take(spare).is_some() {
+                            lane.budget.raise(ration);
+                            drive(lane);
+                        }
                     }
                 };
                 workers.run(lanes.count as usize, &task);

@@ -28,6 +28,11 @@ impl Budget {
         self.used = self.used.saturating_add(work);
     }
 
+    /// Allows more work.
+    pub(crate) fn raise(&mut self, work: u64) {
+        self.limit = self.limit.saturating_add(work);
+    }
+
     /// Whether it is time to hand control back.
     #[inline]
     pub fn is_spent(&self) -> bool {
