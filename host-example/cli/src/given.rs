@@ -78,6 +78,11 @@ impl LevelFile {
     pub fn all(path: &Path, editor: &Editor) -> Result<Vec<Self>> {
         let place = path.display().to_string();
         let Some(drawings) = import::read(path, editor.level.as_deref())? else {
+            if editor.mapping.is_some() || editor.level.is_some() {
+                console::note(format_args!(
+                    "{place}: --mapping and --level do not apply to a text level"
+                ));
+            }
             let content = Content::Text(files::read_text(path)?);
             return Ok(vec![Self { place, content }]);
         };
