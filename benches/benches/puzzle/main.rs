@@ -96,14 +96,14 @@ fn levels(mechanic: Mechanic, targets: &[(&str, f64)], seeds: u64) -> f64 {
                 .iter()
                 .all(|(name, aim)| (metric(level, name) - aim).abs() <= 0.2 * aim),
         );
-        let fewest = Plain::new(&rows_of(level), Some(mechanic)).fewest_actions(6, Some(2));
+        let fewest = Plain::new(&rows_of(level), Some(mechanic)).fewest_actions(6, Some(0));
         shortest +=
             u32::from(fewest.is_none_or(|actions| f64::from(actions) >= metric(level, "actions")));
     }
     let [median, slow] = [0.5, 0.95].map(|share| percentile(&mut times, share));
     println!(
         "  {:20}{asked:36} {met} of {seeds} delivered and audited, median {median:.2} s, 95th percentile {slow:.2} s; \
-         no shorter plain solution in {shortest}",
+         merging within 1 px finds no shorter solution in {shortest}",
         mechanic.text()
     );
     median

@@ -61,8 +61,9 @@ impl Nursery<'_, '_> {
             },
             rules,
         ) = (self.parents, self.rules);
-        let mut charge =
-            |bytes: usize| budget.charge(32 + (members.genome_bytes + bytes) as u64 / 4);
+        let mut charge = |bytes: usize| {
+            budget.charge(species.breeding_work() + (members.genome_bytes + bytes) as u64 / 4)
+        };
         if let Some(rank) = index.checked_sub(self.children()) {
             words.copy_from_slice(members.record(rank));
             let (member, _) = Member::split(words, 0);

@@ -173,6 +173,12 @@ pub trait Species: Judge {
         false
     }
 
+    /// The work that breeding a child counts for, besides a share for the size of its parts.
+    #[doc(hidden)]
+    fn breeding_work(&self) -> u64 {
+        32
+    }
+
     /// Makes a new genome. `index` is its place in the first generation, or `None` later on.
     fn generate(
         &self,

@@ -68,6 +68,10 @@ impl Judge for LevelSpecies {
 }
 
 impl Species for LevelSpecies {
+    fn breeding_work(&self) -> u64 {
+        1000
+    }
+
     fn generate(
         &self,
         context: &Context<'_>,

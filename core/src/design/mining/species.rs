@@ -187,6 +187,10 @@ impl Judge for MechanicSpecies {
 }
 
 impl Species for MechanicSpecies {
+    fn breeding_work(&self) -> u64 {
+        1000
+    }
+
     fn generate(
         &self,
         context: &Context<'_>,

@@ -58,6 +58,7 @@ impl<'m> Rays<'m> {
     }
 
     /// How many of so many rays the next wave takes.
+    #[inline]
     pub fn wave(rays: usize) -> usize {
         rays.min(LANES).min(CROWD.saturating_sub(rays).max(1))
     }

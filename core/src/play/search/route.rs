@@ -24,11 +24,13 @@ impl Route {
     const PATH: u32 = 0x00ff_ffff;
 
     /// How often it toggles the mechanic, up to 255.
+    #[inline]
     pub fn toggles(&self) -> u32 {
         self.cost >> 24
     }
 
     /// Roughly its length in pixels.
+    #[inline]
     pub fn path_px(&self) -> u32 {
         self.cost & Self::PATH
     }
@@ -40,6 +42,7 @@ impl Route {
         self.frames += frames;
     }
 
+    #[inline]
     pub(super) fn is_on(&self) -> bool {
         self.flags & Self::ON != 0
     }
