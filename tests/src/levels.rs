@@ -91,7 +91,7 @@ impl Default for Solver {
 impl Solver {
     /// Searches a level in slices of `budget`.
     pub fn search(&mut self, text: &str, mechanic: &str, query: Query, budget: u64) -> Solution {
-        let (registry, info) = (catalog::registry(), Platformer.info());
+        let (registry, info) = (catalog::registry(), self.game.info());
         let mut bytes = vec![0; text.len() + 64];
         let mut stored = PartsBuf::new(&mut bytes);
         read_level(text, info, Tiles::Whole, "rows", &mut stored).expect("the level reads");

@@ -1,6 +1,7 @@
 //! The tuned platformer and solver, held against the plain ones.
 
 mod shortcuts;
+mod waiting;
 
 use ludogen_core::catalog;
 use ludogen_core::games::Platformer;

@@ -65,13 +65,11 @@ impl<G: Game> Pass<'_, '_, G> {
         while !budget.is_spent() && !self.memory.store.needs_tending(&self.search.fill) {
             if self.search.fill.is_full() {
                 return self.conclude(Verdict::Unknown);
-            }
-            while self.search.rays < LANES && self.search.node < self.search.layer_start {
+            } else if self.search.rays < LANES && self.search.node < self.search.layer_start {
                 self.cast_from_node();
                 self.search.node += 1;
                 budget.charge(2);
-            }
-            if self.search.rays > 0 {
+            } else if self.search.rays > 0 {
                 self.play_wave(&mut wave, &mut legs);
                 let fresh = self.part_rays(&wave, &mut legs, setting, budget);
                 for lane in &legs.fresh[..fresh] {
@@ -140,7 +138,7 @@ impl<G: Game> Pass<'_, '_, G> {
         }
         let members = self.holds_from_origin(!on);
         self.cast_from_origin(Ray {
-            cost: ray.cost.saturating_add(1 << 24),
+            cost: Route::cost_after(ray.cost, 1),
             flags: flags ^ (Route::TOGGLES | Route::ON),
             members,
             ..ray
@@ -253,17 +251,23 @@ impl<G: Game> Pass<'_, '_, G> {
             return self.search.record_win(route);
         }
         (ray.cost, ray.frames) = (ray.cost.saturating_add(route.cost - before), route.frames);
-        // A ray that is cut short leaves its last node to carry on from.
-        let is_cut = u32::from(ray.frames) + reaction >= BURST * reaction;
         ray.waited = if wave.waits[lane] { ray.waited + 1 } else { 0 };
-        if !wave.waits[lane] || u32::from(ray.waited) * reaction >= info.wait_frames {
+        let waited = u32::from(ray.waited);
+        if !wave.waits[lane] || waited * reaction >= info.wait_frames || waited == BURST {
+            // A ray that is cut short leaves its last node to carry on from.
+            let is_cut = u32::from(ray.frames) + reaction >= BURST * reaction;
             let holds = self.by_switch(ray.members, ray.flags);
             let going = self.visit(legs, lane, route, holds, if is_cut { 0 } else { holds });
-            ray.members = self.by_switch(going, ray.flags);
+            ray.members = if is_cut {
+                0
+            } else {
+                self.by_switch(going, ray.flags)
+            };
+            ray.waited = 0;
         }
         let (rays, saved) = (&mut self.memory.rays, legs.saved[lane]);
         rays.put_after(self.search.rays, ray, lane, info.key_words, saved);
-        self.search.rays += usize::from(ray.members != 0 && !is_cut);
+        self.search.rays += usize::from(ray.members != 0);
     }
 
     /// Stores the state at a lane's end, and gives the `holds` that have yet to be tried from it.

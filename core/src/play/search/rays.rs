@@ -29,7 +29,7 @@ impl Ray {
         let toggles = first >> 4 & u32::from(twins);
         Route {
             parent: self.parent,
-            cost: self.cost.saturating_add(toggles << 24),
+            cost: Route::cost_after(self.cost, toggles),
             frames: self.frames,
             hold: (first ^ toggles << 4) as u8,
             flags: self.flags ^ (toggles as u8 * (Route::TOGGLES | Route::ON)),

@@ -35,6 +35,12 @@ impl Route {
         self.cost & Self::PATH
     }
 
+    /// A cost with a toggle or none added, unless its count is full.
+    #[inline(always)]
+    pub(super) fn cost_after(cost: u32, toggles: u32) -> u32 {
+        cost.checked_add(toggles << 24).unwrap_or(cost)
+    }
+
     /// Adds a leg.
     #[inline(always)]
     pub(super) fn extend(&mut self, frames: u16, pixels: u32) {

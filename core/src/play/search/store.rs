@@ -21,7 +21,8 @@ const NODE_WORDS: usize = size_of::<Node>() / size_of::<u64>();
 pub(super) struct Node {
     /// How it was reached.
     pub route: Route,
-    /// The holds that need not be tried from it without a toggle, a bit each.
+    /// The holds that need not be tried from it, a bit each: without a toggle or, where it stands
+    /// for both positions of the switch, with that off and then in the top half with it on.
     pub covered: u32,
 }
 

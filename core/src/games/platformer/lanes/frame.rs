@@ -18,7 +18,7 @@ const COLUMNS: [u16; 3] = [0x1111, 0x2222, 0x4444];
 const ROWS: [u16; 3] = [0x000f, 0x00f0, 0x0f00];
 
 /// Within these limits on a level's sides, a setting, an elasticity and a vertical speed, every sum
-/// and product fits in 16 bits.
+/// and product fits in 16 bits: the rebound's only without a sign.
 pub(super) const LONGEST: i32 = 100 * platformer::TILE;
 const STRONGEST: u16 = 1024;
 const BOUNCIEST: u16 = 160;

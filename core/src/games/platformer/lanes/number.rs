@@ -2,7 +2,7 @@
 
 use core::num::Wrapping;
 
-/// Nothing overflows, and checking that it does not would keep the loops from being vectorised.
+/// It wraps, since checks would keep the loops from being vectorised. Idle lanes hold anything.
 pub(super) type Number = Wrapping<i16>;
 /// All ones, or all zeros.
 pub(super) type Flag = u16;
