@@ -125,7 +125,8 @@ fn mining_a_users_level_lists_only_what_opens_it_and_keeps_the_promises() {
         Vec::from_iter(entries.map(|entry| entry.text("mechanic").unwrap())),
         ["deadly_spikes:flip"]
     );
-    assert_kept(&registry, request, 3000);
+    // The longest piece of work is a child that is bred six times.
+    assert_kept(&registry, request, 6500);
 }
 
 #[test]
