@@ -4,6 +4,8 @@ mod canned;
 mod commentary;
 mod desk;
 mod exporting;
+#[cfg(unix)]
+mod frozen;
 mod generating;
 mod importing;
 mod levels;

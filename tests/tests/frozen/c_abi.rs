@@ -1,105 +1,14 @@
-//! What users built and stored with each release still works. `tests/frozen` has a folder for each.
-//!
-//! `FREEZE=0.2 cargo test -p ludogen-tests --test frozen -- --ignored` fills a new release's folder
-//! with today's headers, packs and checkpoints.
+//! C programs and plugins that were built against each release's headers.
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use ludogen_core::ground::{Arena, Budget};
-use ludogen_core::job::{Checkpoint, Order, Pack, Player, stages};
-use ludogen_core::play::{Inputs, Status};
-use ludogen_tests::hostile::attempt;
-use ludogen_tests::jobs::verify;
 use ludogen_tests::native::{library, output, program, root, shared_library};
-use ludogen_tests::samples::{self, REGISTRY, SAMPLES};
 
-const HEADERS: [&str; 2] = ["ludogen.h", "ludogen_plugin.h"];
+use crate::releases;
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap();
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths
-}
-
-fn releases() -> Vec<PathBuf> {
-    entries(&root().join("tests/frozen"))
-}
-
-fn stored(extension: &str) -> Vec<(PathBuf, Vec<u8>)> {
-    let paths = releases().into_iter().flat_map(|release| entries(&release));
-    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == extension));
-    paths
-        .map(|path| (path.clone(), fs::read(path).unwrap()))
-        .collect()
-}
-
-#[test]
-#[ignore = "it writes a new release's files"]
-fn freeze() {
-    let folder = root()
-        .join("tests/frozen")
-        .join(std::env::var("FREEZE").unwrap());
-    fs::create_dir_all(&folder).unwrap();
-    for header in HEADERS {
-        fs::copy(root().join("include").join(header), folder.join(header)).unwrap();
-    }
-    for sample in SAMPLES.iter() {
-        let path = folder.join(sample.recipe);
-        fs::write(path.with_extension("ludo"), &sample.pack).unwrap();
-        fs::write(path.with_extension("checkpoint"), &sample.checkpoints[1]).unwrap();
-    }
-}
-
-#[test]
-fn every_stored_pack_verifies_and_its_proofs_win() {
-    let (mut recipes, mut proofs) = (Vec::new(), 0);
-    for (path, bytes) in stored("ludo") {
-        assert_eq!(verify(&REGISTRY, &bytes), Ok(()), "{path:?}");
-        let pack = Pack::read(&bytes).unwrap();
-        recipes.push(pack.recipe().to_owned());
-        for stage in stages(pack.parts()) {
-            let mut block = vec![0; Player::bytes_needed(REGISTRY.library(), stage).unwrap() / 8];
-            let mut player = Player::new(REGISTRY.library(), stage, &mut block).unwrap();
-            let mut words = vec![0; 4097];
-            let mut inputs = Inputs::layout(&mut Arena::new(&mut words), 4096);
-            inputs
-                .read(&stage.get("inputs").unwrap(), player.game())
-                .unwrap();
-            let proof = inputs.get().iter().copied();
-            let ending =
-                player.drive(|runner| runner.play(proof, &mut Budget::unlimited(), |_, _| {}));
-            assert_eq!(ending.status, Status::Won, "{path:?}");
-            proofs += 1;
-        }
-    }
-    assert!(proofs >= 5);
-    for recipe in samples::recipes() {
-        assert!(
-            recipes.iter().any(|it| it == recipe),
-            "no pack of `{recipe}` is frozen"
-        );
-    }
-}
-
-#[test]
-fn every_stored_checkpoint_resumes_and_under_the_same_revisions_gives_the_stored_pack() {
-    for (path, bytes) in stored("checkpoint") {
-        let made = attempt(&Order::Resume(Checkpoint::read(&bytes).unwrap()), 1 << 40);
-        let (made, then) = (
-            made.unwrap(),
-            fs::read(path.with_extension("ludo")).unwrap(),
-        );
-        assert_eq!(verify(&REGISTRY, &made), Ok(()), "{path:?}");
-        let [now, old] = [&made, &then].map(|pack| Pack::read(pack).unwrap());
-        assert!(
-            now.makers().ne(old.makers()) || made == then,
-            "{path:?}: raise the revision"
-        );
-    }
-}
+pub const HEADERS: [&str; 2] = ["ludogen.h", "ludogen_plugin.h"];
 
 #[test]
 fn a_host_and_a_plugin_built_against_each_release_still_run() {
