@@ -4,6 +4,7 @@
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU32, Ordering};
 
+use crate::fail;
 use crate::ground::{Arena, Budget, Error, PartsBuf, Result, Scratch};
 
 /// Workers draw on a step's budget a ration at a time, so that the quicker ones do more and all stop
@@ -67,15 +68,19 @@ impl Tickets {
     const SHARED: bool = cfg!(target_has_atomic = "32");
 
     fn take(&self, below: u32) -> Option<u32> {
+        // The count stops at the limit, so that no number of calls can wrap it round.
+        let after = |ticket: u32| (ticket < below).then(|| ticket + 1);
         #[cfg(target_has_atomic = "32")]
-        let ticket = self.0.fetch_add(1, Ordering::Relaxed);
+        return (self
+            .0
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, after))
+        .ok();
         #[cfg(not(target_has_atomic = "32"))]
-        let ticket = {
+        {
             let ticket = self.0.load(Ordering::Relaxed);
-            self.0.store(ticket + 1, Ordering::Relaxed);
-            ticket
-        };
-        (ticket < below).then_some(ticket)
+            self.0.store(after(ticket)?, Ordering::Relaxed);
+            Some(ticket)
+        }
     }
 }
 
@@ -175,7 +180,17 @@ impl<'m> Slots<'m> {
         work: impl Fn(usize, &mut [u64], &mut Slot<'m>, &mut Budget) -> Result<bool> + Sync,
     ) -> Result<bool> {
         let items = Pieces::new(items, stride);
-        let tickets = Tickets(AtomicU32::new(self.next));
+        // After a panic in `work`, a lane may hold an item that `next` has not passed.
+        let held = self.lanes.iter().filter_map(|lane| Some(lane.item? + 1));
+        let next = held.fold(self.next, u32::max);
+        if items.count < next {
+            fail!(
+                OutOfOrder,
+                "a batch of at least {next} items is in progress, and this call has {}",
+                items.count
+            );
+        }
+        let tickets = Tickets(AtomicU32::new(next));
         let drive = |lane: &mut Lane<'m>| {
             while !lane.budget.is_spent() && lane.failure.is_none() {
                 let Some(item) = lane.item.or_else(|| {
@@ -234,7 +249,7 @@ impl<'m> Slots<'m> {
             }
         }
 
-        self.next = tickets.0.into_inner().min(items.count);
+        self.next = tickets.0.into_inner();
         let failures = self.lanes.iter().filter_map(|lane| lane.failure.as_ref());
         if let Some((_, error)) = failures.min_by_key(|(item, _)| *item) {
             return Err(error.clone());

@@ -8,6 +8,33 @@ use bytemuck::Pod;
 
 const WORD: usize = size_of::<u64>();
 
+/// A pointer through which any value may be kept in `piece`, for as long as that is borrowed.
+///
+/// The words are the caller's, who may read them afterwards, even after forgetting what was built
+/// in them. A value's padding would leave them uninitialised. So the pointer comes out of a block
+/// of assembly, which to the compiler gives other memory, and leaves some number in each word.
+#[inline(always)]
+fn detach(piece: &mut [u64]) -> *mut u64 {
+    let start = piece.as_mut_ptr();
+    #[cfg(any(
+        target_arch = "x86",
+        target_arch = "x86_64",
+        target_arch = "arm",
+        target_arch = "aarch64",
+        target_arch = "riscv32",
+        target_arch = "riscv64"
+    ))]
+    // SAFETY: it has no instructions.
+    let start = unsafe {
+        let mut start = start;
+        core::arch::asm!("/* {0} */", inout(reg) start, options(nostack, preserves_flags));
+        start
+    };
+    // Where there is no inline assembly, a volatile read hides the pointer's origin as well.
+    // SAFETY: it reads a local.
+    unsafe { (&raw const start).read_volatile() }
+}
+
 /// Hands out pieces of a block of words, or only adds up their sizes.
 ///
 /// A layout function is run twice: on [`Arena::measure`], where every piece comes back empty, to
@@ -100,7 +127,7 @@ impl<'m> Arena<'m> {
         let piece = self.take::<T>(count)?;
         // SAFETY: `take` checked the alignment, and gave room for `count` values that nothing
         // else borrows for `'m`.
-        Some(unsafe { core::slice::from_raw_parts_mut(piece.as_mut_ptr().cast(), count) })
+        Some(unsafe { core::slice::from_raw_parts_mut(detach(piece).cast(), count) })
     }
 }
 
@@ -134,7 +161,7 @@ impl<'m> Scratch<'m> {
     pub fn resume<T: Send + 'static>(&mut self, start: impl FnOnce() -> T) -> (&mut T, &mut [u64]) {
         const { assert!(align_of::<T>() <= align_of::<u64>()) };
         let (head, rest) = self.words.split_at_mut(Self::words_for::<T>(0));
-        let state = head.as_mut_ptr().cast::<T>();
+        let state = detach(head).cast::<T>();
         if self.holds != Some(TypeId::of::<T>()) {
             // SAFETY: `head` is large enough and aligned for a `T`.
             unsafe { state.write(start()) };

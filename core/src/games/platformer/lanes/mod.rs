@@ -28,6 +28,8 @@ pub(super) fn play(wave: &mut Wave, pitch: &mut Pitch<'_, '_>) {
     let level = Level::of(pitch.level());
     let mut played = [0; LANES];
     if HAS_VECTORS && wave.count >= FEWEST && level.right.max(level.bottom) <= LONGEST {
+        // Idle lanes are played too, and the block may never have been written there.
+        pitch.keys[wave.count..LANES].fill(0);
         played = widest(
             #[inline(always)]
             || play_together(&level, wave, pitch),
