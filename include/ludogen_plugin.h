@@ -592,6 +592,14 @@ typedef struct LudoRoom {
   const char *tiles;
 } LudoRoom;
 
+// Lets a callback that has no `call` fail. Keep the failure for your thread, and give `LUDO_LOST`,
+// 0, NaN or nothing. Ludogen then calls this: forget the failure, point `message` at text that
+// lasts until the thread's next callback, and give `LUDO_PANIC` or `LUDO_PLUGIN_FAILED`. With no
+// failure, give `LUDO_OK`.
+//
+// No verdict rests on a failure. It drops the mined mechanic in play, or else ends the job.
+typedef LudoStatus (*LudoFault)(void *user, const char **message);
+
 // A game: a read-only level, a small plain state, and a deterministic step of one frame.
 //
 // The level and the state are aligned to 8 bytes, start zeroed, and hold no pointers. States are
@@ -673,6 +681,11 @@ typedef struct LudoGame {
   uint32_t discrete;
   // The parameters of level design that suit it, as lines of `key=value`. May be null.
   const char *defaults;
+  // Says whether the last callback failed. May be null.
+  LudoFault fault;
+  // 1 if a level starts with a `uint32_t` that holds its number of tiles. Ludogen writes that
+  // before `load`, and passes no level in which it is wrong.
+  uint32_t counts_tiles;
 } LudoGame;
 
 // The memory that a species or judge needs. Every field starts at 0.
@@ -758,8 +771,10 @@ typedef struct LudoModifier {
   LudoOperation apply;
   // Switches it off. If it is null, the value from before is restored.
   LudoOperation invert;
-  // The first argument of both.
+  // The first argument of each function.
   void *user;
+  // Says whether a NaN was a failure. May be null.
+  LudoFault fault;
 } LudoModifier;
 
 // One parameter. Flags, config files, listings and validation all come from it.

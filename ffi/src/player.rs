@@ -79,8 +79,7 @@ pub unsafe extern "C" fn ludo_player_restart(
 ) -> LudoStatus {
     call(error, || {
         handle::with(player, |LudoPlayer(player)| {
-            player.restart();
-            Ok(())
+            player.watch(|player| player.restart())
         })
     })
 }
@@ -105,7 +104,9 @@ pub unsafe extern "C" fn ludo_player_step(
                     "`buttons` cannot be {buttons}; the game has {count} buttons"
                 );
             }
-            out.put(standing(player.step(buttons as Buttons, toggle != 0)))
+            out.put(standing(
+                player.watch(|player| player.step(buttons as Buttons, toggle != 0))?,
+            ))
         })
     })
 }
@@ -138,8 +139,12 @@ pub unsafe extern "C" fn ludo_player_replay(
                     );
                 }
             }
-            player.restart();
-            player.drive(|runner| runner.play(rows.flatten(), &mut Budget::unlimited(), |_, _| {}));
+            player.watch(|player| {
+                player.restart();
+                player.drive(|runner| {
+                    runner.play(rows.flatten(), &mut Budget::unlimited(), |_, _| {})
+                });
+            })?;
             out.put(standing(player.status()))
         })
     })
@@ -174,7 +179,7 @@ pub unsafe extern "C" fn ludo_player_state(
     call(error, || {
         let out = Out::table(state, "state")?;
         handle::with(player, |LudoPlayer(player)| {
-            let (game, body) = (player.game(), player.body());
+            let (game, body) = (player.game(), player.watch(|player| player.body())?);
             let letters = game.buttons.iter().map(|button| char::from(button.letter));
             let letters = Shown(|f| letters.clone().try_for_each(|c| write!(f, "{c}")));
             out.put(LudoPlayerState {
@@ -200,8 +205,7 @@ pub unsafe extern "C" fn ludo_player_scene(
     call(error, || {
         let canvas = raw::read(canvas, "canvas")?;
         handle::with(player, |LudoPlayer(player)| {
-            canvas.paint(|scene| player.scene(scene));
-            Ok(())
+            player.watch(|player| canvas.paint(|scene| player.scene(scene)))
         })
     })
 }

@@ -183,7 +183,8 @@ pub unsafe extern "C" fn ludo_player_check_trace(
                     1,
                 )
             });
-            let Some(found) = player.check_trace(states.chunks(size), inputs, trace.tolerance)
+            let Some(found) = player
+                .watch(|player| player.check_trace(states.chunks(size), inputs, trace.tolerance))?
             else {
                 return out.put(LudoDivergence::EMPTY);
             };

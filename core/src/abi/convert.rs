@@ -66,17 +66,6 @@ pub(super) unsafe fn texts(
 
 pub(super) unsafe fn about(id: *const c_char, revision: u32, help: *const c_char) -> Result<About> {
     let id = raw::text(id, "id")?;
-    // The one name that is ours, though the theme plugin supplies it.
-    if id != "dream"
-        && !id
-            .split_once('.')
-            .is_some_and(|(vendor, name)| !vendor.is_empty() && !name.is_empty())
-    {
-        fail!(
-            BadValue,
-            "the id `{id:.64}` needs a vendor prefix, as in `example.dungeon`"
-        );
-    }
     let help = raw::text_or_empty(help, "help")?;
     Ok(About { id, revision, help })
 }

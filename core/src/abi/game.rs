@@ -12,7 +12,7 @@ use core::ffi::{c_char, c_void};
 pub(super) use self::adapter::ForeignGame;
 pub use self::fields::*;
 pub use self::tiles::*;
-use super::{LudoCall, LudoCanvas, LudoHost};
+use super::{LudoCall, LudoCanvas, LudoFault, LudoHost};
 use crate::table;
 
 /// A button that a player can hold.
@@ -175,6 +175,11 @@ pub struct LudoGame {
     pub discrete: u32,
     /// The parameters of level design that suit it, as lines of `key=value`. May be null.
     pub defaults: *const c_char,
+    /// Says whether the last callback failed. May be null.
+    pub fault: LudoFault,
+    /// 1 if a level starts with a `uint32_t` that holds its number of tiles. Ludogen writes that
+    /// before `load`, and passes no level in which it is wrong.
+    pub counts_tiles: u32,
 }
 table!(LudoGame, holds);
 

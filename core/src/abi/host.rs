@@ -4,6 +4,7 @@ use core::ffi::{c_char, c_void};
 
 use super::raw::{self, Out};
 use super::solver::{self, Lent, LudoQuery};
+use super::unwind::Carried;
 use super::{LudoNewPart, LudoPart, LudoStatus, LudoText};
 use crate::evolve::Context;
 use crate::ground::{Budget, Code, Design, Error, Part, PartsBuf, Random, Result, unknown_name};
@@ -94,6 +95,7 @@ pub(super) struct Call<'a, 'm> {
     cursor: (u32, Design<'a>),
     user: *mut c_void,
     failure: Option<Error>,
+    carried: Carried,
 }
 
 impl<'a> Call<'a, '_> {
@@ -108,6 +110,7 @@ impl<'a> Call<'a, '_> {
             cursor: (0, context.design),
             user,
             failure: None,
+            carried: Carried::default(),
         }
     }
 
@@ -118,6 +121,7 @@ impl<'a> Call<'a, '_> {
         callback: impl FnOnce(*const LudoHost, *mut LudoCall),
     ) -> Result<()> {
         callback(&HOST, (&raw mut *self).cast());
+        core::mem::take(&mut self.carried).resume();
         match self.failure.take() {
             Some(failure) => Err(failure.within(format_args!("`{id}`"))),
             None => Ok(()),
@@ -168,10 +172,16 @@ unsafe fn lend<T: Default>(
     work: impl FnOnce(&mut Call<'_, '_>) -> Result<T>,
 ) -> T {
     match call.cast::<Call<'_, '_>>().as_mut() {
-        Some(call) if call.failure.is_none() => work(call).unwrap_or_else(|failure| {
-            call.failure = Some(failure);
-            T::default()
-        }),
+        Some(call) if call.failure.is_none() => {
+            let mut carried = Carried::default();
+            let result = carried.run(|| work(call));
+            call.carried = carried;
+            let result = result.unwrap_or_else(|| Err(error!(Panic, "the host panicked")));
+            result.unwrap_or_else(|failure| {
+                call.failure = Some(failure);
+                T::default()
+            })
+        }
         _ => T::default(),
     }
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 mod convert;
+mod fault;
 mod game;
 mod host;
 mod modifier;
@@ -21,7 +22,9 @@ mod species;
 mod status;
 mod tool;
 mod tuning;
+mod unwind;
 
+pub use fault::*;
 pub use game::*;
 pub use host::*;
 pub use modifier::*;

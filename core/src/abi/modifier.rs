@@ -3,9 +3,9 @@
 use core::ffi::{c_char, c_void};
 
 use super::convert::{self, needed, numbered};
-use super::raw;
+use super::{LudoFault, fault, raw};
 use crate::ground::Result;
-use crate::play::{Field, Modifier, ModifierInfo, Operand};
+use crate::play::{FaultLog, Field, Modifier, ModifierInfo, Operand};
 use crate::table;
 
 /// An operand: the modifier takes none.
@@ -62,17 +62,20 @@ pub struct LudoModifier {
     pub apply: LudoOperation,
     /// Switches it off. If it is null, the value from before is restored.
     pub invert: LudoOperation,
-    /// The first argument of both.
+    /// The first argument of each function.
     pub user: *mut c_void,
+    /// Says whether a NaN was a failure. May be null.
+    pub fault: LudoFault,
 }
 table!(LudoModifier, invert);
 
-pub(super) struct ForeignModifier {
+pub(super) struct ForeignModifier<'l> {
     info: ModifierInfo,
     table: LudoModifier,
+    log: Option<&'l FaultLog>,
 }
 
-impl ForeignModifier {
+impl ForeignModifier<'_> {
     pub unsafe fn new(table: LudoModifier) -> Result<Self> {
         needed(table.apply, "apply")?;
         let operands = [
@@ -88,7 +91,11 @@ impl ForeignModifier {
             flags: table.for_bools != 0,
             phrase: raw::text(table.phrase, "phrase")?,
         };
-        Ok(Self { info, table })
+        Ok(Self {
+            info,
+            table,
+            log: None,
+        })
     }
 
     fn operate(
@@ -107,11 +114,21 @@ impl ForeignModifier {
             ..LudoChange::EMPTY
         };
         // SAFETY: whoever registered the table vouched for its functions.
-        Some(unsafe { operation?(self.table.user, &change) })
+        unsafe {
+            let value = operation?(self.table.user, &change);
+            if value.is_nan() {
+                fault::collect(
+                    (self.table.fault, self.table.user),
+                    self.info.about.id,
+                    self.log,
+                );
+            }
+            Some(value)
+        }
     }
 }
 
-impl Modifier for ForeignModifier {
+impl Modifier for ForeignModifier<'_> {
     fn info(&self) -> &ModifierInfo {
         &self.info
     }
@@ -122,5 +139,12 @@ impl Modifier for ForeignModifier {
 
     fn invert(&self, field: &Field, value: f64, operand: f64) -> Option<f64> {
         self.operate(self.table.invert, field, value, operand)
+    }
+
+    fn reporting_to(&self, log: &FaultLog, play: &mut dyn FnMut(&dyn Modifier)) -> bool {
+        let log = Some(log);
+        (self.table.fault)
+            .map(|_| play(&ForeignModifier { log, ..*self }))
+            .is_some()
     }
 }

@@ -5,10 +5,11 @@ use core::ffi::c_char;
 use super::convert::{self, Store};
 use super::game::ForeignGame;
 use super::modifier::ForeignModifier;
+use super::raw::{self, Table};
 use super::species::Foreign;
 use super::tool::ForeignTool;
 use super::{LudoGame, LudoModifier, LudoRecipe, LudoSpecies, LudoTool, LudoTunable};
-use super::{raw, recipe, tuning};
+use super::{recipe, tuning};
 use crate::ground::{Arena, Result};
 use crate::job::Registry;
 use crate::{fail, table};
@@ -110,7 +111,43 @@ impl Plugin {
         let table = raw::read(self.0, "plugin")?;
         let name = raw::text(table.name, "name")?;
         add_lists(&table, store, registry)
+            .and_then(|()| check_ids(&table))
             .map_err(|e| e.within(format_args!("plugin `{name:.48}`")))
+    }
+}
+
+/// The ids in a list that has been read once without error.
+unsafe fn ids<T: Table>(
+    (start, count): (*const *const T, u32),
+    id: fn(T) -> *const c_char,
+) -> impl Iterator<Item = &'static str> + Clone {
+    (0..count as usize).filter_map(move |index| {
+        raw::text(id(raw::read(start.add(index).read(), "table").ok()?), "id").ok()
+    })
+}
+
+/// An id is `vendor.name`. It may also be the bare `vendor`, if the plugin has ids under that.
+unsafe fn check_ids(table: &LudoPlugin) -> Result<()> {
+    let all = ids((table.species, table.species_count), |t| t.id)
+        .chain(ids((table.modifiers, table.modifier_count), |t| t.id))
+        .chain(ids((table.games, table.game_count), |t| t.id))
+        .chain(ids((table.recipes, table.recipe_count), |t| t.id))
+        .chain(ids((table.tools, table.tool_count), |t| t.id))
+        .chain(ids((table.tunables, table.tunable_count), |t| t.id));
+    let vendor = |id: &'static str| {
+        let (vendor, name) = id.split_once('.')?;
+        (!vendor.is_empty() && !name.is_empty()).then_some(vendor)
+    };
+    let is_vendor = |id| all.clone().any(|other| vendor(other) == Some(id));
+    match all
+        .clone()
+        .find(|id| vendor(id).is_none() && !is_vendor(id))
+    {
+        Some(id) => fail!(
+            BadValue,
+            "the id `{id:.64}` needs a vendor prefix, as in `example.dungeon`"
+        ),
+        None => Ok(()),
     }
 }
 

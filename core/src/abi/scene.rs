@@ -5,6 +5,7 @@ use core::fmt;
 
 use super::convert::numbered;
 use super::raw;
+use super::unwind::Carried;
 use crate::ground::Result;
 use crate::play::{Camera, Form, Scene, Shape, Status, View};
 use crate::table;
@@ -163,19 +164,25 @@ impl LudoCanvas {
     }
 
     /// Passes on to `scene` what `draw` draws on a canvas, less anything that is malformed.
-    pub(super) fn lend(mut scene: &mut dyn Scene, draw: impl FnOnce(&Self)) {
+    pub(super) fn lend(scene: &mut dyn Scene, draw: impl FnOnce(&Self)) {
+        let mut lent: Lent<'_> = (scene, Carried::default());
         draw(&Self {
-            user: (&raw mut scene).cast(),
+            user: (&raw mut lent).cast(),
             camera: Some(take_camera),
             shape: Some(take_shape),
             status: Some(take_status),
             ..Self::EMPTY
         });
+        lent.1.resume();
     }
 }
 
-unsafe fn lent<'a>(user: *mut c_void) -> &'a mut dyn Scene {
-    *user.cast::<&mut dyn Scene>()
+/// What the `user` of a lent canvas points to.
+type Lent<'a> = (&'a mut dyn Scene, Carried);
+
+unsafe fn pass_on(user: *mut c_void, describe: impl FnOnce(&mut dyn Scene)) {
+    let (scene, carried) = &mut *user.cast::<Lent<'_>>();
+    carried.run(|| describe(*scene));
 }
 
 fn are_finite<const N: usize>(pairs: [[f32; 2]; N]) -> bool {
@@ -187,10 +194,12 @@ unsafe extern "C" fn take_camera(user: *mut c_void, camera: *const LudoCamera) {
         && let Ok(view) = view(camera.view)
         && are_finite([camera.world, camera.focus])
     {
-        lent(user).camera(Camera {
-            view,
-            size: camera.world,
-            focus: camera.focus,
+        pass_on(user, |scene| {
+            scene.camera(Camera {
+                view,
+                size: camera.world,
+                focus: camera.focus,
+            })
         });
     }
 }
@@ -208,18 +217,20 @@ unsafe extern "C" fn take_shape(user: *mut c_void, shape: *const LudoShape) {
         _ => return,
     };
     if are_finite([at, extent, [shape.facing, shape.height]]) {
-        lent(user).shape(Shape {
-            facing: shape.facing,
-            height: shape.height,
-            asset: raw::text(shape.asset, "asset").ok(),
-            ..Shape::new(raw::text(shape.tag, "tag").unwrap_or_default(), form)
+        pass_on(user, |scene| {
+            scene.shape(Shape {
+                facing: shape.facing,
+                height: shape.height,
+                asset: raw::text(shape.asset, "asset").ok(),
+                ..Shape::new(raw::text(shape.tag, "tag").unwrap_or_default(), form)
+            })
         });
     }
 }
 
 unsafe extern "C" fn take_status(user: *mut c_void, line: *const c_char) {
     if let Ok(line) = raw::text(line, "line") {
-        lent(user).status(format_args!("{line}"));
+        pass_on(user, |scene| scene.status(format_args!("{line}")));
     }
 }
 

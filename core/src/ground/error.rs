@@ -68,7 +68,7 @@ pub(crate) const TERSE: bool = cfg!(feature = "terse");
 /// A message. One that is too long is cut short.
 type Message = heapless::String<{ if TERSE { 0 } else { MESSAGE_BYTES } }, u16>;
 
-const MESSAGE_BYTES: usize = 320;
+pub(crate) const MESSAGE_BYTES: usize = 320;
 
 /// A [`Code`] and a message that names the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -26,7 +26,7 @@ pub use parts_buf::PartsBuf;
 pub use random::{Random, Stream};
 pub use wire::{Reader, Writer};
 
-pub(crate) use error::TERSE;
+pub(crate) use error::{MESSAGE_BYTES, TERSE};
 pub(crate) use random::mix;
 #[cfg(all(target_arch = "x86_64", feature = "lander"))]
 pub(crate) use vectors::has_avx2;

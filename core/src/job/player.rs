@@ -44,7 +44,7 @@ impl<'m> Player<'m> {
             status: Status::Playing,
             tracer,
         };
-        player.restart();
+        player.watch(|player| player.restart())?;
         Ok(player)
     }
 
@@ -62,6 +62,33 @@ impl<'m> Player<'m> {
             arena.slice(info.state_words),
             Tracer::layout(arena, info),
         ))
+    }
+
+    /// Lends the player to `play`, and gives instead of its result any failure of the game's own
+    /// code, such as a panic that the SDK caught. Outside this, a step that fails looks like a loss.
+    pub fn watch<T>(&mut self, play: impl FnOnce(&mut Player<'_>) -> T) -> Result<T> {
+        let Course { game, mechanic, .. } = self.course;
+        let modifier = mechanic.map(|mechanic| mechanic.modifier());
+        let library = Library {
+            games: &[game],
+            modifiers: modifier.as_slice(),
+        };
+        let (result, fault) = library.watch(|library| {
+            let mut player = Player {
+                course: Course {
+                    game: library.games[0],
+                    mechanic: mechanic.map(|mechanic| mechanic.through(library.modifiers[0])),
+                    ..self.course
+                },
+                state: self.state,
+                tracer: self.tracer.reborrow(),
+                ..*self
+            };
+            let result = play(&mut player);
+            (self.switch, self.status) = (player.switch, player.status);
+            Ok(result)
+        });
+        fault.and(result)
     }
 
     /// Goes back to the start.

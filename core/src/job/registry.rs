@@ -6,7 +6,7 @@ use super::{Recipe, Tool};
 use crate::evolve::Species;
 use crate::fail;
 use crate::ground::{About, Result, unknown_name};
-use crate::play::{Game, Library, Modifier};
+use crate::play::{Game, LIBRARY_SIZE, Library, Modifier};
 
 /// What jobs are made from. The caller owns it, and any number of jobs can share it.
 ///
@@ -15,8 +15,8 @@ use crate::play::{Game, Library, Modifier};
 pub struct Registry<'r> {
     recipes: Vec<&'r dyn Recipe, 32>,
     species: Vec<&'r dyn Species, 64>,
-    games: Vec<&'r dyn Game, 32>,
-    modifiers: Vec<&'r dyn Modifier, 32>,
+    games: Vec<&'r dyn Game, LIBRARY_SIZE>,
+    modifiers: Vec<&'r dyn Modifier, LIBRARY_SIZE>,
     tools: Vec<&'r dyn Tool, 16>,
 }
 

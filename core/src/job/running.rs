@@ -9,7 +9,7 @@ use crate::evolve::{Context, Crew, Workers};
 use crate::ground::{
     Arena, Budget, CRC, Params, Parts, PartsBuf, Reader, Result, Shown, Stream, Writer,
 };
-use crate::play::Library;
+use crate::play::{FaultLog, Library};
 use crate::{error, fail};
 
 /// A recipe at work. It owns nothing: to cancel it, drop it.
@@ -23,6 +23,8 @@ pub struct Job<'m> {
     /// `None` while it runs.
     ending: Option<Result<()>>,
     verifies: bool,
+    /// Whether its results replace those before them, and are not added to them.
+    replaces: bool,
     work: u64,
     max_work: u64,
     /// The work at the last milestone.
@@ -199,6 +201,7 @@ impl<'m> Job<'m> {
             run,
             ending: None,
             verifies,
+            replaces: plan.recipe.shared().is_some(),
             work: 0,
             saved_work: 0,
         }))
@@ -214,19 +217,36 @@ impl<'m> Job<'m> {
             budget: Budget::new(budget.clamp(1, allowed)),
             workers,
         };
+        let (library, faults) = (self.library, FaultLog::new());
+        library.reporting_to(&faults, &mut |library| {
+            self.spend(library, &faults, &mut crew)
+        });
+        Ok(self.ending.clone().transpose()?.is_some())
+    }
+
+    fn spend(&mut self, library: Library<'_>, faults: &FaultLog, crew: &mut Crew<'_>) {
         let before = self.work;
         while self.ending.is_none() && !crew.budget.is_spent() {
+            let certified = self.results.mark();
             let flow = self.run.step(&mut Tick {
                 context: Context {
                     params: &self.params,
-                    library: self.library,
+                    library,
                     design: Parts::trusted(self.request.given).into(),
                 },
                 results: &mut self.results,
-                crew: &mut crew,
+                crew,
             });
             self.work = before.saturating_add(crew.budget.used());
             match flow {
+                _ if !faults.is_clean() => {
+                    // What the run has just written may rest on the failure.
+                    self.results.rewind(certified);
+                    if self.replaces || Parts::read(self.results.parts().bytes()).is_err() {
+                        self.results.rewind(0);
+                    }
+                    self.ending = Some(faults.check());
+                }
                 _ if self.work > self.max_work => {
                     let why = Shown(|f| self.run.explain(f));
                     let error =
@@ -239,7 +259,6 @@ impl<'m> Job<'m> {
                 Err(error) => self.ending = Some(Err(error)),
             }
         }
-        Ok(self.ending.clone().transpose()?.is_some())
     }
 
     /// How far it has come.

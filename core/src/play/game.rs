@@ -1,7 +1,8 @@
 //! What Ludogen needs to know of a game in order to play it.
 
 use super::{
-    EntityKind, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict, View, Wave,
+    EntityKind, FaultLog, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict, View,
+    Wave,
 };
 use crate::ground::{About, Budget, Design, Result};
 
@@ -220,6 +221,12 @@ pub trait Game: Searchable + Sync {
     /// The game's own opinion of a loaded level, from 0 to 1, or `None` to veto it.
     fn rate(&self, _design: &Design<'_>, _level: &[u64]) -> Result<Option<f64>> {
         Ok(Some(1.0))
+    }
+
+    /// If its code can fail, lends `play` a copy that reports to `log`, and says that it did.
+    #[doc(hidden)]
+    fn reporting_to(&self, _log: &FaultLog, _play: &mut dyn FnMut(&dyn Game)) -> bool {
+        false
     }
 
     /// The parameters that suit it, as lines of `key=value`. Presets and users override them.

@@ -112,6 +112,11 @@ impl<'a> Mechanic<'a> {
         self.modifier
     }
 
+    /// The same mechanic, through a copy of its modifier.
+    pub(crate) fn through(self, modifier: &'a dyn Modifier) -> Self {
+        Self { modifier, ..self }
+    }
+
     /// Whether the value that switching off restores can differ from one state to another.
     pub(super) fn saves(&self) -> bool {
         !self.field.setting && self.modifier.invert(self.field, 1.0, self.stored).is_none()

@@ -1,6 +1,7 @@
 //! Games, fields, modifiers, the solver, replay and scenes. Nothing here knows a genre.
 
 mod course;
+mod fault;
 mod field;
 mod game;
 mod inputs;
@@ -17,6 +18,9 @@ mod trace;
 #[doc(hidden)]
 pub use course::Course;
 pub use course::{Ending, Library, Runner};
+#[doc(hidden)]
+pub use fault::FaultLog;
+pub(crate) use fault::LIBRARY_SIZE;
 pub use field::{Effect, Field, FieldKind, Phrase};
 pub use game::{Body, Button, Buttons, Game, GameInfo, Status};
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! Operations on a field.
 
-use super::Field;
+use super::{FaultLog, Field};
 use crate::ground::About;
 
 /// What a modifier's operand is, which decides its unit and where mining looks for one.
@@ -42,6 +42,12 @@ pub trait Modifier: Sync {
 
     /// Undoes [`Modifier::apply`], or gives `None`, whatever the value, if nothing does.
     fn invert(&self, field: &Field, value: f64, operand: f64) -> Option<f64>;
+
+    /// If its code can fail, lends `play` a copy that reports to `log`, and says that it did.
+    #[doc(hidden)]
+    fn reporting_to(&self, _log: &FaultLog, _play: &mut dyn FnMut(&dyn Modifier)) -> bool {
+        false
+    }
 }
 
 /// The nine modifiers of Mechanic Miner.

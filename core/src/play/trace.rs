@@ -108,6 +108,15 @@ impl<'m> Tracer<'m> {
         }
     }
 
+    pub fn reborrow(&mut self) -> Tracer<'_> {
+        Tracer {
+            recorded: self.recorded,
+            stepped: self.stepped,
+            reduced: self.reduced,
+            key: self.key,
+        }
+    }
+
     /// Checks the state at the start, then the one after each frame. Each input is one frame.
     ///
     /// Each frame is stepped from the recorded state before it, so that differences within the

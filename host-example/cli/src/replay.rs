@@ -14,7 +14,7 @@ pub(crate) fn with_player<T>(
     play: impl FnOnce(&mut Player<'_>) -> Result<T>,
 ) -> Result<T> {
     let mut block = runner::block(Player::bytes_needed(library, stage)?)?;
-    play(&mut Player::new(library, stage, &mut block)?)
+    Player::new(library, stage, &mut block)?.watch(play)?
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

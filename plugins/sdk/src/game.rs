@@ -1,126 +1,29 @@
-//! Games and modifiers.
+//! Games.
 
 use core::ffi::{CStr, c_void};
 
 use bytemuck::Pod;
 use ludogen_core::abi::{
-    self, LudoBody, LudoButton, LudoCall, LudoCanvas, LudoChange, LudoField, LudoGame, LudoHost,
-    LudoModifier, LudoTileKind,
+    self, LudoBody, LudoButton, LudoCall, LudoCanvas, LudoField, LudoGame, LudoHost, LudoRoom,
+    LudoTileKind,
 };
 use ludogen_core::ground::Result;
 use ludogen_core::play::{Body, Scene, Status};
 
-use crate::host::{Host, caught, serve};
-use crate::species::bytes;
+use crate::Row;
+use crate::fault::{self, guarded};
+use crate::host::{Host, serve};
+use crate::level::{self, PerTile};
 use crate::table::{Entry, Named, list};
-
-/// An operation on a field, in the units that the field is stored in.
-pub trait Modifier: Named {
-    /// What it does, to follow a field's noun and precede the operand: "is raised by".
-    const PHRASE: &'static CStr;
-    /// [`abi::LUDO_NO_OPERAND`] or another operand.
-    const OPERAND: u32 = abi::LUDO_NO_OPERAND;
-    /// Whether it changes `bool` fields rather than numbers.
-    const FOR_BOOLS: bool = false;
-    /// Switches it off. With none, the value from before is restored.
-    const INVERT: Option<fn(&LudoChange) -> f64> = None;
-
-    /// The field's new value. One that the field cannot hold, such as NaN, ends that line of play.
-    fn apply(change: &LudoChange) -> f64;
-}
-
-unsafe extern "C" fn apply<M: Modifier>(_: *mut c_void, change: *const LudoChange) -> f64 {
-    caught(|| Ok(M::apply(&*change))).unwrap_or(f64::NAN)
-}
-
-unsafe extern "C" fn invert<M: Modifier>(_: *mut c_void, change: *const LudoChange) -> f64 {
-    let inverse = caught(|| Ok(M::INVERT.map(|invert| invert(&*change))));
-    inverse.ok().flatten().unwrap_or(f64::NAN)
-}
-
-impl Entry<LudoModifier> {
-    /// A modifier.
-    pub const fn modifier<M: Modifier>() -> Self {
-        Self(
-            const {
-                &LudoModifier {
-                    id: M::ID.as_ptr(),
-                    help: M::HELP.as_ptr(),
-                    revision: M::REVISION,
-                    phrase: M::PHRASE.as_ptr(),
-                    operand: M::OPERAND,
-                    for_bools: M::FOR_BOOLS as u32,
-                    apply: Some(apply::<M>),
-                    invert: if M::INVERT.is_some() {
-                        Some(invert::<M>)
-                    } else {
-                        None
-                    },
-                    ..LudoModifier::EMPTY
-                }
-            },
-        )
-    }
-}
-
-/// An item of one of a game's or recipe's lists.
-#[repr(transparent)]
-pub struct Row<T>(pub(crate) T);
-
-impl Row<LudoButton> {
-    /// A button, with the capital letter that stands for it.
-    pub const fn button(letter: char, name: &'static CStr) -> Self {
-        Self(LudoButton {
-            letter: letter as u32,
-            name: name.as_ptr(),
-            ..LudoButton::EMPTY
-        })
-    }
-}
-
-impl Row<LudoTileKind> {
-    /// A kind of tile, with [`abi::LUDO_EMPTY`] or another role.
-    pub const fn tile(glyph: char, role: u32, name: &'static CStr) -> Self {
-        Self(LudoTileKind {
-            glyph: glyph as u32,
-            role,
-            name: name.as_ptr(),
-            ..LudoTileKind::EMPTY
-        })
-    }
-}
-
-impl Row<LudoField> {
-    /// A field of type [`abi::LUDO_I32`] or the like, with its least, usual and greatest values.
-    pub const fn field(
-        name: &'static CStr,
-        kind: u32,
-        offset: usize,
-        [low, usual, high]: [f64; 3],
-    ) -> Self {
-        let (name, offset) = (name.as_ptr(), offset as u32);
-        Self(LudoField {
-            name,
-            kind,
-            offset,
-            low,
-            usual,
-            high,
-            ..LudoField::EMPTY
-        })
-    }
-
-    /// The same field, as one that the step never changes.
-    pub const fn setting(mut self) -> Self {
-        self.0.setting = 1;
-        self
-    }
-}
 
 /// A game: a read-only level, a small plain state, and a deterministic step of one frame. See
 /// [`LudoGame`] for each constant.
-#[allow(missing_docs)]
-pub trait Game: Named {
+///
+/// Each function is given the loaded level, which is a `Self::Level`. To keep a `C` for each tile
+/// as well, implement `Game<[C]>`. The level is then a [`Tiled<Self::Level, [C]>`](crate::Tiled),
+/// and the game is listed with [`Entry::tiled_game`].
+#[allow(missing_docs, clippy::type_complexity)]
+pub trait Game<T: PerTile + ?Sized = ()>: Named {
     /// A loaded level. It starts zeroed.
     type Level: Pod;
     /// A state. It starts zeroed.
@@ -129,6 +32,7 @@ pub trait Game: Named {
     const BUTTONS: &'static [&'static Row<LudoButton>];
     const TILES: &'static [&'static Row<LudoTileKind>];
     const FIELDS: &'static [&'static Row<LudoField>] = &[];
+    const ROOMS: &'static [&'static Row<LudoRoom>] = &[];
     const HOLDS: &'static [u32] = &[];
     const VIEW: u32 = abi::LUDO_SIDE_VIEW;
     const TILE_UNITS: u32 = 16;
@@ -138,121 +42,202 @@ pub trait Game: Named {
     const DISCRETE: bool = false;
     const DEFAULTS: &'static CStr = c"";
     /// Describes a state for drawing. With none, the tiles and the player's box are drawn.
-    #[allow(clippy::type_complexity)]
-    const SCENE: Option<fn(&Self::Level, &Self::State, &mut dyn Scene)> = None;
+    const SCENE: Option<fn(&T::Loaded<Self::Level>, &Self::State, &mut dyn Scene)> = None;
+    /// In place of `SCENE`: draws only the entities, over the terrain and under the player's box.
+    const THINGS: Option<fn(&T::Loaded<Self::Level>, &Self::State, &mut dyn Scene)> = None;
+    /// Whether the rules can go on from a state that a mechanic has changed.
+    const IS_LEGAL: Option<fn(&T::Loaded<Self::Level>, &Self::State) -> bool> = None;
+    /// A number shared by states within about `1 << grain` pixels of each other. With none, the
+    /// fields say which states are merged.
+    const COARSE_KEY: Option<fn(&Self::State, u32) -> u64> = None;
+    /// About how many pixels are left to go, and a few hundred more for each thing left to collect.
+    const HINT: Option<fn(&T::Loaded<Self::Level>, &Self::State) -> u32> = None;
+    /// Your opinion of a loaded level, from 0 to 1, or `None` if it must not be delivered.
+    const RATE: Option<fn(&Host<'_>, &T::Loaded<Self::Level>) -> Result<Option<f64>>> = None;
 
     /// Loads a level from the design, whose tiles are the grid `rows`.
-    fn load(host: &Host<'_>, level: &mut Self::Level) -> Result<()>;
+    fn load(host: &Host<'_>, level: &mut T::Loaded<Self::Level>) -> Result<()>;
 
     /// Writes the state in which the level starts.
-    fn start(level: &Self::Level, state: &mut Self::State);
+    fn start(level: &T::Loaded<Self::Level>, state: &mut Self::State);
 
     /// Plays one frame with `buttons` held, a bit each.
-    fn step(level: &Self::Level, state: &mut Self::State, buttons: u32) -> Status;
+    fn step(level: &T::Loaded<Self::Level>, state: &mut Self::State, buttons: u32) -> Status;
+
+    /// Does what [`Game::step`] does, and also gives the buttons that could have made no difference
+    /// in that frame, whichever others were held. Searches then try fewer inputs.
+    #[inline(always)]
+    fn step_with_unheeded(
+        level: &T::Loaded<Self::Level>,
+        state: &mut Self::State,
+        buttons: u32,
+    ) -> (Status, u32) {
+        (Self::step(level, state, buttons), 0)
+    }
 
     /// Where the player is.
-    fn body(level: &Self::Level, state: &Self::State) -> Body;
+    fn body(level: &T::Loaded<Self::Level>, state: &Self::State) -> Body;
 }
 
-unsafe extern "C" fn load<G: Game>(
-    host: *const LudoHost,
-    call: *mut LudoCall,
-    level: *mut c_void,
-    size: u32,
-) {
-    serve(host, call, |host| {
-        G::load(host, bytemuck::from_bytes_mut(bytes(level, size)?))
-    });
-}
+/// The C functions of a game.
+struct Callbacks<G, T: ?Sized>(G, T);
 
-unsafe extern "C" fn start<G: Game>(_: *mut c_void, level: *const c_void, state: *mut c_void) {
-    let _ = caught(|| {
-        G::start(&*level.cast(), &mut *state.cast());
-        Ok(())
-    });
-}
-
-unsafe extern "C" fn step<G: Game>(
-    _: *mut c_void,
-    level: *const c_void,
-    state: *mut c_void,
-    buttons: u32,
-) -> u32 {
-    let status = caught(|| Ok(G::step(&*level.cast(), &mut *state.cast(), buttons)));
-    abi::standing(status.unwrap_or(Status::Lost))
-}
-
-unsafe extern "C" fn body<G: Game>(
-    _: *mut c_void,
-    level: *const c_void,
-    state: *const c_void,
-    out: *mut LudoBody,
-) {
-    if let Ok(Body {
-        x,
-        y,
-        width,
-        height,
-    }) = caught(|| Ok(G::body(&*level.cast(), &*state.cast())))
-    {
-        ((*out).x, (*out).y, (*out).width, (*out).height) = (x, y, width, height);
+impl<G: Game<T>, T: PerTile + ?Sized> Callbacks<G, T> {
+    #[inline(always)]
+    unsafe fn level<'a>(level: *const c_void) -> &'a T::Loaded<G::Level> {
+        &*T::at(level)
     }
-}
 
-unsafe extern "C" fn scene<G: Game>(
-    _: *mut c_void,
-    level: *const c_void,
-    state: *const c_void,
-    canvas: *const LudoCanvas,
-) {
-    let _ = caught(|| {
-        if let Some(describe) = G::SCENE {
-            // Not `raw::read`, which would refuse the longer canvas of a later host.
-            (*canvas).paint(|canvas| describe(&*level.cast(), &*state.cast(), canvas));
+    unsafe extern "C" fn load(
+        host: *const LudoHost,
+        call: *mut LudoCall,
+        level: *mut c_void,
+        _: u32,
+    ) {
+        serve(host, call, |host| G::load(host, &mut *T::at(level)));
+    }
+
+    unsafe extern "C" fn start(_: *mut c_void, level: *const c_void, state: *mut c_void) {
+        guarded("`start`", || {
+            G::start(Self::level(level), &mut *state.cast())
+        });
+    }
+
+    unsafe extern "C" fn step(
+        _: *mut c_void,
+        level: *const c_void,
+        state: *mut c_void,
+        buttons: u32,
+    ) -> u32 {
+        let play = || G::step_with_unheeded(Self::level(level), &mut *state.cast(), buttons);
+        let (status, unheeded) = guarded("`step`", play).unwrap_or((Status::Lost, 0));
+        abi::standing(status) | unheeded << 16
+    }
+
+    unsafe extern "C" fn body(
+        _: *mut c_void,
+        level: *const c_void,
+        state: *const c_void,
+        out: *mut LudoBody,
+    ) {
+        if let Some(body) = guarded("`body`", || G::body(Self::level(level), &*state.cast())) {
+            ((*out).x, (*out).y) = (body.x, body.y);
+            ((*out).width, (*out).height) = (body.width, body.height);
         }
-        Ok(())
-    });
+    }
+
+    unsafe extern "C" fn is_legal(
+        _: *mut c_void,
+        level: *const c_void,
+        state: *const c_void,
+    ) -> u32 {
+        let ask = || G::IS_LEGAL.is_none_or(|ask| ask(Self::level(level), &*state.cast()));
+        guarded("`IS_LEGAL`", ask).unwrap_or(false).into()
+    }
+
+    unsafe extern "C" fn coarse_key(_: *mut c_void, state: *const c_void, grain: u32) -> u64 {
+        let ask = || G::COARSE_KEY.map_or(0, |ask| ask(&*state.cast(), grain));
+        guarded("`COARSE_KEY`", ask).unwrap_or(0)
+    }
+
+    unsafe extern "C" fn hint(_: *mut c_void, level: *const c_void, state: *const c_void) -> u32 {
+        let ask = || G::HINT.map_or(0, |ask| ask(Self::level(level), &*state.cast()));
+        guarded("`HINT`", ask).unwrap_or(0)
+    }
+
+    unsafe extern "C" fn rate(
+        host: *const LudoHost,
+        call: *mut LudoCall,
+        level: *const c_void,
+    ) -> f64 {
+        let mut rating = None;
+        serve(host, call, |host| {
+            rating = G::RATE.map_or(Ok(Some(1.0)), |rate| rate(host, Self::level(level)))?;
+            Ok(())
+        });
+        rating.unwrap_or(abi::LUDO_VETO)
+    }
+
+    unsafe extern "C" fn draw<const THINGS: bool>(
+        _: *mut c_void,
+        level: *const c_void,
+        state: *const c_void,
+        canvas: *const LudoCanvas,
+    ) {
+        let (who, describe) = match THINGS {
+            true => ("`THINGS`", G::THINGS),
+            false => ("`SCENE`", G::SCENE),
+        };
+        if let Some(describe) = describe {
+            // Not `raw::read`, which would refuse the longer canvas of a later host.
+            guarded(who, || {
+                (*canvas).paint(|scene| describe(Self::level(level), &*state.cast(), scene))
+            });
+        }
+    }
+
+    const TABLE: &'static LudoGame = {
+        /// A callback that the table has only if the game has this constant.
+        macro_rules! given {
+            ($constant:ident, $callback:expr) => {
+                if G::$constant.is_some() {
+                    Some($callback)
+                } else {
+                    None
+                }
+            };
+        }
+        assert!(align_of::<G::State>() <= 8);
+        let (level_size, level_size_per_tile) = level::sizes::<G::Level, T>();
+        &LudoGame {
+            id: G::ID.as_ptr(),
+            help: G::HELP.as_ptr(),
+            revision: G::REVISION,
+            state_size: level::saturated(size_of::<G::State>()),
+            level_size,
+            level_size_per_tile,
+            counts_tiles: T::CELL.is_some() as u32,
+            tile_units: G::TILE_UNITS,
+            pixel_units: G::PIXEL_UNITS,
+            frame_rate: G::FRAME_RATE,
+            view: G::VIEW,
+            touch_to_win: G::TOUCH_TO_WIN as u32,
+            discrete: G::DISCRETE as u32,
+            defaults: G::DEFAULTS.as_ptr(),
+            load: Some(Self::load),
+            start: Some(Self::start),
+            step: Some(Self::step),
+            body: Some(Self::body),
+            is_legal: given!(IS_LEGAL, Self::is_legal),
+            coarse_key: given!(COARSE_KEY, Self::coarse_key),
+            scene: given!(SCENE, Self::draw::<false>),
+            things: given!(THINGS, Self::draw::<true>),
+            hint: given!(HINT, Self::hint),
+            rate: given!(RATE, Self::rate),
+            fault: fault::TAKE,
+            buttons: list(G::BUTTONS).0,
+            button_count: G::BUTTONS.len() as u32,
+            tiles: list(G::TILES).0,
+            tile_count: G::TILES.len() as u32,
+            fields: list(G::FIELDS).0,
+            field_count: G::FIELDS.len() as u32,
+            rooms: list(G::ROOMS).0,
+            room_count: G::ROOMS.len() as u32,
+            holds: G::HOLDS.as_ptr(),
+            hold_count: G::HOLDS.len() as u32,
+            ..LudoGame::EMPTY
+        }
+    };
 }
 
 impl Entry<LudoGame> {
     /// A game.
     pub const fn game<G: Game>() -> Self {
-        const { assert!(align_of::<G::Level>() <= 8 && align_of::<G::State>() <= 8) };
-        Self(
-            const {
-                &LudoGame {
-                    id: G::ID.as_ptr(),
-                    help: G::HELP.as_ptr(),
-                    revision: G::REVISION,
-                    state_size: size_of::<G::State>() as u32,
-                    level_size: size_of::<G::Level>() as u32,
-                    tile_units: G::TILE_UNITS,
-                    pixel_units: G::PIXEL_UNITS,
-                    frame_rate: G::FRAME_RATE,
-                    view: G::VIEW,
-                    touch_to_win: G::TOUCH_TO_WIN as u32,
-                    discrete: G::DISCRETE as u32,
-                    defaults: G::DEFAULTS.as_ptr(),
-                    load: Some(load::<G>),
-                    start: Some(start::<G>),
-                    step: Some(step::<G>),
-                    body: Some(body::<G>),
-                    scene: if G::SCENE.is_some() {
-                        Some(scene::<G>)
-                    } else {
-                        None
-                    },
-                    buttons: list(G::BUTTONS).0,
-                    button_count: G::BUTTONS.len() as u32,
-                    tiles: list(G::TILES).0,
-                    tile_count: G::TILES.len() as u32,
-                    fields: list(G::FIELDS).0,
-                    field_count: G::FIELDS.len() as u32,
-                    holds: G::HOLDS.as_ptr(),
-                    hold_count: G::HOLDS.len() as u32,
-                    ..LudoGame::EMPTY
-                }
-            },
-        )
+        Self(Callbacks::<G, ()>::TABLE)
+    }
+
+    /// A game that keeps a `C` for each tile of a level.
+    pub const fn tiled_game<G: Game<[C]>, C: Pod>() -> Self {
+        Self(Callbacks::<G, [C]>::TABLE)
     }
 }

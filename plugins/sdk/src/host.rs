@@ -8,6 +8,8 @@ use ludogen_core::abi::{self, LudoCall, LudoHost, LudoNewPart, LudoPart, LudoQue
 use ludogen_core::ground::{Grid, Part, Result};
 use ludogen_core::play::{Status, Verdict};
 
+use crate::fault::caught;
+
 /// Randomness, parameters, the design's parts, and the solver, for the length of one callback.
 ///
 /// A method that is misused gives zero or nothing, and the callback fails when it returns.
@@ -24,19 +26,6 @@ macro_rules! lent {
     };
 }
 
-/// Runs `body`, and gives a panic as an error where it can be caught.
-pub(crate) fn caught<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
-    #[cfg(feature = "std")]
-    return std::panic::catch_unwind(core::panic::AssertUnwindSafe(body)).unwrap_or_else(|panic| {
-        let formatted = panic
-            .downcast_ref::<std::string::String>()
-            .map(|text| &**text);
-        Err(raw::panicked("it", &*panic, formatted))
-    });
-    #[cfg(not(feature = "std"))]
-    body()
-}
-
 /// Runs the body of a callback, and reports its error or panic to the host.
 pub(crate) unsafe fn serve(
     table: *const LudoHost,
@@ -47,7 +36,7 @@ pub(crate) unsafe fn serve(
         table: &*table,
         call,
     };
-    if let Err(error) = caught(|| body(&host)) {
+    if let Err(error) = caught("it", || body(&host)).and_then(|result| result) {
         let message = raw::terminated::<328>(error.message());
         lent!(host.fail(error.code().status(), message.as_ptr()))
     }

@@ -5,9 +5,8 @@
 //!
 //! `docs/plugins.md` is the guide, and `plugins/extras` a whole example.
 //!
-//! With the `std` feature a panic never crosses into the host. In a species, check, tool or a
-//! game's `load` it ends the job with `LUDO_PANIC`; in a modifier or a game's step, which have no
-//! way to fail, it ends that line of play.
+//! With the `std` feature a panic never crosses into the host. It ends the job with `LUDO_PANIC`
+//! and the panic's message. Under a mined mechanic, it drops that mechanic instead.
 #![no_std]
 // This crate is the unsafe half of its users' plugins. Every pointer that it follows comes from
 // the host, under the contract in `ludogen_plugin.h`.
@@ -16,18 +15,25 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod fault;
 mod game;
 mod host;
+mod level;
+mod modifier;
+mod row;
 mod species;
 mod table;
 
 pub use bytemuck;
-pub use game::{Game, Modifier, Row};
+pub use game::Game;
 pub use host::{Answer, Host, Method, Question};
+pub use level::{PerTile, Tiled};
 pub use ludogen_core::abi;
 pub use ludogen_core::evolve::{Outcome, Score};
 pub use ludogen_core::ground::{Error, Grid, Part, PartKind, Random, Result, Stream};
 pub use ludogen_core::play::{Body, Camera, Form, Scene, Shape, Status, Verdict, View};
 pub use ludogen_core::{error, fail};
+pub use modifier::Modifier;
+pub use row::Row;
 pub use species::{Judge, Recipe, Sizes, Species, Tool, Trial};
 pub use table::{Entry, Named, Param, Table, Text};

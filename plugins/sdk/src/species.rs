@@ -128,7 +128,7 @@ impl Row<LudoPreset> {
     }
 }
 
-pub(crate) unsafe fn bytes<'a>(start: *mut c_void, size: u32) -> Result<&'a mut [u8]> {
+unsafe fn bytes<'a>(start: *mut c_void, size: u32) -> Result<&'a mut [u8]> {
     raw::slice_mut(start.cast(), size.into(), "memory")
 }
 

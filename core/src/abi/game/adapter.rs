@@ -11,21 +11,22 @@ use super::trial::Trial;
 use super::{LudoBody, LudoGame, info};
 use crate::abi::convert::{Store, needed};
 use crate::abi::host::Call;
-use crate::abi::{LUDO_PLAYING, LUDO_WON, LudoCall, LudoCanvas, LudoHost};
+use crate::abi::{LUDO_PLAYING, LUDO_WON, LudoCall, LudoCanvas, LudoHost, fault};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Design, Params, Result};
 use crate::play::{
-    Body, Buttons, Camera, Field, Form, Game, GameInfo, Held, Library, Role, Scene, Shape, Status,
-    Watcher,
+    Body, Buttons, Camera, FaultLog, Field, Form, Game, GameInfo, Held, Library, Role, Scene,
+    Shape, Status, Watcher,
 };
 
-pub(in crate::abi) struct ForeignGame {
+pub(in crate::abi) struct ForeignGame<'l> {
     info: GameInfo,
     table: LudoGame,
     variables: &'static [Variable],
     keys: Keys,
     defaults: &'static str,
+    log: Option<&'l FaultLog>,
 }
 
 fn size_of_level(level: &[u64]) -> (usize, usize) {
@@ -37,17 +38,18 @@ fn own_start((width, height): (usize, usize)) -> usize {
     1 + (width * height).div_ceil(8)
 }
 
-#[inline]
-fn own(level: &[u64]) -> *const c_void {
-    level[own_start(size_of_level(level))..].as_ptr().cast()
-}
-
-impl ForeignGame {
+impl ForeignGame<'_> {
     pub unsafe fn new(store: &mut Store, table: LudoGame) -> Result<Self> {
         needed(table.load, "load")?;
         needed(table.start, "start")?;
         needed(table.step, "step")?;
         needed(table.body, "body")?;
+        if table.counts_tiles != 0 && table.level_size < 4 {
+            fail!(
+                BadValue,
+                "`counts_tiles` needs a `level_size` of at least 4"
+            );
+        }
         let info = info::info(store, &table)?;
         let variables = Variable::read_all(store, &table)?;
         let keys = Keys::new(store, &table, variables);
@@ -67,6 +69,7 @@ impl ForeignGame {
             variables,
             keys,
             defaults: info::defaults(&table)?,
+            log: None,
         };
         let mut trial = Trial::layout(store, &game, table.state_size as usize);
         if store.is_real()
@@ -95,6 +98,34 @@ impl ForeignGame {
         Call::new(&context, self.table.user).make(self.info.about.id, callback)
     }
 
+    /// Follows an answer that a failed callback would give.
+    #[inline(always)]
+    fn collect_fault(&self) {
+        if self.table.fault.is_some() {
+            let asked = (self.table.fault, self.table.user);
+            // SAFETY: as in `start`.
+            unsafe { fault::collect(asked, self.info.about.id, self.log) };
+        }
+    }
+
+    /// Passes on an answer, of which zero may stand for a failure.
+    #[inline(always)]
+    fn checked<T: Default + PartialEq>(&self, answer: T) -> T {
+        if answer == T::default() {
+            self.collect_fault();
+        }
+        answer
+    }
+
+    /// Once its code has failed, all play is lost at once, since nothing will come of it.
+    #[inline(always)]
+    fn standing(&self) -> Status {
+        match self.log {
+            Some(log) if !log.is_clean() => Status::Lost,
+            _ => Status::Playing,
+        }
+    }
+
     /// Plays a frame, and also gives the buttons that could have made a difference.
     #[inline(always)]
     fn play(
@@ -110,7 +141,10 @@ impl ForeignGame {
         let status = match outcome & 0xffff {
             LUDO_PLAYING => Status::Playing,
             LUDO_WON => Status::Won,
-            _ => Status::Lost,
+            _ => {
+                self.collect_fault();
+                Status::Lost
+            }
         };
         (status, !(outcome >> 16) as Buttons)
     }
@@ -125,7 +159,7 @@ impl ForeignGame {
         Body {
             x: place.x,
             y: place.y,
-            width: place.width,
+            width: self.checked(place.width),
             height: place.height,
         }
     }
@@ -133,6 +167,19 @@ impl ForeignGame {
     fn own_bytes(&self, (width, height): (usize, usize)) -> usize {
         let per_tile = (self.table.level_size_per_tile as usize).saturating_mul(width * height);
         per_tile.saturating_add(self.table.level_size as usize)
+    }
+
+    /// The address of the game's own bytes of a level, once they are known to be whole.
+    #[inline]
+    fn own(&self, level: &[u64]) -> *const c_void {
+        let size = size_of_level(level);
+        let own = &level[own_start(size)..][..self.own_bytes(size).div_ceil(8)];
+        assert!(
+            self.table.counts_tiles == 0
+                || bytemuck::cast_slice::<_, u32>(own)[0] as usize == size.0 * size.1,
+            "the level is not one that the game loaded"
+        );
+        own.as_ptr().cast()
     }
 
     /// The address of a state, once it is known to be whole.
@@ -186,14 +233,20 @@ impl ForeignGame {
         if let Some(draw) = self.table.things {
             // SAFETY: as in `start`.
             LudoCanvas::lend(scene, |canvas| unsafe {
-                draw(self.table.user, own(level), self.address(state), canvas)
+                draw(
+                    self.table.user,
+                    self.own(level),
+                    self.address(state),
+                    canvas,
+                )
             });
+            self.collect_fault();
         }
         scene.shape(Shape::new("player", Form::Rect { corner, size }));
     }
 }
 
-impl Game for ForeignGame {
+impl Game for ForeignGame<'_> {
     fn info(&self) -> &GameInfo {
         &self.info
     }
@@ -216,6 +269,9 @@ impl Game for ForeignGame {
         let (head, own) = level.split_at_mut(own_start((width, height)));
         bytemuck::cast_slice_mut(&mut head[1..])[..width * height]
             .copy_from_slice(grid.map_or(&[], |grid| grid.tiles()));
+        if self.table.counts_tiles != 0 {
+            bytemuck::cast_slice_mut(own)[0] = (width * height) as u32;
+        }
         let (load, size) = (
             needed(self.table.load, "load")?,
             self.own_bytes((width, height)),
@@ -230,12 +286,19 @@ impl Game for ForeignGame {
         state.fill(0);
         if let Some(start) = self.table.start {
             // SAFETY: the function was vouched for, and gets a loaded level and a whole state.
-            unsafe { start(self.table.user, own(level), self.address_mut(state)) };
+            unsafe { start(self.table.user, self.own(level), self.address_mut(state)) };
+            self.collect_fault();
         }
     }
 
     fn step(&self, level: &[u64], state: &mut [u64], buttons: Buttons) -> Status {
-        self.play(own(level), self.address_mut(state), buttons).0
+        match self.standing() {
+            Status::Playing => {
+                self.play(self.own(level), self.address_mut(state), buttons)
+                    .0
+            }
+            ended => ended,
+        }
     }
 
     #[inline(always)]
@@ -247,9 +310,9 @@ impl Game for ForeignGame {
         frames: u32,
         watcher: &mut impl Watcher,
     ) -> Held {
-        let (level, state) = (own(level), self.address_mut(state));
+        let (level, state) = (self.own(level), self.address_mut(state));
         let mut held = Held {
-            status: Status::Playing,
+            status: self.standing(),
             frames: 0,
             heeded: 0,
             ignored: 0,
@@ -277,13 +340,17 @@ impl Game for ForeignGame {
 
     #[inline]
     fn body(&self, level: &[u64], state: &[u64]) -> Body {
-        self.locate(own(level), self.address(state))
+        self.locate(self.own(level), self.address(state))
     }
 
     fn is_legal(&self, level: &[u64], state: &[u64]) -> bool {
         // SAFETY: as in `start`.
         self.table.is_legal.is_none_or(|is_legal| unsafe {
-            is_legal(self.table.user, own(level), self.address(state)) != 0
+            self.checked(is_legal(
+                self.table.user,
+                self.own(level),
+                self.address(state),
+            )) != 0
         })
     }
 
@@ -301,7 +368,7 @@ impl Game for ForeignGame {
     fn coarse_key(&self, state: &[u64], grain: u32) -> u64 {
         match self.table.coarse_key {
             // SAFETY: as in `start`.
-            Some(key) => unsafe { key(self.table.user, self.address(state), grain) },
+            Some(key) => self.checked(unsafe { key(self.table.user, self.address(state), grain) }),
             None => self.keys.coarse(state, grain),
         }
     }
@@ -310,7 +377,7 @@ impl Game for ForeignGame {
     fn hint(&self, level: &[u64], state: &[u64]) -> u32 {
         // SAFETY: as in `start`.
         self.table.hint.map_or(0, |hint| unsafe {
-            hint(self.table.user, own(level), self.address(state))
+            self.checked(hint(self.table.user, self.own(level), self.address(state)))
         })
     }
 
@@ -319,7 +386,7 @@ impl Game for ForeignGame {
         if let Some(rate) = self.table.rate {
             self.consult(design, |host, call| {
                 // SAFETY: as in `start`.
-                rating = unsafe { rate(host, call, own(level)) }
+                rating = unsafe { rate(host, call, self.own(level)) }
             })?;
         }
         if rating.is_nan() {
@@ -348,7 +415,20 @@ impl Game for ForeignGame {
         };
         // SAFETY: as in `start`.
         LudoCanvas::lend(scene, |canvas| unsafe {
-            draw(self.table.user, own(level), self.address(state), canvas)
+            draw(
+                self.table.user,
+                self.own(level),
+                self.address(state),
+                canvas,
+            )
         });
+        self.collect_fault();
+    }
+
+    fn reporting_to(&self, log: &FaultLog, play: &mut dyn FnMut(&dyn Game)) -> bool {
+        let log = Some(log);
+        (self.table.fault)
+            .map(|_| play(&ForeignGame { log, ..*self }))
+            .is_some()
     }
 }

@@ -48,6 +48,7 @@ impl Merged {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Keys {
     words: &'static [Word],
     merged: &'static [Merged],

@@ -1,15 +1,19 @@
 //! A whole mining run: screen the challenges, evolve mechanics, and write the catalogue.
 
+mod dropped;
+
+use core::fmt::Display;
+
 use super::MechanicSpecies;
 use super::course::{Attempt, Challenges};
 use super::rank::Record;
 use super::space::Space;
-use super::species::Genome;
+use super::species::{FAULTS, Genome};
 use crate::design::workbench::Ruleset;
 use crate::evolve::{Coevolution, Context, Crew, Judge, Rules, Slots, Turn};
 use crate::fail;
 use crate::ground::{
-    About, Arena, Listed, Parts, PartsBuf, Reader, Result, Scratch, Stream, Writer,
+    About, Arena, Listed, PartsBuf, Reader, Result, Scratch, Shown, Stream, Writer,
 };
 use crate::job::{Flow, Progress};
 use crate::play::{Input, Mechanic};
@@ -27,6 +31,7 @@ pub(crate) struct Miner<'m> {
     screened: u32,
     /// Whether each entry gets the first level that it opens, and inputs that win it.
     with_proofs: bool,
+    /// The list of those that were [`dropped`], if any were, and then the entries.
     catalogue: PartsBuf<'m>,
     catalogue_bytes: usize,
     entries: usize,
@@ -110,9 +115,32 @@ impl<'m> Miner<'m> {
         self.catalogue_bytes
     }
 
-    /// The finished catalogue, as `N/mechanic` and so on, best first.
-    pub fn catalogue(&self) -> Parts<'_> {
-        self.catalogue.parts()
+    /// Adds the finished catalogue, as `list/N/mechanic` and so on, best first.
+    pub fn deliver(&self, list: &str, out: &mut PartsBuf<'_>) -> Result<()> {
+        for part in self.catalogue.parts().iter() {
+            match part.text().filter(|_| part.name == dropped::LIST) {
+                Some(names) => dropped::write_note(names, out)?,
+                None => out.copy(format_args!("{list}/{}", part.name), &part)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes in a job's results that an entry has been dropped after all.
+    pub fn note_dropped(mechanic: &str, results: &mut PartsBuf<'_>) -> Result<()> {
+        dropped::write_note(format_args!("`{mechanic}`"), results)
+    }
+
+    fn dropped(&self) -> Option<&str> {
+        self.catalogue.parts().text(dropped::LIST)
+    }
+
+    /// Says which mechanics were dropped, to follow a reason for giving up.
+    fn explain_dropped(&self) -> impl Display {
+        Shown(|f| match self.dropped() {
+            Some(names) => write!(f, "; {}: {names}", dropped::REASON),
+            None => Ok(()),
+        })
     }
 
     pub fn step(
@@ -136,15 +164,25 @@ impl<'m> Miner<'m> {
         let mut bytes = [0; 48];
         let mut brief = PartsBuf::new(&mut bytes);
         brief.record("screened", "challenges", &[self.screened.into()])?;
-        Ok(
-            match self
-                .engine
-                .step(&context.with(brief.parts()), slots, crew)?
-            {
-                Turn::Pending => Flow::Pending,
-                _ => Flow::Milestone,
-            },
-        )
+        let context = context.with(brief.parts());
+        // Each evaluation watches its own play. What fails here is a modifier, as it is bred.
+        let (turn, fault) = context.library.watch(|library| {
+            self.engine
+                .step(&Context { library, ..context }, slots, crew)
+        });
+        if let Err(fault) = fault {
+            dropped::add(fault, &mut self.catalogue)?;
+        }
+        if turn? == Turn::Pending {
+            return Ok(Flow::Pending);
+        }
+        let members = self.engine.members(0);
+        for (_, bytes) in members.filter(|(score, _)| score.flaw == Some(FAULTS)) {
+            if let Some(mechanic) = Space::read(&context)?.mechanic(&Genome::of(bytes).gene) {
+                dropped::add(format_args!("`{mechanic}`"), &mut self.catalogue)?;
+            }
+        }
+        Ok(Flow::Milestone)
     }
 
     /// Tries the next challenge with no mechanic.
@@ -228,7 +266,7 @@ impl<'m> Miner<'m> {
         );
         let entries =
             &entries[..(entries.len()).min(context.params.count("max_mechanics") as usize)];
-        let (number, out) = (self.entries, &mut self.catalogue);
+        let number = self.entries;
         let Some((mechanic, record, _)) = entries.get(number) else {
             if number == 0 {
                 let what = if challenges.given > 0 {
@@ -238,12 +276,14 @@ impl<'m> Miner<'m> {
                 };
                 fail!(
                     NothingFound,
-                    "none of the {} mechanics that were tried opens {what}",
-                    self.engine.evaluations()
+                    "none of the {} mechanics that were tried opens {what}{}",
+                    self.engine.evaluations(),
+                    self.explain_dropped()
                 );
             }
             return Ok(Flow::Done);
         };
+        let out = &mut self.catalogue;
         let opens = (0..32).filter(|index| (record.opens & self.screened) >> index & 1 == 1);
         if let Some(first) = opens.clone().next().filter(|_| self.with_proofs) {
             let (attempt, words) = slots.first().scratch.resume(|| Attempt::new(first));
@@ -307,12 +347,19 @@ impl<'m> Miner<'m> {
     pub fn save(&self, out: &mut Writer<'_>) {
         out.put(&(self.unscreened, self.screened));
         self.engine.save(out);
+        if let Some(names) = self.dropped() {
+            out.put(&names);
+        }
     }
 
     pub fn restore(&mut self, context: &Context<'_>, from: &mut Reader<'_>) -> Result<()> {
         let drawable = self.unscreened;
         (self.unscreened, self.screened) =
             from.take_if(|(left, kept): &(u32, u32)| (left | kept) & !drawable == 0)?;
-        self.engine.restore(context, from)
+        self.engine.restore(context, from)?;
+        if from.rest().is_empty() {
+            return Ok(());
+        }
+        self.catalogue.text(dropped::LIST, from.take::<&str>()?)
     }
 }

@@ -8,6 +8,7 @@ use super::space::{Gene, Space};
 use crate::design::workbench::{GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, Arena, Param, ParamKind, PartsBuf, Random, Result, Scratch};
+use crate::play::Library;
 
 #[rustfmt::skip]
 pub(crate) const MINING_PARAMS: &[Param] = &[
@@ -54,6 +55,7 @@ pub(crate) struct MechanicSpecies;
 const MISFIT: u8 = 0;
 const OPENS_NOTHING: u8 = 1;
 const FIRST_STAYS_SHUT: u8 = 2;
+pub(super) const FAULTS: u8 = 3;
 
 /// An evaluation in progress.
 struct Trying {
@@ -82,6 +84,7 @@ impl Judge for MechanicSpecies {
             "the modifier does not fit the field",
             "it opens no challenge",
             "it does not open the first level",
+            "the game's or the modifier's code fails under it",
         ]
     }
 
@@ -99,7 +102,18 @@ impl Judge for MechanicSpecies {
     }
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
-        let context = &trial.context;
+        let context = trial.context;
+        let score = |library: Library<'_>| Self::score(&Context { library, ..context }, trial);
+        match context.library.watch(score) {
+            (outcome, Ok(())) => outcome,
+            // Scored, so that it is among the members for the miner to name.
+            (_, Err(_)) => Ok(Outcome::Scored(Score::flawed(0.0, FAULTS))),
+        }
+    }
+}
+
+impl MechanicSpecies {
+    fn score(context: &Context<'_>, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let challenges = Challenges::read(context)?;
         let text = context.design.text("mechanic").unwrap_or_default();
         let Some(mechanic) = context.library.mechanic(text, challenges.game.info())? else {

@@ -84,7 +84,7 @@ impl Run for Mining<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         let flow = self.miner.step(&tick.context, &mut self.slots, tick.crew)?;
         if flow == Flow::Done {
-            tick.results.extend("mechanics/", self.miner.catalogue())?;
+            self.miner.deliver("mechanics", tick.results)?;
         }
         Ok(flow)
     }

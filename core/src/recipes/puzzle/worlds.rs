@@ -333,6 +333,47 @@ impl<'m> Worlds<'m> {
         Ok(())
     }
 
+    fn design(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
+        if self.at.finishing {
+            self.finish(tick)
+        } else {
+            self.evolve(tick)
+        }
+    }
+
+    /// Likewise, but if the game's code fails, drops the mined mechanic and its world.
+    fn design_or_drop(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
+        let (done, at, world_mark) = (self.done, self.at, self.world_mark);
+        let mut mechanic = heapless::String::<128>::new();
+        let _ = mechanic.push_str(self.brief.parts().text("mechanic").unwrap_or_default());
+        let context = tick.context;
+        let (flow, fault) = context.library.watch(|library| {
+            self.design(&mut Tick {
+                context: Context { library, ..context },
+                results: tick.results,
+                crew: tick.crew,
+            })
+        });
+        let Err(fault) = fault else {
+            return flow;
+        };
+        tick.results.rewind(world_mark);
+        if at.dropped >= SETBACKS {
+            return Err(fault);
+        }
+        Miner::note_dropped(&mechanic, tick.results)?;
+        self.done = done - self.outline.place(done).level;
+        self.at = Position {
+            dropped: at.dropped + 1,
+            pick: at.pick + 1,
+            ..Position::default()
+        };
+        self.draft.rewind(0);
+        self.slots.release();
+        self.end_attempt();
+        Ok(Flow::Milestone)
+    }
+
     fn finish(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         let (section, stream) = (self.section(), self.attempt_stream().child(u64::MAX - 1));
         let (state, words) = self.slots.first().scratch.resume(|| Finish::New);
@@ -415,7 +456,7 @@ impl Run for Worlds<'_> {
             if flow != Flow::Done {
                 return Ok(flow);
             }
-            tick.results.extend("catalogue/", miner.catalogue())?;
+            miner.deliver("catalogue", tick.results)?;
             self.mined = true;
             return Ok(Flow::Milestone);
         }
@@ -423,10 +464,10 @@ impl Run for Worlds<'_> {
             self.write_brief(&tick.context, tick.results.parts())?;
             self.engine.restart(self.attempt_stream());
         }
-        if self.at.finishing {
-            self.finish(tick)
+        if self.outline.mines {
+            self.design_or_drop(tick)
         } else {
-            self.evolve(tick)
+            self.design(tick)
         }
     }
 

@@ -533,6 +533,15 @@ namespace Ludogen.Native
         public byte* tiles;
     }
 
+    /// <summary>Lets a callback that has no `call` fail. Keep the failure for your thread, and give `LUDO_LOST`,
+    /// 0, NaN or nothing. Ludogen then calls this: forget the failure, point `message` at text that
+    /// lasts until the thread's next callback, and give `LUDO_PANIC` or `LUDO_PLUGIN_FAILED`. With no
+    /// failure, give `LUDO_OK`.
+    ///
+    /// No verdict rests on a failure. It drops the mined mechanic in play, or else ends the job.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate Status LudoFault(void* user, byte** message);
+
     /// <summary>A game: a read-only level, a small plain state, and a deterministic step of one frame.
     ///
     /// The level and the state are aligned to 8 bytes, start zeroed, and hold no pointers. States are
@@ -690,6 +699,13 @@ namespace Ludogen.Native
 
         /// <summary>The parameters of level design that suit it, as lines of `key=value`. May be null.</summary>
         public byte* defaults;
+
+        /// <summary>Says whether the last callback failed. May be null.</summary>
+        public IntPtr fault;
+
+        /// <summary>1 if a level starts with a `uint32_t` that holds its number of tiles. Ludogen writes that
+        /// before `load`, and passes no level in which it is wrong.</summary>
+        public uint counts_tiles;
     }
 
     /// <summary>The memory that a species or judge needs. Every field starts at 0.</summary>
@@ -820,8 +836,11 @@ namespace Ludogen.Native
         /// <summary>Switches it off. If it is null, the value from before is restored.</summary>
         public IntPtr invert;
 
-        /// <summary>The first argument of both.</summary>
+        /// <summary>The first argument of each function.</summary>
         public void* user;
+
+        /// <summary>Says whether a NaN was a failure. May be null.</summary>
+        public IntPtr fault;
     }
 
     /// <summary>One parameter. Flags, config files, listings and validation all come from it.</summary>
