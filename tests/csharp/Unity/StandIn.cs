@@ -63,11 +63,25 @@ namespace UnityEngine
         public Vector3Int(int x, int y, int z) => (this.x, this.y, this.z) = (x, y, z);
     }
 
+    public struct Vector2
+    {
+        public float x, y;
+
+        public Vector2(float x, float y) => (this.x, this.y) = (x, y);
+    }
+
+    public sealed class Rigidbody2D
+    {
+        public Vector2 position { get; set; }
+    }
+
+    public sealed class WaitForFixedUpdate { }
+
     public class MonoBehaviour
     {
-        private readonly object tilemap = new Tilemaps.Tilemap();
+        private readonly object[] components = { new Tilemaps.Tilemap(), new Rigidbody2D() };
 
-        public T GetComponent<T>() => (T)tilemap;
+        public T GetComponent<T>() => (T)Array.Find(components, component => component is T)!;
     }
 }
 
