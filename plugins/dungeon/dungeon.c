@@ -281,6 +281,13 @@ static void check(const LudoHost *host, LudoCall *call, LudoTrial *trial) {
   if (answer == LUDO_PENDING) trial->outcome = LUDO_PENDING;
   else if (answer != LUDO_SOLVABLE && answer != LUDO_WON) trial->flaw = DEADLY;
   trial->fitness = so_far->fitness;
+  // When a pack is verified, a check may say what it has shown.
+  if (answer == LUDO_WON && host->find(call, "verifying", &proof)) {
+    static const char SAYS[] = "The inputs win.";
+    LudoNewPart claim = {.size = sizeof claim, .kind = LUDO_TEXT, .name = "verified/proved/wins",
+                         .data = SAYS, .count = sizeof SAYS - 1};
+    host->put(call, &claim);
+  }
 }
 
 // ---- The game that plays it: a step a frame. Walking into an enemy costs a heart.

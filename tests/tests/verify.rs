@@ -60,7 +60,11 @@ fn each_false_claim_is_named() {
     );
     assert!(second("metrics", numbers(&[1.0])).contains("`metrics` are not those of its inputs"));
     assert!(second("without", b"UN".to_vec()).contains("its verdict `without`"));
-    assert!(second("at_least", numbers(&[90_000.0])).contains("misses the target `path_px`"));
+    let far = |pack: Vec<u8>, name| forged(&pack, (1, name), |_| numbers(&[90_000.0]));
+    assert!(
+        refusal(&["targets", "at_least"].into_iter().fold(pack.clone(), far))
+            .contains("misses the target `path_px`")
+    );
     assert!(
         second("at_least", numbers(&[0.0, 0.0, 0.0]))
             .contains("not what the pack's settings ask for")

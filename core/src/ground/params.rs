@@ -118,8 +118,30 @@ const MAX_TABLES: usize = 24;
 #[derive(Clone, Debug, Default)]
 pub struct Params<'a> {
     tables: heapless::Vec<&'a [Param], MAX_TABLES>,
-    /// From the strongest: the user's, the preset's, the game's, the recipe's.
-    layers: [&'a str; 4],
+    /// From the strongest: the user's, the preset's, the game's, the recipe's, and for stored
+    /// settings those that stand for the shared tables' own.
+    layers: [&'a str; 5],
+    /// The revision whose demands hold.
+    revision: u32,
+    /// The earliest revision that had a hand in what is stored.
+    first_revision: u32,
+}
+
+/// The lines of `text` before its first `[section]`.
+fn head(text: &str) -> &str {
+    match text.find("\n[") {
+        _ if text.starts_with('[') => "",
+        Some(end) => &text[..end],
+        None => text,
+    }
+}
+
+/// The lines under `[stored PRESET]`, or with no preset under `[stored]`.
+fn stored_section<'a>(text: &'a str, preset: &str) -> Option<&'a str> {
+    text.match_indices("[stored").find_map(|(at, opening)| {
+        let (name, lines) = text[at + opening.len()..].split_once(']')?;
+        (name.trim() == preset).then(|| head(lines))
+    })
 }
 
 fn pairs(settings: &str) -> impl DoubleEndedIterator<Item = (&str, Option<&str>)> {
@@ -139,6 +161,7 @@ fn setting<'a>(layers: &[&'a str], name: &str) -> Option<&'a str> {
 impl<'a> Params<'a> {
     /// The user's `settings` over the `preset` that they name and a recipe's `defaults`.
     pub fn new(settings: &'a str, presets: &[Preset], defaults: &'a str) -> Result<Self> {
+        let defaults = head(defaults);
         let preset = match setting(&[settings, defaults], "preset") {
             None | Some("") => "",
             Some(name) => match presets.iter().find(|preset| preset.name == name) {
@@ -148,8 +171,58 @@ impl<'a> Params<'a> {
         };
         Ok(Self {
             tables: heapless::Vec::new(),
-            layers: [settings, preset, "", defaults],
+            layers: [settings, preset, "", defaults, ""],
+            ..Self::default()
         })
+    }
+
+    /// Reads what the settings leave out as every release does in a pack: by the `[stored]`
+    /// sections of a recipe's `defaults`, and then by those of the tables that it shares.
+    /// `preset` is the one in force, if the settings are not stored yet.
+    pub(crate) fn read_as_stored(
+        &mut self,
+        (defaults, shared): (&'a str, &'a str),
+        presets: &[Preset],
+        preset: Option<&str>,
+    ) {
+        self.layers[3] = stored_section(defaults, "").unwrap_or(self.layers[3]);
+        self.layers[4] = stored_section(shared, "").unwrap_or("\n");
+        let named = setting(&[self.layers[0], self.layers[3]], "preset");
+        self.layers[1] = match preset.or(named).unwrap_or_default() {
+            "" => "",
+            name => stored_section(defaults, name)
+                .or_else(|| Some(presets.iter().find(|it| it.name == name)?.settings))
+                .unwrap_or_default(),
+        };
+    }
+
+    /// Says which revisions of the recipe the job is to do with.
+    pub(crate) fn set_revisions(&mut self, first: u32, last: u32) {
+        (self.first_revision, self.revision) = (first, last);
+    }
+
+    /// The revision of the recipe that made the pack, when one is verified. Otherwise today's.
+    #[doc(hidden)]
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// The revision that began the job. It is earlier than [`Params::revision`] if a later one
+    /// resumed it, and kept its finished results.
+    #[doc(hidden)]
+    pub fn first_revision(&self) -> u32 {
+        self.first_revision
+    }
+
+    /// Whether the settings are a pack's or a checkpoint's, which no new refusal may turn away.
+    #[doc(hidden)]
+    pub fn is_stored(&self) -> bool {
+        !self.layers[4].is_empty()
+    }
+
+    /// Whether the settings themselves name a parameter.
+    pub(crate) fn is_set(&self, name: &str) -> bool {
+        setting(&self.layers[..1], name).is_some()
     }
 
     /// Puts a game's defaults between the preset's and the recipe's.
@@ -181,7 +254,9 @@ impl<'a> Params<'a> {
 
     /// Refuses a setting that is not in the tables, and any value that is outside its range.
     pub(crate) fn validate(&self) -> Result<()> {
-        for (key, value) in pairs(self.layers[0]) {
+        // Stored settings may have to say that a parameter had no value.
+        let is_unset = |value: Option<&str>| self.is_stored() && value == Some("");
+        for (key, value) in pairs(self.layers[0]).filter(|(_, value)| !is_unset(*value)) {
             let Some(value) = value else {
                 fail!(BadValue, "`{key:.48}` has no value; write KEY=VALUE");
             };
@@ -233,25 +308,33 @@ impl<'a> Params<'a> {
     }
 }
 
-/// The settings in one spelling: in table order, and without those that change nothing. So two
-/// requests that mean the same are stored, and hash, the same.
-impl Display for Params<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Params<'_> {
+    /// Writes the settings in one spelling: in table order, and only the values that differ from
+    /// the default here or in `stored`. So two requests that mean the same are stored, and hash,
+    /// the same, and what is stored means the same under either set of defaults.
+    pub(crate) fn spell(&self, stored: &Params<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for param in self.all() {
-            let name = param.name;
-            let Some(Ok(value)) = setting(&self.layers[..1], name).map(|text| param.value(text))
-            else {
-                continue;
+            let (name, text) = (param.name, self.text(param.name));
+            let value = param.value(text).ok();
+            let is_default = |params: &Params<'_>| {
+                let default = params.text_under(&params.layers[1..], name);
+                default == text || (value.is_some() && param.value(default).ok() == value)
             };
-            let default = param.value(self.text_under(&self.layers[1..], name));
-            match value {
-                _ if default.is_ok_and(|default| default == value) => {}
-                Value::Int(number) => writeln!(f, "{name}={number}")?,
-                Value::Real(number) => writeln!(f, "{name}={number}")?,
-                Value::Text(text) => writeln!(f, "{name}={text}")?,
+            match &value {
+                _ if is_default(self) && is_default(stored) => {}
+                Some(Value::Int(number)) => writeln!(f, "{name}={number}")?,
+                Some(Value::Real(number)) => writeln!(f, "{name}={number}")?,
+                _ => writeln!(f, "{name}={text}")?,
             }
         }
         Ok(())
+    }
+}
+
+/// The settings in table order, without those that change nothing.
+impl Display for Params<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spell(self, f)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Recipes, the registry, stepping, checkpoints and packs.
 
+mod claims;
 mod pack;
 mod plan;
 mod player;
@@ -9,6 +10,7 @@ mod running;
 mod shared;
 mod tool;
 
+pub(crate) use claims::{CLAIM_BYTES, Claims, Strength, is_proof, reads};
 pub use pack::{Checkpoint, Maker, Pack, stages};
 pub use plan::{Order, Request};
 pub use player::Player;

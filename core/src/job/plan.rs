@@ -91,6 +91,43 @@ const SPECIES: &[Param] = &[
         "The species to evolve. Unless set: the recipe's own, and those that ask to join it."),
 ];
 
+/// Where settings come from.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    /// From a request, which lets species join.
+    Asked,
+    /// From a request, as its pack will spell them. They name all of their species.
+    Spelt,
+    /// From a pack or checkpoint, with the first and last revisions that had a hand in it.
+    Stored(u32, u32),
+}
+
+impl Source {
+    pub fn of(order: &Order<'_>, registry: &Registry<'_>) -> Result<Self> {
+        let Some(pack) = order.stored() else {
+            return Ok(Self::Asked);
+        };
+        let today = registry.recipe(pack.recipe())?.info().about;
+        let listed = || {
+            let makers = pack.makers().filter(|maker| maker.id == today.id);
+            makers.map(|maker| maker.revision.clamp(today.revision.min(1), today.revision))
+        };
+        let last = listed().max().unwrap_or(today.revision);
+        // A genre's game has its recipe's id, and a revision of its own.
+        let first = match registry.library().game(today.id) {
+            Ok(_) => last,
+            Err(_) => listed().min().unwrap_or(last),
+        };
+        Ok(match order {
+            Order::Resume(_) if pack.parts().bytes().is_empty() => {
+                Self::Stored(today.revision, today.revision)
+            }
+            Order::Resume(_) => Self::Stored(first, today.revision),
+            _ => Self::Stored(first, last),
+        })
+    }
+}
+
 /// A recipe with its species and valid parameters.
 pub(super) struct Plan<'a, 'r> {
     pub recipe: &'r dyn Recipe,
@@ -101,12 +138,11 @@ pub(super) struct Plan<'a, 'r> {
 }
 
 impl<'a, 'r: 'a> Plan<'a, 'r> {
-    /// `open` lets species join. Stored settings name all of theirs, and are read without it.
     pub fn new(
         registry: &Registry<'r>,
         recipe: &str,
         settings: &'a str,
-        open: bool,
+        source: Source,
     ) -> Result<Self> {
         let recipe = registry.recipe(recipe)?;
         let info = recipe.info();
@@ -116,6 +152,16 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
             params: Params::new(settings, info.presets, info.defaults)?,
             joined: false,
         };
+        let (first, last) = match source {
+            Source::Stored(first, last) => {
+                let sections = (info.defaults, recipe.stored_defaults());
+                plan.params.read_as_stored(sections, info.presets, None);
+                (first, last)
+            }
+            _ => (info.about.revision, info.about.revision),
+        };
+        plan.params.set_revisions(first, last);
+        let open = matches!(source, Source::Asked);
         for table in info.tables.iter().chain(&[PARAMS]) {
             plan.params.add_table(table)?;
         }
@@ -139,7 +185,9 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
                 }
             }
         }
-        plan.params.validate()?;
+        if !matches!(source, Source::Spelt) {
+            plan.params.validate()?;
+        }
         Ok(plan)
     }
 
@@ -166,7 +214,12 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
                 let _ = makers.insert(place, Maker { id, revision });
             }
         };
-        name(self.recipe.info().about);
+        let about = self.recipe.info().about;
+        name(about);
+        name(About {
+            revision: self.params.first_revision(),
+            ..about
+        });
         self.species
             .iter()
             .for_each(|species| name(species.about()));
@@ -179,7 +232,10 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
 /// The settings as they are stored.
 impl Display for Plan<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.params)?;
+        let (info, mut stored) = (self.recipe.info(), self.params.clone());
+        let sections = (info.defaults, self.recipe.stored_defaults());
+        stored.read_as_stored(sections, info.presets, Some(self.params.text("preset")));
+        self.params.spell(&stored, f)?;
         if self.joined {
             let ids = self.species.iter().map(|species| species.about().id);
             writeln!(f, "species={}", Listed(ids))?;
@@ -194,6 +250,6 @@ impl<'r> Registry<'r> {
     where
         'r: 'a,
     {
-        Ok(Plan::new(self, recipe, settings, true)?.params)
+        Ok(Plan::new(self, recipe, settings, Source::Asked)?.params)
     }
 }

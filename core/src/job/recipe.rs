@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::CoevolutionRecipe;
+use super::claims::Verifying;
 use crate::evolve::{Context, Crew, Species};
 use crate::ground::{About, Arena, Param, Parts, PartsBuf, Preset, Reader, Result, Stream, Writer};
 
@@ -14,6 +15,10 @@ pub struct RecipeInfo {
     /// Its parameters, besides those of every job and those of its species.
     pub tables: &'static [&'static [Param]],
     /// Lines of `key=value` that replace the tables' defaults.
+    ///
+    /// They may be followed by a section `[stored]`, and one `[stored NAME]` for each preset, which
+    /// never change: they say what a pack means by the settings that it leaves out. A recipe that
+    /// has them can change its defaults and presets, and still read its earlier packs.
     pub defaults: &'static str,
     /// The values of `preset`.
     pub presets: &'static [Preset],
@@ -61,6 +66,12 @@ pub trait Recipe: Sync {
         None
     }
 
+    /// The `[stored]` section of the tables that it shares with other recipes.
+    #[doc(hidden)]
+    fn stored_defaults(&self) -> &'static str {
+        ""
+    }
+
     /// Names the games and modifiers that a result depends on, and any other code besides the
     /// recipe and its species.
     fn uses(&self, context: &Context<'_>, name: &mut dyn FnMut(About)) -> Result<()>;
@@ -88,6 +99,7 @@ pub struct Tick<'a, 'c, 'm> {
     pub results: &'a mut PartsBuf<'m>,
     /// The budget and the workers.
     pub crew: &'a mut Crew<'c>,
+    pub(crate) verifying: &'a mut Verifying,
 }
 
 /// Where a slice of a run stopped.

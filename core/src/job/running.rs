@@ -2,9 +2,10 @@
 
 use core::fmt::Display;
 
+use super::claims::{CLAIM_BYTES, VERIFIED, Verifying, refutation};
 use super::pack::{self, Body};
-use super::plan::Plan;
-use super::{Flow, Order, Progress, Registry, Run, Setup, Tick};
+use super::plan::{Plan, Source};
+use super::{Flow, Order, Pack, Progress, Registry, Run, Setup, Tick};
 use crate::evolve::{Context, Crew, Workers};
 use crate::ground::{
     Arena, Budget, CRC, Params, Parts, PartsBuf, Reader, Result, Shown, Stream, Writer,
@@ -16,19 +17,28 @@ use crate::{error, fail};
 pub struct Job<'m> {
     library: Library<'m>,
     params: Params<'m>,
-    /// What was asked for. Its results are left empty.
-    request: Body<'m>,
+    request: Asked<'m>,
     results: PartsBuf<'m>,
     run: &'m mut dyn Run,
     /// `None` while it runs.
     ending: Option<Result<()>>,
-    verifies: bool,
+    verifying: Verifying,
     /// Whether its results replace those before them, and are not added to them.
     replaces: bool,
     work: u64,
     max_work: u64,
     /// The work at the last milestone.
     saved_work: u64,
+}
+
+/// What was asked for, as a pack's [`Body`] holds it.
+#[derive(Clone, Copy)]
+struct Asked<'m> {
+    recipe: &'m str,
+    makers: &'m [u8],
+    settings: &'m str,
+    given: &'m [u8],
+    seed: u64,
 }
 
 /// Copies bytes into the arena. When measuring, gives none.
@@ -84,6 +94,15 @@ impl<'m> Job<'m> {
         if let Some(stored) = order.stored() {
             job.results.extend("", stored.parts())?;
         }
+        if let Order::Verify(pack) = order
+            && let Some(part) = (pack.parts().iter()).find(|it| it.name.starts_with(VERIFIED))
+        {
+            let error = error!(
+                CheckFailed,
+                "`{}` is a part that only verifying adds", part.name
+            );
+            job.ending = Some(Err(error));
+        }
         if let Order::Resume(checkpoint) = order {
             (job.work, job.saved_work) = (checkpoint.work, checkpoint.work);
             if checkpoint.pack.is_complete() {
@@ -127,12 +146,8 @@ impl<'m> Job<'m> {
             );
         }
         let request = order.request();
-        let plan = Plan::new(
-            registry,
-            request.recipe,
-            request.settings,
-            order.stored().is_none(),
-        )?;
+        let source = Source::of(order, registry)?;
+        let plan = Plan::new(registry, request.recipe, request.settings, source)?;
         let about = plan.recipe.info().about;
         if let Some(revision) = request.revision.filter(|wanted| *wanted != about.revision) {
             fail!(
@@ -155,9 +170,15 @@ impl<'m> Job<'m> {
 
         let mut measure = Writer::new(&mut []);
         plan.write_makers(&setup.context, &mut measure)?;
-        let makers = keep(arena, measure.needed(), |place| {
-            let _ = plan.write_makers(&setup.context, &mut Writer::new(place));
-        });
+        let makers = match order.stored().filter(|pack| pack.is_complete()) {
+            // Today's code has no hand in a result that was finished.
+            Some(Pack { body, .. }) => keep(arena, body.makers.len(), |place| {
+                place.copy_from_slice(body.makers);
+            }),
+            None => keep(arena, measure.needed(), |place| {
+                let _ = plan.write_makers(&setup.context, &mut Writer::new(place));
+            }),
+        };
         let settings: &dyn Display = match order {
             Order::Make(_) => &plan,
             _ => &request.settings,
@@ -170,7 +191,12 @@ impl<'m> Job<'m> {
             Order::Verify(pack) => plan.recipe.audit(&setup, pack.parts(), arena)?,
             _ => plan.recipe.make(&setup, arena)?,
         };
-        let stored = order.stored().map_or(0, |pack| pack.parts().bytes().len());
+        let verifying = match order {
+            Order::Verify(pack) => Verifying::of(pack, registry.library()),
+            _ => Verifying::default(),
+        };
+        let stored = order.stored().map_or(0, |pack| pack.parts().bytes().len())
+            + if verifying.is_on { CLAIM_BYTES } else { 0 };
         let results = PartsBuf::layout(arena, plant.result_bytes.saturating_add(stored));
         let Some(run) = plant.run.filter(|_| arena.is_real()) else {
             return Ok(None);
@@ -178,29 +204,30 @@ impl<'m> Job<'m> {
 
         given.extend("", request.given)?;
         let settings = core::str::from_utf8(settings).unwrap_or_default();
-        let params = Plan::new(registry, about.id, settings, false)?.params;
-        let verifies = matches!(order, Order::Verify(_));
+        let source = match source {
+            Source::Asked => Source::Spelt,
+            stored => stored,
+        };
+        let params = Plan::new(registry, about.id, settings, source)?.params;
         Ok(Some(Self {
             library: registry.library(),
             // A check is bounded by the pack's own limits, however little its making was allowed.
             max_work: params
                 .int("max_work")
-                .filter(|_| !verifies)
+                .filter(|_| !verifying.is_on)
                 .map_or(u64::MAX - 1, |work| work as u64),
             params,
-            request: Body {
+            request: Asked {
                 recipe: about.id,
                 makers,
                 settings,
                 given: given.into_parts().bytes(),
                 seed: request.seed,
-                complete: false,
-                results: &[],
             },
             results,
             run,
             ending: None,
-            verifies,
+            verifying,
             replaces: plan.recipe.shared().is_some(),
             work: 0,
             saved_work: 0,
@@ -228,7 +255,7 @@ impl<'m> Job<'m> {
         let before = self.work;
         while self.ending.is_none() && !crew.budget.is_spent() {
             let certified = self.results.mark();
-            let flow = self.run.step(&mut Tick {
+            let mut tick = Tick {
                 context: Context {
                     params: &self.params,
                     library,
@@ -236,6 +263,11 @@ impl<'m> Job<'m> {
                 },
                 results: &mut self.results,
                 crew,
+                verifying: &mut self.verifying,
+            };
+            let flow = self.run.step(&mut tick).and_then(|flow| match flow {
+                Flow::Done if tick.verifying.is_on => tick.conclude_claims().map(|()| flow),
+                _ => Ok(flow),
             });
             self.work = before.saturating_add(crew.budget.used());
             match flow {
@@ -256,9 +288,23 @@ impl<'m> Job<'m> {
                 Ok(Flow::Pending) => {}
                 Ok(Flow::Milestone) => self.saved_work = self.work,
                 Ok(Flow::Done) => (self.ending, self.saved_work) = (Some(Ok(())), self.work),
+                Err(error) if self.verifying.is_on => self.ending = Some(Err(refutation(error))),
                 Err(error) => self.ending = Some(Err(error)),
             }
         }
+        if self.verifying.is_on && matches!(self.ending, Some(Err(_))) {
+            self.withdraw_claims();
+        }
+    }
+
+    /// A pack that fails has no claims, neither those checked so far nor any that it brought.
+    fn withdraw_claims(&mut self) {
+        let claims = self
+            .results
+            .parts()
+            .groups_between("verified", 0, usize::MAX);
+        self.results
+            .rewind(self.results.mark() - claims.bytes().len());
     }
 
     /// How far it has come.
@@ -272,6 +318,9 @@ impl<'m> Job<'m> {
     }
 
     /// The results that are finished and certified.
+    ///
+    /// A job that verifies has its pack's, and after them a group `verified/N` for each claim, with
+    /// the texts `claim`, `about`, `says` and `strength`: `proved`, `searched` or `unproved`.
     pub fn results(&self) -> Parts<'_> {
         self.results.parts()
     }
@@ -279,7 +328,7 @@ impl<'m> Job<'m> {
     /// A hash of the revisions, parameters and given parts, but not of the seed. Jobs that agree
     /// in this and in the seed make the same pack.
     pub fn fingerprint(&self) -> u64 {
-        let Body {
+        let Asked {
             recipe,
             makers,
             settings,
@@ -295,16 +344,21 @@ impl<'m> Job<'m> {
     }
 
     fn body(&self) -> Result<Body<'_>> {
-        if self.verifies {
+        if self.verifying.is_on {
             fail!(
                 OutOfOrder,
                 "a job that verifies a pack has no pack or checkpoint of its own"
             );
         }
+        let asked = self.request;
         Ok(Body {
+            recipe: asked.recipe,
+            makers: asked.makers,
+            settings: asked.settings,
+            given: asked.given,
+            seed: asked.seed,
             complete: self.ending == Some(Ok(())),
             results: self.results.parts().bytes(),
-            ..self.request
         })
     }
 

@@ -1,5 +1,6 @@
 //! Mining mechanics from any game's field table, after Mechanic Miner.
 
+mod audit;
 mod challenges;
 mod course;
 mod miner;
@@ -7,5 +8,6 @@ mod rank;
 mod space;
 mod species;
 
+pub(crate) use audit::CatalogueAudit;
 pub(crate) use miner::Miner;
 pub(crate) use species::{MINING_PARAMS, MechanicSpecies};

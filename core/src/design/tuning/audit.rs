@@ -1,11 +1,13 @@
 //! Checking a stored tuning: it is heard again, and must give the same result.
 
+use core::fmt::Display;
+
 use super::jury::{Docket, Jury};
 use super::measure::Flaw;
 use super::{Measure, Settings, report};
 use crate::fail;
-use crate::ground::{Arena, Params, Parts, PartsBuf, Result};
-use crate::job::{Flow, Plant, Progress, Run, Setup, Tick};
+use crate::ground::{Arena, Params, Parts, PartsBuf, Result, Shown};
+use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick, reads};
 
 struct Audit<'m> {
     jury: Jury<'m>,
@@ -13,10 +15,13 @@ struct Audit<'m> {
     entry: &'m mut [f64],
     is_read: bool,
     expected: PartsBuf<'m>,
+    /// The recipe's revision today.
+    revision: u32,
 }
 
 pub(super) fn plant<'m>(
     settings: Settings<'m>,
+    revision: u32,
     setup: &Setup<'_, 'm>,
     arena: &mut Arena<'m>,
 ) -> Plant<'m> {
@@ -25,9 +30,41 @@ pub(super) fn plant<'m>(
         entry: arena.slice(jury.entry_len()),
         jury,
         is_read: false,
+        revision,
         expected: PartsBuf::layout(arena, report::bytes(&settings)),
     };
-    Plant::new(arena, audit, 0)
+    Plant::new(arena, audit, 4 * CLAIM_BYTES)
+}
+
+/// The text `proved` as release 0.1 stored it. It never changes: a pack may hold this or today's.
+fn released(settings: &Settings<'_>, random_rate: f64) -> impl Display {
+    let (error, percent) = (settings.timing_error, 100.0 * random_rate);
+    let frames = if error == 1 { "frame" } else { "frames" };
+    Shown(move |f| match settings.measure {
+        Measure::Skill => write!(
+            f,
+            "The plan wins, and still does when any one action ends up to {error} {frames} early \
+             or late. Doing nothing loses, and {percent:.2}% of random plans win."
+        ),
+        Measure::Paper => f.write_str(
+            "Unproved: this is the published measure, with none of Ludogen's checks. It can rate \
+             highly a game that nobody can win.",
+        ),
+    })
+}
+
+fn claim(measure: Measure, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
+    if measure == Measure::Paper {
+        let says = "The learner gives the stored score again, by the published measure.";
+        tick.claim(&"", "score", Strength::Searched, says)?;
+        let says = "The published measure does not check that the game can be won, or takes skill.";
+        return tick.claim(&"", "wins", Strength::Unproved, says);
+    }
+    let says = "The plan wins, and still does when any one action ends early or late by up to `timing_error`.";
+    tick.claim(&"", "wins", Strength::Proved, says)?;
+    tick.claim(&"", "not_trivial", Strength::Proved, "Doing nothing loses.")?;
+    let says = "A learner and a sample of random plans give the stored score and rate again.";
+    tick.claim(&"", "skill", Strength::Searched, says)
 }
 
 impl Audit<'_> {
@@ -86,14 +123,41 @@ impl Run for Audit<'_> {
             self.entry[settings.traits.knobs.len()..].copy_from_slice(learnt);
         }
         report::write(settings, self.entry, &verdict, &mut self.expected)?;
-        for part in self.expected.parts().iter() {
-            if stored.get(part.name) != Some(part) {
-                let name = if part.name == "_" { "score" } else { part.name };
-                fail!(
-                    CheckFailed,
-                    "`{name}` is not what playing the tuning again gives"
-                );
+        let (measure, rate) = (settings.measure, verdict.random_rate);
+        let is_released = reads(stored.get("proved"), &released(settings, rate));
+        // The game's own texts are its recipe's to reword, in a later revision.
+        let may_be_reworded = self.revision > tick.context.params.revision();
+        let (expected, mut is_known) = (self.expected.parts(), true);
+        for part in expected.iter() {
+            let theirs = stored.get(part.name);
+            match part.name {
+                _ if theirs == Some(part) => {}
+                "proved" if is_released => {}
+                name if may_be_reworded
+                    && !["proved", "game"].contains(&name)
+                    && part.text().and(theirs.and_then(|it| it.text())).is_some() =>
+                {
+                    is_known = false
+                }
+                name => {
+                    let name = if name == "_" { "score" } else { name };
+                    fail!(
+                        CheckFailed,
+                        "`{name}` is not what playing the tuning again gives"
+                    );
+                }
             }
+        }
+        if stored.iter().count() != expected.iter().count() {
+            fail!(
+                CheckFailed,
+                "it has a part that playing the tuning again does not give"
+            );
+        }
+        tick.check_finished(true)?;
+        claim(measure, tick)?;
+        if !is_known {
+            tick.claim_reworded(&"")?;
         }
         Ok(Flow::Done)
     }

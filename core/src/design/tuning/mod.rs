@@ -160,6 +160,10 @@ impl<T: Tunable> Recipe for Tuner<T> {
         &self.info
     }
 
+    fn stored_defaults(&self) -> &'static str {
+        include_str!("stored.ini")
+    }
+
     fn uses(&self, context: &Context<'_>, name: &mut dyn FnMut(About)) -> Result<()> {
         let game = self.game.traits(Measure::of(context.params)).game;
         game.into_iter().for_each(name);
@@ -178,6 +182,11 @@ impl<T: Tunable> Recipe for Tuner<T> {
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
         let settings = Settings::read(&self.game, setup.context.params)?;
-        Ok(audit::plant(settings, setup, arena))
+        Ok(audit::plant(
+            settings,
+            self.info.about.revision,
+            setup,
+            arena,
+        ))
     }
 }

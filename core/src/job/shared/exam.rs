@@ -4,11 +4,10 @@ use heapless::Vec;
 
 use super::CoevolutionRecipe;
 use crate::evolve::{
-    Context, Judge, MAX_SPECIES, Outcome, Score, Sizes, Slot, Slots, Species, Trial, named_species,
+    Context, Judge, MAX_SPECIES, Outcome, Score, Sizes, Slot, Species, Trial, named_species,
 };
-use crate::fail;
 use crate::ground::{Budget, Result, Stream};
-use crate::job::{Flow, Progress, Run, Setup, Tick};
+use crate::job::Setup;
 
 /// An examiner, and the index of the flaw that it found.
 pub(super) type Fault = (u8, u8);
@@ -128,49 +127,6 @@ impl<'m> Exam<'m> {
             if to_beat.is_some_and(|best| at_most <= best) {
                 return Ok(Some(Ok(0.0)));
             }
-        }
-    }
-}
-
-/// Examines a pack's design again.
-pub(super) struct Audit<'m> {
-    pub exam: Exam<'m>,
-    pub slots: Slots<'m>,
-}
-
-impl Run for Audit<'_> {
-    fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
-        let (stored, slot, game) = (
-            tick.results.parts(),
-            self.slots.first(),
-            self.exam.recipe.game,
-        );
-        if stored.bytes().is_empty() {
-            fail!(CheckFailed, "the pack holds no design");
-        } else if !game.is_empty() && stored.text("game") != Some(game) {
-            fail!(CheckFailed, "the pack's `game` is not `{game}`");
-        }
-        let context = tick.context.with(stored);
-        match self
-            .exam
-            .step(&context, None, slot, &mut tick.crew.budget)?
-        {
-            None => return Ok(Flow::Pending),
-            Some(Err(fault)) => fail!(CheckFailed, "{}", self.exam.words(fault)),
-            Some(Ok(_)) => {}
-        }
-        let mut written = slot.parts.parts().iter();
-        match written.find(|part| stored.get(part.name) != Some(*part)) {
-            Some(part) => fail!(CheckFailed, "`{}` is not what the design gives", part.name),
-            None => Ok(Flow::Done),
-        }
-    }
-
-    fn progress(&self) -> Progress {
-        Progress {
-            phase: "verifying",
-            total: 1,
-            ..Progress::default()
         }
     }
 }

@@ -1,13 +1,15 @@
 //! The shared coevolution recipe, which makes a recipe of a description: species, phases, check.
 
+mod audit;
 mod exam;
 mod run;
 mod taste;
 
-use self::exam::{Audit, Exam};
+use self::audit::Audit;
+use self::exam::Exam;
 use self::run::Search;
 use super::{Plant, Recipe, RecipeInfo, Setup};
-use crate::evolve::{Context, Judge, Sizes};
+use crate::evolve::{Context, Judge};
 use crate::ground::{About, Arena, Param, ParamKind, Parts, PartsBuf, Result};
 
 /// A stretch of an attempt in which only some species evolve.
@@ -39,7 +41,9 @@ pub struct CoevolutionRecipe {
     /// Examines each new best design, and adds its proof to [`Trial::out`](crate::evolve::Trial).
     ///
     /// Verifying runs it again on the stored parts, and all that it writes must be stored already.
-    /// If it finds its proof by searching, it should replay a stored one instead.
+    /// If it finds its proof by searching, it should replay a stored one instead. It then
+    /// finds a text `verifying` in the design, and may state its claims as texts named
+    /// `verified/proved/ID`, `verified/searched/ID` or `verified/unproved/ID`.
     pub check: &'static dyn Judge,
 }
 
@@ -81,6 +85,10 @@ impl Recipe for CoevolutionRecipe {
         Some(self)
     }
 
+    fn stored_defaults(&self) -> &'static str {
+        include_str!("stored.ini")
+    }
+
     fn uses(&self, context: &Context<'_>, name: &mut dyn FnMut(About)) -> Result<()> {
         if !self.game.is_empty() {
             name(context.library.game(self.game)?.info().about);
@@ -108,12 +116,7 @@ impl Recipe for CoevolutionRecipe {
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
         let exam = Exam::new(self, setup)?.with_furnishers();
-        let Sizes {
-            scratch_words,
-            parts_bytes,
-            ..
-        } = self.briefed(&setup.context, |context| exam.sizes(context))?;
-        let slots = crate::evolve::Slots::layout(arena, 1, scratch_words, parts_bytes);
-        Ok(Plant::new(arena, Audit { exam, slots }, 0))
+        let sizes = self.briefed(&setup.context, |context| exam.sizes(context))?;
+        Ok(Audit::plant(exam, sizes, arena))
     }
 }

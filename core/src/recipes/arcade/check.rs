@@ -2,11 +2,12 @@
 
 use super::session::{self, Flaw, HUMAN_TRIES, Purpose, RANDOM_TRIES};
 use super::title::Title;
-use super::{brief, ruleset};
+use super::{brief, claims, ruleset};
 use crate::design::overhead::share;
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::games::arcade::{INFO, Ruleset};
 use crate::ground::{About, CRC, Grid, PartsBuf, Result, Stream};
+use crate::job::Claims;
 use crate::play::Input;
 
 /// Room for the texts and the records.
@@ -96,6 +97,13 @@ impl Judge for Check {
         )?;
         let metrics = [session.proof.unwrap_or(0), session.dots];
         out.record("metrics", "frames,dots", &metrics.map(f64::from))?;
+        if let Some(mut claims) = Claims::of(context, out) {
+            claims::write(
+                &mut claims,
+                style,
+                (!site.is_paper).then_some((humans, randoms)),
+            )?;
+        }
         Ok(passed)
     }
 }

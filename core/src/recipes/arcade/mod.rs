@@ -2,6 +2,7 @@
 
 mod brief;
 mod check;
+mod claims;
 mod layout;
 mod level;
 mod metrics;
@@ -64,7 +65,7 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
             help: "An arcade game whose rules are invented, and which skill wins and luck does not.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],
-        defaults: "generations=40\npatience=5\nattempts=6\nnewcomers=20",
+        defaults: concat!("generations=40\npatience=5\nattempts=6\nnewcomers=20\n", include_str!("stored.ini")),
         presets: PRESETS,
         species: &[LevelSpecies::ID, LayoutSpecies::ID, RulesetSpecies::ID],
     },

@@ -15,7 +15,7 @@ const INFO: RecipeInfo = RecipeInfo {
         help: "A lunar lander, tuned so that skill lands it and luck does not.",
     },
     tables: &[lander::PARAMS, tuning::PARAMS],
-    defaults: "",
+    defaults: include_str!("stored.ini"),
     presets: &[
         Preset {
             name: "small",

@@ -2,10 +2,11 @@
 
 use super::brief::Brief;
 use super::visit::{self, Flaw, Purpose, TAPES};
-use super::zones;
+use super::{claims, zones};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::games::maze::{Behaviours, INFO};
 use crate::ground::{About, CRC, Grid, PartsBuf, Result, Stream};
+use crate::job::Claims;
 use crate::play::Input;
 
 #[rustfmt::skip]
@@ -111,6 +112,9 @@ impl Judge for Check {
             "exit_steps,floor,frames,collected,collectibles",
             &metrics,
         )?;
+        if let Some(mut claims) = Claims::of(context, out) {
+            claims::write(&mut claims, &site, route)?;
+        }
         Ok(passed)
     }
 }

@@ -2,6 +2,7 @@
 
 mod brief;
 mod check;
+mod claims;
 mod layout;
 mod level;
 mod ruleset;
@@ -60,7 +61,7 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
             help: "A first-person maze with zones, things to collect, and things to fear.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],
-        defaults: "generations=70\npatience=6\nattempts=4",
+        defaults: concat!("generations=70\npatience=6\nattempts=4\n", include_str!("stored.ini")),
         presets: PRESETS,
         species: &[LevelSpecies::ID, ZoneSpecies::ID, LayoutSpecies::ID, RulesetSpecies::ID],
     },

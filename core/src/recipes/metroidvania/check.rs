@@ -7,11 +7,12 @@ use super::flaw::{FLAWS, Flaw};
 use super::plan::Plan;
 use super::powerups::MECHANIC_BYTES;
 use super::walk::Walk;
-use super::{finish, tour};
+use super::{claims, finish, tour};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::fail;
 use crate::games::metroidvania::{self, INFO, MAX_ENEMIES, MAX_POWERUPS, Metroidvania, World};
 use crate::ground::{About, Arena, Budget, Design, Error, Grid, PartsBuf, Result, Scratch};
+use crate::job::Claims;
 use crate::play::{
     Course, Game, Input, Inputs, Query, Search, SearchMemory, Status, Switch, Tiles, Verdict,
     check_level,
@@ -115,7 +116,11 @@ pub(super) struct Check;
 
 impl Judge for Check {
     fn about(&self) -> About {
-        super::RECIPE.info.about
+        About {
+            id: "metroidvania.check",
+            revision: 1,
+            help: "Every powerup is needed, there is no soft lock, and the inputs win.",
+        }
     }
 
     fn flaws(&self) -> &[&'static str] {
@@ -350,6 +355,9 @@ impl<'a> Exam<'a, '_> {
             out.text("title", finish::title(&self.grid))?;
         }
         out.text("rules", INFO.about.help)?;
+        if let Some(mut claims) = Claims::of(&self.context, out) {
+            claims::write(&self.context, &mut claims, proof.is_none())?;
+        }
         let Some((inputs, frames)) = proof else {
             return out.text(
                 "proved",

@@ -9,6 +9,9 @@ use super::tour::Findings;
 use crate::games::metroidvania::{Abilities, DOORS, Gift, Talent, is_solid};
 use crate::ground::{Grid, PartsBuf, Result, Shown, Stream};
 
+/// What a powerup is called, for each [`Talent`].
+pub(super) const NAMES: [&str; 3] = ["High jump", "Low gravity", "Key"];
+
 /// Writes `rows`, `powerups` and `enemies`. `stack` has a place for each tile.
 pub(super) fn write(
     plan: &Plan<'_>,
@@ -46,7 +49,7 @@ pub(super) fn write(
             (tile / width) as f64,
             wish.gift.shown(),
         ];
-        let name = ["High jump", "Low gravity", "Key"][wish.gift.talent() as usize];
+        let name = NAMES[wish.gift.talent() as usize];
         out.record(format_args!("powerups/{index}/_"), "x,y,change", &values)?;
         out.text(format_args!("powerups/{index}/mechanic"), wish.mechanic)?;
         out.text(format_args!("powerups/{index}/name"), name)?;
@@ -80,7 +83,7 @@ fn reveal(terrain: &Grid<'_>, start: usize, keys: u8, stack: &mut [u32], tiles: 
 }
 
 /// What a powerup does for a player who then `has` so much.
-fn describe(gift: Gift, has: Abilities) -> impl Display {
+pub(super) fn describe(gift: Gift, has: Abilities) -> impl Display {
     let (change, tiles) = (gift.shown().abs(), has.rise());
     Shown(
         move |f| match (gift.talent(), usize::from(has.keys).checked_sub(1)) {

@@ -5,6 +5,7 @@
 
 mod brief;
 mod check;
+mod claims;
 mod enemies;
 mod exact;
 mod finish;
@@ -78,7 +79,10 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
             help: "A platform world that powerups open up, one after another, with no soft lock.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],
-        defaults: "generations=100\npatience=12\nattempts=4\ncrossover=25\nmutation=90",
+        defaults: concat!(
+            "generations=100\npatience=12\nattempts=4\ncrossover=25\nmutation=90\n",
+            include_str!("stored.ini")
+        ),
         presets: PRESETS,
         species: &[LevelSpecies::ID, PowerupSpecies::ID, LayoutSpecies::ID],
     },

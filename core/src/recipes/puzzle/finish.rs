@@ -119,6 +119,13 @@ pub(super) fn metrics(findings: &Findings) -> [f64; 4] {
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
 const GUIDES: [&str; 4] = ["keep", "inputs", "rooms", "challenges"];
 
+pub(super) fn is_guide(name: &str) -> bool {
+    GUIDES.contains(&name.split('/').next().unwrap_or(name))
+}
+
+/// The `name` and `description` of a level that has no mechanic.
+pub(super) const PLAIN: [&str; 2] = ["No mechanic", "The game's own moves are all that you have."];
+
 /// Adds a level's design, its proof and what was found, with `prefix` before each name.
 pub(super) fn write_level(
     prefix: &dyn Display,
@@ -128,12 +135,7 @@ pub(super) fn write_level(
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {
     for (at, part) in design.iter().enumerate() {
-        let is_guide = part
-            .name
-            .split('/')
-            .next()
-            .is_some_and(|name| GUIDES.contains(&name));
-        if !is_guide && design.iter().take(at).all(|other| other.name != part.name) {
+        if !is_guide(part.name) && design.iter().take(at).all(|other| other.name != part.name) {
             out.copy(format_args!("{prefix}{}", part.name), &part)?;
         }
     }
@@ -143,11 +145,8 @@ pub(super) fn write_level(
             out.text(format_args!("{prefix}description"), mechanic.description())?;
         }
         None => {
-            out.text(format_args!("{prefix}name"), "No mechanic")?;
-            out.text(
-                format_args!("{prefix}description"),
-                "The game's own moves are all that you have.",
-            )?;
+            out.text(format_args!("{prefix}name"), PLAIN[0])?;
+            out.text(format_args!("{prefix}description"), PLAIN[1])?;
         }
     }
     Input::write(proof, brief.info(), format_args!("{prefix}inputs"), out)?;
@@ -155,11 +154,16 @@ pub(super) fn write_level(
     if let Some(verdict) = findings.without {
         out.text(format_args!("{prefix}without"), verdict.name())?;
     }
+    out.text(format_args!("{prefix}proved"), proved(brief, findings))
+}
+
+/// What has been shown of a level, in words.
+pub(super) fn proved(brief: &Brief<'_>, findings: &Findings) -> impl Display {
     let button = brief
         .info()
         .buttons
         .get(brief.requires.trailing_zeros() as usize);
-    let proved = Shown(|f| {
+    Shown(move |f| {
         if brief.paper {
             return f.write_str(
                 "Unproved: the inputs win, but the published method checks nothing more.",
@@ -190,6 +194,5 @@ pub(super) fn write_level(
             }
         }
         Ok(())
-    });
-    out.text(format_args!("{prefix}proved"), proved)
+    })
 }

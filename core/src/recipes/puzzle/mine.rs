@@ -1,12 +1,10 @@
 //! The `mine` recipe: a ranked catalogue of mechanics, each with a proof.
 
+use super::audit;
 use crate::design::mining::{MINING_PARAMS, Miner};
-use crate::design::workbench::{Capacity, Ruleset, Workbench};
 use crate::evolve::{Context, Slots};
-use crate::ground::{About, Arena, Design, Parts, Preset, Reader, Result, Writer};
+use crate::ground::{About, Arena, Parts, Preset, Reader, Result, Writer};
 use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
-use crate::play::Status;
-use crate::{error, fail};
 
 pub(super) struct Mine;
 
@@ -17,7 +15,7 @@ const INFO: RecipeInfo = RecipeInfo {
         help: "Finds mechanics that open the given levels, `levels/N/rows`, or the built-in challenges.",
     },
     tables: &[MINING_PARAMS],
-    defaults: "",
+    defaults: include_str!("stored/mine.ini"),
     presets: &[
         Preset {
             name: "small",
@@ -56,22 +54,7 @@ impl Recipe for Mine {
         results: Parts<'_>,
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
-        let context = setup.context.with(results);
-        let game = context.library.game(context.params.text("game"))?;
-        let grids = context.design.iter().filter_map(|part| part.grid());
-        let capacity = Capacity {
-            size: grids.fold((1, 1), |(w, h), grid| {
-                (w.max(grid.width()), h.max(grid.height()))
-            }),
-            states: 0,
-            inputs: results
-                .iter()
-                .map(|part| part.rows().len())
-                .max()
-                .unwrap_or(0),
-        };
-        let bench = Workbench::layout(arena, game, capacity);
-        Ok(Plant::new(arena, Replaying { bench, done: 0 }, 0))
+        audit::mine(setup, results, arena)
     }
 }
 
@@ -104,50 +87,5 @@ impl Run for Mining<'_> {
         state: Option<&mut Reader<'_>>,
     ) -> Result<()> {
         state.map_or(Ok(()), |state| self.miner.restore(context, state))
-    }
-}
-
-/// Checks that each entry's inputs win its level with its mechanic.
-struct Replaying<'m> {
-    bench: Workbench<'m>,
-    done: usize,
-}
-
-impl Run for Replaying<'_> {
-    fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
-        let Some(entry) = tick.results.parts().groups("mechanics").nth(self.done) else {
-            return Ok(Flow::Done);
-        };
-        let (context, budget) = (&tick.context, &mut tick.crew.budget);
-        let game = context.library.game(context.params.text("game"))?;
-        let text = entry.text("mechanic").unwrap_or_default();
-        let rules = Ruleset {
-            game,
-            mechanic: context.library.mechanic(text, game.info())?,
-        };
-        let first_given = context.design.layers().find_map(|parts| {
-            parts
-                .groups("levels")
-                .chain(parts.groups("challenges"))
-                .next()
-        });
-        self.bench
-            .load(game, &Design::from(first_given.unwrap_or(entry)), budget)?;
-        let inputs = entry
-            .get("inputs")
-            .ok_or_else(|| error!(CheckFailed, "`{text:.64}` has no inputs"))?;
-        self.bench.inputs.read(&inputs, game.info())?;
-        if self.bench.measure(rules, 1, budget).ending.status != Status::Won {
-            fail!(CheckFailed, "the inputs for `{text:.64}` do not win");
-        }
-        self.done += 1;
-        Ok(Flow::Milestone)
-    }
-
-    fn progress(&self) -> Progress {
-        Progress {
-            phase: "verifying",
-            ..Progress::default()
-        }
     }
 }

@@ -1,9 +1,9 @@
 //! How many worlds and levels there are, and which mechanic each world gets.
 
-use core::fmt::Write;
+use core::fmt::{Display, Write};
 
 use crate::evolve::Context;
-use crate::ground::{Listed, Parts, PartsBuf, Result, Stream};
+use crate::ground::{Listed, Parts, PartsBuf, Result, Shown, Stream};
 
 const LEVELS_PER_WORLD: u32 = 10;
 /// A mined mechanic may move this many places up or down the catalogue, so that seeds differ.
@@ -64,27 +64,34 @@ impl Outline {
         )
     }
 
-    pub fn write_title(&self, context: &Context<'_>, out: &mut PartsBuf<'_>) -> Result<()> {
-        let levels = (0..).zip(out.parts().groups("levels"));
+    /// The names of the worlds' mechanics, as far as there is room for them in a title.
+    pub fn world_names(&self, results: Parts<'_>) -> heapless::String<256> {
+        let levels = (0..).zip(results.groups("levels"));
         let firsts = levels.filter(|(index, _)| self.place(*index).level == 0);
-        let mut names = heapless::String::<256>::new();
+        let mut names = heapless::String::new();
         let _ = write!(
             names,
             "{}",
             Listed(firsts.filter_map(|(_, level)| level.text("name")))
         );
+        names
+    }
+
+    pub fn title(&self, context: &Context<'_>, names: &str) -> impl Display {
         let (count, plural) = (self.levels, if self.levels == 1 { "" } else { "s" });
-        match (
-            context.params.text("mechanic"),
-            context.params.text("requires"),
-        ) {
-            ("none", "") => out.text("title", format_args!("{count} plain level{plural}")),
-            ("none" | "", button) if !self.mines => out.text(
-                "title",
-                format_args!("{count} level{plural} for the {button} button"),
-            ),
-            _ => out.text("title", format_args!("{names}: {count} level{plural}")),
-        }
+        let asked = ["mechanic", "requires"].map(|name| context.params.text(name));
+        Shown(move |f| match asked {
+            ["none", ""] => write!(f, "{count} plain level{plural}"),
+            ["none" | "", button] if !self.mines => {
+                write!(f, "{count} level{plural} for the {button} button")
+            }
+            _ => write!(f, "{names}: {count} level{plural}"),
+        })
+    }
+
+    pub fn write_title(&self, context: &Context<'_>, out: &mut PartsBuf<'_>) -> Result<()> {
+        let names = self.world_names(out.parts());
+        out.text("title", self.title(context, &names))
     }
 }
 

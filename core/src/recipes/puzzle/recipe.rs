@@ -1,6 +1,6 @@
 //! The `puzzle` recipe's parameters, and the requests that it refuses at once.
 
-use super::audit::Audit;
+use super::audit;
 use super::outline::Outline;
 use super::worlds::Worlds;
 use crate::design::levels::{Brief, LEVEL_PARAMS, LevelSpecies};
@@ -55,8 +55,11 @@ const INFO: RecipeInfo = RecipeInfo {
         help: "Mines mechanics, and designs worlds of levels that are proved to need them.",
     },
     tables: &[PARAMS, LEVEL_PARAMS, MINING_PARAMS, Rules::PARAMS],
-    defaults: "preset=baseline\nattempts=10\ngenerations=48\nelites=2\ntournament=5\n\
-               newcomers=5\ncrossover=10\nmutation=100",
+    defaults: concat!(
+        "preset=baseline\nattempts=10\ngenerations=48\nelites=2\ntournament=5\n\
+               newcomers=5\ncrossover=10\nmutation=100\n",
+        include_str!("stored/puzzle.ini")
+    ),
     presets: PRESETS,
     species: &[LevelSpecies::ID],
 };
@@ -89,7 +92,7 @@ impl Recipe for Puzzle {
         results: Parts<'_>,
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
-        Audit::plant(setup, results, arena)
+        audit::puzzle(setup, results, arena)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `solve` recipe: the verdicts on one level, without a mechanic and with it.
 
+use super::audit;
 use crate::design::workbench::{Capacity, PLAY_PARAMS, Ruleset, Workbench, coarse_query};
 use crate::evolve::Context;
 use crate::fail;
@@ -7,7 +8,7 @@ use crate::ground::{
     About, Arena, Param, ParamKind, Part, Parts, PartsBuf, Preset, Reader, Result,
 };
 use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
-use crate::play::{Input, Method, Query, Search, Status, Tiles, Verdict, check_level};
+use crate::play::{Input, Method, Query, Search, Tiles, Verdict, check_level};
 
 pub(super) struct Solve;
 
@@ -26,7 +27,7 @@ const INFO: RecipeInfo = RecipeInfo {
         help: "Says whether the given level, `rows`, can be won, and how.",
     },
     tables: &[PARAMS, PLAY_PARAMS],
-    defaults: "",
+    defaults: include_str!("stored/solve.ini"),
     presets: &[Preset {
         name: "small",
         help: "Low limits, for firmware.",
@@ -36,9 +37,17 @@ const INFO: RecipeInfo = RecipeInfo {
 };
 
 /// The names of the two questions, in the order in which they are answered.
-const SIDES: [&str; 2] = ["without", "with"];
+pub(super) const SIDES: [&str; 2] = ["without", "with"];
 
-fn ruleset<'a>(context: &Context<'a>) -> Result<Ruleset<'a>> {
+/// The notes on a hasty proof, on a level that only hasty inputs win, on `not_found`, and on `unknown`.
+pub(super) const NOTES: [&str; 4] = [
+    "These inputs are quicker than `reaction_frames`; no slower ones were found.",
+    "Inputs quicker than `reaction_frames` do win; set it to 1 to see them.",
+    "The exact search passed `max_states`, so it may yet be solvable.",
+    "The searches passed `max_states`; raise it to learn more.",
+];
+
+pub(super) fn ruleset<'a>(context: &Context<'a>) -> Result<Ruleset<'a>> {
     let game = context.library.game(context.params.text("game"))?;
     let mechanic = context
         .library
@@ -61,7 +70,7 @@ impl Recipe for Solve {
     }
 
     fn make<'m>(&'m self, setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        Solving::plant(&setup.context, false, arena)
+        Solving::plant(&setup.context, arena)
     }
 
     fn audit<'m>(
@@ -70,7 +79,7 @@ impl Recipe for Solve {
         _: Parts<'_>,
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
-        Solving::plant(&setup.context, true, arena)
+        audit::solve(setup, arena)
     }
 }
 
@@ -89,13 +98,11 @@ enum Stage {
 }
 
 /// The search for the fewest actions gives way to the best-first one at this many states.
-const FEWEST_STATES: u32 = 400_000;
+pub(super) const FEWEST_STATES: u32 = 400_000;
 
 struct Solving<'m> {
     bench: Workbench<'m>,
     coarse: Query,
-    /// Whether to check the verdicts in the results, and not to write them.
-    audits: bool,
     side: usize,
     stage: Stage,
     search: Search,
@@ -103,28 +110,37 @@ struct Solving<'m> {
     exact_verdict: Verdict,
 }
 
+/// Room to search the given level in, and the coarse search that the parameters ask for.
+pub(super) fn workbench<'m>(
+    context: &Context<'_>,
+    arena: &mut Arena<'m>,
+) -> Result<(Workbench<'m>, Query)> {
+    let game = ruleset(context)?.game;
+    let grid = context.design.grid("rows")?;
+    check_level(grid, game.info(), Tiles::Whole)?;
+    let coarse = coarse_query(context.params, (150 * grid.tiles().len()).max(3_000_000));
+    let capacity = Capacity {
+        size: (grid.width(), grid.height()),
+        states: coarse.max_states,
+        inputs: context.params.count("max_inputs") as usize,
+    };
+    Ok((Workbench::layout(arena, game, capacity), coarse))
+}
+
 impl<'m> Solving<'m> {
-    fn plant(context: &Context<'_>, audits: bool, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let game = ruleset(context)?.game;
-        let grid = context.design.grid("rows")?;
-        check_level(grid, game.info(), Tiles::Whole)?;
-        let coarse = coarse_query(context.params, (150 * grid.tiles().len()).max(3_000_000));
-        let capacity = Capacity {
-            size: (grid.width(), grid.height()),
-            states: coarse.max_states,
-            inputs: context.params.count("max_inputs") as usize,
-        };
+    fn plant(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
+        let (bench, coarse) = workbench(context, arena)?;
         let run = Self {
-            bench: Workbench::layout(arena, game, capacity),
+            bench,
             coarse,
-            audits,
             side: 0,
             stage: Stage::Load,
             search: Search::new(coarse),
             coarse_verdict: Verdict::Unknown,
             exact_verdict: Verdict::Unknown,
         };
-        let side_bytes = Input::part_bytes(capacity.inputs) + 3 * PartsBuf::OVERHEAD;
+        let inputs = context.params.count("max_inputs") as usize;
+        let side_bytes = Input::part_bytes(inputs) + 3 * PartsBuf::OVERHEAD;
         Ok(Plant::new(arena, run, 2 * side_bytes))
     }
 
@@ -143,7 +159,6 @@ impl<'m> Solving<'m> {
             Stage::BestFirst => best_first,
             // So few states make it brief for a game that has no sweep of its own.
             Stage::Sweep => Query::reach(64),
-            Stage::Exact if self.audits => Query::reach(coarse.max_states),
             Stage::Exact => Query::exact(coarse.max_states),
             Stage::Finer => Query {
                 grain: coarse.grain.saturating_sub(2),
@@ -151,37 +166,6 @@ impl<'m> Solving<'m> {
             },
         });
         Ok(Flow::Pending)
-    }
-
-    /// Checks a stored verdict. A proof is replayed, and `unsolvable` is searched for again.
-    fn audit(&mut self, rules: Ruleset<'_>, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
-        let side = SIDES[self.side];
-        match side_part(tick.results.parts(), side, "verdict").and_then(|part| part.text()) {
-            Some("unsolvable") => return self.begin(Stage::Exact),
-            Some("solvable") => {
-                self.bench.inputs.clear();
-                if let Some(table) = side_part(tick.results.parts(), side, "inputs") {
-                    self.bench.inputs.read(&table, rules.game.info())?;
-                }
-                if self
-                    .bench
-                    .measure(rules, 1, &mut tick.crew.budget)
-                    .ending
-                    .status
-                    != Status::Won
-                {
-                    fail!(CheckFailed, "the inputs {side} the mechanic do not win");
-                } else if self.side == 1 && self.bench.inputs.is_hasty(self.coarse.reaction_frames)
-                {
-                    fail!(
-                        CheckFailed,
-                        "the inputs with the mechanic are quicker than `reaction_frames`"
-                    );
-                }
-            }
-            _ => {}
-        }
-        self.next_side(tick)
     }
 
     fn conclude(
@@ -214,15 +198,11 @@ impl<'m> Solving<'m> {
         )?;
         let note = match (verdict, self.exact_verdict) {
             (Verdict::Solvable, _) if self.bench.inputs.is_hasty(self.coarse.reaction_frames) => {
-                "These inputs are quicker than `reaction_frames`; no slower ones were found."
+                NOTES[0]
             }
-            (Verdict::NotFound | Verdict::Unknown, Verdict::Solvable) => {
-                "Inputs quicker than `reaction_frames` do win; set it to 1 to see them."
-            }
-            (Verdict::NotFound, _) => {
-                "The exact search passed `max_states`, so it may yet be solvable."
-            }
-            (Verdict::Unknown, _) => "The searches passed `max_states`; raise it to learn more.",
+            (Verdict::NotFound | Verdict::Unknown, Verdict::Solvable) => NOTES[1],
+            (Verdict::NotFound, _) => NOTES[2],
+            (Verdict::Unknown, _) => NOTES[3],
             _ => "",
         };
         if !note.is_empty() {
@@ -242,7 +222,7 @@ impl<'m> Solving<'m> {
     }
 }
 
-fn side_part<'a>(results: Parts<'a>, side: &str, name: &str) -> Option<Part<'a>> {
+pub(super) fn side_part<'a>(results: Parts<'a>, side: &str, name: &str) -> Option<Part<'a>> {
     results
         .iter()
         .find(|part| part.name.split_once('/') == Some((side, name)))
@@ -261,11 +241,7 @@ impl Run for Solving<'_> {
             self.bench
                 .load(rules.game, &context.design, &mut tick.crew.budget)?;
             self.exact_verdict = Verdict::Unknown;
-            return if self.audits {
-                self.audit(rules, tick)
-            } else {
-                self.begin(Stage::Sweep)
-            };
+            return self.begin(Stage::Sweep);
         }
         let Some(verdict) = self
             .bench
@@ -273,16 +249,6 @@ impl Run for Solving<'_> {
         else {
             return Ok(Flow::Pending);
         };
-        if self.audits {
-            if verdict != Verdict::Unsolvable {
-                let (side, verdict) = (SIDES[self.side], verdict.name());
-                fail!(
-                    CheckFailed,
-                    "{side} the mechanic the level is `{verdict}`, not `unsolvable`"
-                );
-            }
-            return self.next_side(tick);
-        }
         match self.stage {
             Stage::Sweep if verdict != Verdict::Unsolvable => return self.begin(Stage::Fewest),
             Stage::Exact => self.exact_verdict = verdict,

@@ -352,6 +352,7 @@ impl<'m> Worlds<'m> {
                 context: Context { library, ..context },
                 results: tick.results,
                 crew: tick.crew,
+                verifying: tick.verifying,
             })
         });
         let Err(fault) = fault else {

@@ -1,5 +1,7 @@
 //! `verify`: a pack's claims, or a player's inputs.
 
+mod claims;
+
 use std::path::Path;
 
 use ludogen_core::ground::Budget;
@@ -7,6 +9,7 @@ use ludogen_core::job::{Order, Pack};
 use ludogen_core::play::Status;
 use serde_json::json;
 
+use self::claims::Claim;
 use super::Host;
 use crate::args::Verify;
 use crate::failure::{Failure, InFile, Result};
@@ -16,9 +19,10 @@ use crate::{console, files, inputs, json, replay, summary};
 pub(super) fn run(host: &Host, args: &Verify) -> Result<()> {
     let (path, stored) = files::read_pack(&args.pack)?;
     let pack = Pack::read(&stored).in_file(&path)?;
+    let mut claims = Vec::new();
     let outcome = match &args.inputs {
         Some(file) => play(host, (&path, &pack), args.level, file),
-        None => audit(host, pack).in_file(&path),
+        None => audit(host, pack, &mut claims).in_file(&path),
     };
     let message = match &outcome {
         Ok(message) => message.clone(),
@@ -27,18 +31,24 @@ pub(super) fn run(host: &Host, args: &Verify) -> Result<()> {
     };
     if host.flags.json {
         let (hash, verified) = (json::hash(&pack), outcome.is_ok());
-        console::print_json(&json!({"hash": hash, "verified": verified, "message": message}))?;
+        let mut document = json!({"hash": hash, "verified": verified, "message": message});
+        if args.inputs.is_none() {
+            claims::add_json(&claims, &mut document);
+        }
+        console::print_json(&document)?;
     } else {
-        console::print(&(message + "\n"))?;
+        console::print(&format!("{message}\n{}", claims::text(&claims)))?;
     }
     outcome.map(drop)
 }
 
-fn audit(host: &Host, pack: Pack<'_>) -> Result<String> {
+fn audit(host: &Host, pack: Pack<'_>, claims: &mut Vec<Claim>) -> Result<String> {
     let mut runner = Runner::new(&host.registry, Order::Verify(pack))?;
-    runner.run()?.1?;
+    let (job, ending) = runner.run()?;
+    ending?;
+    *claims = Claim::all(job.results());
     let byline = summary::Summary::new(pack).byline();
-    Ok(format!("Every claim holds: {byline}"))
+    Ok(format!("{}: {byline}", claims::headline(claims)))
 }
 
 fn play(

@@ -19,6 +19,12 @@ const UNWON: u8 = 0;
 const TOO_EASY: u8 = 1;
 const HARMLESS: u8 = 2;
 
+const DEFAULTS: &str = concat!(
+    "generations=40\npatience=6\npopulation=20\nattempts=6\n",
+    include_str!("stored.ini"),
+    "\0"
+);
+
 pub struct Dreamer;
 
 impl Named for Dreamer {
@@ -30,7 +36,10 @@ impl Named for Dreamer {
 impl Recipe for Dreamer {
     const SPECIES: &[Text] = &[Text::new(c"dream.level")];
     const GAME: &CStr = c"dream";
-    const DEFAULTS: &CStr = c"generations=40\npatience=6\npopulation=20\nattempts=6";
+    const DEFAULTS: &CStr = match CStr::from_bytes_with_nul(DEFAULTS.as_bytes()) {
+        Ok(defaults) => defaults,
+        Err(_) => panic!("the defaults hold a zero byte"),
+    };
     const PRESETS: &[&Row<LudoPreset>] = &[&Row::preset(
         c"small",
         c"enemies=2\npickups=2\nturns=20\nmax_states=1500\npopulation=12\npatience=2",
@@ -75,6 +84,16 @@ fn describe(host: &Host<'_>, (turns, lost): (u8, u8)) {
     ];
     host.put_record("metrics", c"turns,walls,random_loss_rate", &metrics);
 }
+
+/// What verifying a dream shows. The last is the text that release 0.1 stored, and never changes.
+#[rustfmt::skip]
+const VERIFIED: [(&str, &str); 5] = [
+    ("verified/proved/wins", "The inputs win."),
+    ("verified/proved/needs", "Without the ability it cannot be won: every reachable state was visited."),
+    ("verified/proved/rules", "The player can be caught."),
+    ("verified/searched/not_trivial", "A sample of random players all fail."),
+    ("verified/earlier/proved", "The inputs win. Without the ability no inputs do, and the player can be caught."),
+];
 
 impl Judge for Dreamer {
     const FLAWS: &[Text] = &[
@@ -136,6 +155,11 @@ impl Judge for Dreamer {
             return Ok(Outcome::Invalid(HARMLESS));
         }
         describe(host, (*turns, *lost));
+        if host.part(c"verifying").is_some() {
+            VERIFIED
+                .iter()
+                .for_each(|(name, says)| host.put_text(name, says));
+        }
         Ok(Outcome::Scored(Score::sound(1.0)))
     }
 }
