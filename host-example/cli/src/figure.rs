@@ -14,6 +14,11 @@ pub(crate) const CELL: f32 = 16.0;
 /// The cells along the longer side of a level that has no tiles.
 const CELLS_WITHOUT_TILES: f32 = 40.0;
 
+/// What the tag of a move begins with.
+const MOVE: &str = "move-";
+/// The shapes that are looked through for a proof's moves. Past that, frames are skipped.
+const MOST_SHAPES: usize = 20_000_000;
+
 pub(crate) type Point = [f32; 2];
 
 pub(crate) fn distance(from: Point, to: Point) -> f32 {
@@ -55,6 +60,21 @@ impl Thing {
     /// Whether it is paint on the floor that marks out a region.
     pub fn is_zone(&self) -> bool {
         self.tag.starts_with("zone") && matches!(self.form, Form::Rect { .. })
+    }
+
+    /// The move that it shows the hero to be using.
+    pub fn move_name(&self) -> Option<&str> {
+        self.tag.strip_prefix(MOVE)
+    }
+
+    /// A slope's corners: its top, the one under that, and its toe.
+    pub fn slope(&self) -> Option<[Point; 3]> {
+        let ([left, top], [width, height]) = self.bounds();
+        let [back, toe] = match self.facing {
+            0.0..0.5 => [left, left + width],
+            _ => [left + width, left],
+        };
+        (self.tag == "slope").then_some([[back, top], [back, top + height], [toe, top + height]])
     }
 
     /// Whether it is drawn once, with its neighbours, and not by itself.
@@ -99,6 +119,8 @@ pub(crate) struct Figure {
     pub has_tiles: bool,
     pub things: Vec<Thing>,
     pub path: Vec<Step>,
+    /// The moves that are used along it.
+    pub moves: Vec<Thing>,
     /// The point to keep in sight.
     pub focus: Point,
     /// The game's line of text for the player.
@@ -127,6 +149,7 @@ impl Figure {
             has_tiles: grid.is_some(),
             things: Vec::new(),
             path: Vec::new(),
+            moves: Vec::new(),
             focus: [0.0; 2],
             status: String::new(),
             terrain: 0,
@@ -168,7 +191,11 @@ impl Figure {
         replay::with_player(library, stage, |player| {
             let mut figure = Self::now(player, stage);
             let proof = Replay::of_proof(stage, player.game())?;
-            figure.follow(player, proof);
+            figure.follow(player, proof.clone());
+            if stage.get("game_rules").is_some() {
+                player.restart();
+                figure.note_moves(player, proof);
+            }
             Ok(figure)
         })
     }
@@ -189,6 +216,28 @@ impl Figure {
         }
         while let Some(deed) = proof.next_deed(player) {
             record(player, deed == Deed::Toggle);
+        }
+    }
+
+    /// Keeps each move where it begins, and again every few tiles while it lasts.
+    fn note_moves(&mut self, player: &mut Player<'_>, mut proof: Replay) {
+        let stride = (self.things.len() * self.path.len())
+            .div_ceil(MOST_SHAPES)
+            .max(1);
+        let mut lasting = Vec::<Thing>::new();
+        while (0..stride).all(|_| proof.next_frame(player).is_some()) {
+            let mut now = self.actors(player).things;
+            now.retain(|thing| thing.move_name().is_some());
+            for used in &mut now {
+                let is_near = |kept: &&Thing| {
+                    kept.tag == used.tag && distance(kept.centre(), used.centre()) < 6.0 * CELL
+                };
+                match lasting.iter().find(is_near) {
+                    Some(kept) => *used = kept.clone(),
+                    None => self.moves.push(used.clone()),
+                }
+            }
+            lasting = now;
         }
     }
 

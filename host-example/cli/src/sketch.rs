@@ -30,6 +30,17 @@ fn mark(thing: &Thing) -> Mark {
         }
         "start" | "player" => (['S', ' '], AnsiColor::BrightWhite),
         "exit" => (['X', ' '], AnsiColor::BrightGreen),
+        "ice" => (['▒'; 2], AnsiColor::BrightCyan),
+        "one_way" => (['▔'; 2], AnsiColor::Yellow),
+        "ladder" => (['H', ' '], AnsiColor::Yellow),
+        "slope" if thing.facing < 0.5 => (['◣', ' '], AnsiColor::BrightBlack),
+        "slope" => (['◢', '█'], AnsiColor::BrightBlack),
+        "spring" => (['Z', ' '], AnsiColor::BrightMagenta),
+        "conveyor" if thing.facing < 0.5 => (['»'; 2], AnsiColor::BrightYellow),
+        "conveyor" => (['«'; 2], AnsiColor::BrightYellow),
+        "platform" => (['═'; 2], AnsiColor::BrightBlue),
+        "refill" => (['◆', ' '], AnsiColor::BrightCyan),
+        "coin" => (['o', ' '], AnsiColor::BrightYellow),
         other if other.starts_with("powerup") => (['+', ' '], AnsiColor::BrightGreen),
         other => {
             // The first key is `a`, and its doors are `A`.

@@ -21,6 +21,13 @@ pub(super) struct Mesh {
 
 /// The corners of a thing, clockwise in the plan.
 pub(super) fn outline(thing: &Thing) -> Vec<Point> {
+    if let Some(mut corners) = thing.slope() {
+        // Clockwise, like the rest.
+        if corners[2][0] > corners[1][0] {
+            corners.reverse();
+        }
+        return corners.into();
+    }
     match thing.form {
         Form::Circle {
             centre: [x, y],

@@ -1,9 +1,13 @@
 //! A figure in pixels: as a whole picture, as a backdrop with things on it, or seen from inside.
 
 mod brush;
+mod comparison;
 mod dressing;
 mod eyes;
+mod fixtures;
+mod lettering;
 mod masses;
+mod moves;
 mod palette;
 mod shading;
 mod strip;
@@ -18,7 +22,9 @@ use tiny_skia::Pixmap;
 
 use brush::Brush;
 pub(crate) use brush::{Crop, corners};
+pub(crate) use comparison::Window;
 pub(crate) use eyes::Eyes;
+pub(crate) use lettering::Font;
 pub(crate) use masses::Masses;
 pub(crate) use palette::{INK, PATH_OFF, PATH_ON, Palette, WHITE, of_tag};
 pub(crate) use shading::{Rgb, mix, rgb};
@@ -126,6 +132,9 @@ impl Painter {
     pub fn trail(&self, pixmap: Pixmap, crop: Crop) -> Pixmap {
         let mut brush = Brush::over(pixmap, crop);
         trail::draw(&mut brush, &self.figure.path);
+        for used in &self.figure.moves {
+            moves::stamp(&mut brush, used);
+        }
         brush.pixmap
     }
 
@@ -143,7 +152,9 @@ impl Painter {
 
     /// One thing alone on a clear ground, with its centre in the middle.
     pub fn sprite(&self, thing: &Thing, scale: f32) -> Pixmap {
-        let side = |length: f32| ((length + 2.0 * OVERHANG) * scale).ceil() as u32;
+        // A move's sign is over the hero's head.
+        let overhang = thing.move_name().map_or(OVERHANG, |_| CELL);
+        let side = |length: f32| ((length + 2.0 * overhang) * scale).ceil() as u32;
         let pixels = thing.bounds().1.map(|length| side(length).clamp(1, 1024));
         let centre = thing.centre();
         let crop = Crop {

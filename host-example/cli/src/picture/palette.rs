@@ -1,5 +1,7 @@
 //! Colours, as `0xRRGGBB`. What a player must tell apart looks the same in every world.
 
+use super::moves::has_sign;
+
 pub(crate) const PATH_OFF: u32 = 0xeaf6ff;
 pub(crate) const PATH_ON: u32 = 0xffc247;
 pub(crate) const INK: u32 = 0x0a0c14;
@@ -32,7 +34,7 @@ const WORLDS: [Palette; 6] = [
 impl Palette {
     pub fn colour(&self, tag: &str) -> u32 {
         match tag {
-            "solid" => self.rock,
+            "solid" | "slope" => self.rock,
             other => of_tag(other),
         }
     }
@@ -70,13 +72,37 @@ pub(crate) fn of_tag(tag: &str) -> u32 {
         ("scenery", 0x9aa7b8),
         ("powerup-jump", 0xc3e56a),
         ("powerup-gravity", 0x8fdcff),
+        ("ice", 0xc9f0ff),
+        ("one_way", 0xc98f52),
+        ("ladder", 0xd9a566),
+        ("spring", 0xff8fc7),
+        ("conveyor", 0xffd166),
+        ("platform", 0x6ec6ff),
+        ("refill", 0x5fe0d0),
+        ("coin", 0xffd166),
     ];
     if let Some((_, rgb)) = kinds.iter().find(|(name, _)| *name == tag) {
         return *rgb;
+    }
+    if let Some(name) = tag.strip_prefix("powerup-").filter(|name| has_sign(name)) {
+        return of_move(name);
     }
     // A key and its door are told from other pairs by what follows the word, and so match.
     let mut pairs = ["key", "door", "lock"].iter();
     let own = pairs.find_map(|word| tag.strip_prefix(word)).unwrap_or(tag);
     let sum: usize = own.bytes().map(usize::from).sum();
     TOKENS[sum % TOKENS.len()]
+}
+
+/// The colour of a hero's move, and of its pickup.
+pub(super) fn of_move(name: &str) -> u32 {
+    match name {
+        "dash" => 0x5fe0d0,
+        "sprint" => 0xff9f5a,
+        "air_jump" => 0xc3e56a,
+        "wall_jump" => 0xff8fc7,
+        "wall_slide" => 0xc792ff,
+        "glide" => 0x6ec6ff,
+        _ => 0xffd166,
+    }
 }

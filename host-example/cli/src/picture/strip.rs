@@ -3,7 +3,7 @@
 use ludogen_core::ground::Grid;
 use tiny_skia::Pixmap;
 
-use super::brush::{Brush, Crop, flat, slab, veil};
+use super::brush::{Brush, Crop, flat, polygons, slab, veil};
 use super::{Masses, Painter, paste, things};
 use crate::figure::{CELL, Figure, Thing};
 
@@ -31,6 +31,7 @@ impl Painter {
                         veil(palette.lit, 0.4),
                     );
                 }
+                "slope" => brush.fill(&polygons(look.slope().as_slice(), 0.0), flat(palette.rock)),
                 _ => things::draw(&mut brush, look, &cell, &masses, palette),
             }
             paste(&brush.pixmap, &mut strip, [index as i32 * side as i32, 0]);

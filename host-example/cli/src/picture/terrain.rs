@@ -6,7 +6,7 @@ use super::brush::{Brush, corners, flat, polygons, slab, veil};
 use super::masses::Masses;
 use super::palette::{self, INK, Palette};
 use super::shading;
-use crate::figure::{CELL, Figure, Point, distance};
+use crate::figure::{CELL, Figure, Point, Thing, distance};
 
 /// Seen from the side, an unbroken line of solid segments has ground under it.
 fn hills(figure: &Figure) -> Vec<Vec<Point>> {
@@ -30,6 +30,24 @@ fn hills(figure: &Figure) -> Vec<Vec<Point>> {
     hills
 }
 
+/// Each slope runs on into the masses that it rests on, to fill their rounded corners.
+fn slopes(figure: &Figure, masses: &Masses) -> Vec<Vec<Point>> {
+    let outline = |[top, heel, toe]: [Point; 3]| {
+        let (way, middle) = ((heel[0] - toe[0]).signum(), (top[1] + heel[1]) / 2.0);
+        let reach = |probe: Point| if masses.covers(probe) { 4.0 } else { 0.0 };
+        let back = heel[0] + way * reach([heel[0] + way, middle]);
+        let floor = heel[1] + reach([(heel[0] + toe[0]) / 2.0, heel[1] + 1.0]);
+        let mut outline = vec![top, [back, top[1]], [back, floor], [toe[0], floor], toe];
+        // All are wound one way, so that where two overlap they leave no hole.
+        if way < 0.0 {
+            outline.reverse();
+        }
+        outline
+    };
+    let slopes = figure.things.iter().filter_map(Thing::slope);
+    slopes.map(outline).collect()
+}
+
 pub(super) fn zones(brush: &mut Brush, figure: &Figure) {
     // From the side it tints the air, which must stay darker than the rock.
     let opacity = if figure.view == View::Side { 0.1 } else { 0.15 };
@@ -46,6 +64,7 @@ pub(super) fn solids(brush: &mut Brush, figure: &Figure, masses: &Masses, palett
     let solid = brush.mask(&[
         polygons(&hills(figure), 0.0),
         polygons(&masses.outlines(), 3.0),
+        polygons(&slopes(figure, masses), 0.0),
     ]);
     shading::rock(&mut brush.pixmap, &solid, &brush.crop, figure, palette);
 }

@@ -9,10 +9,11 @@ use super::brush::{Brush, corners, disc, fade, flat, line, polygons, slab, veil}
 use super::masses::Masses;
 use super::palette::{self, EXIT, HAZARD, HAZARD_SHADE, INK, PATH_ON, PLAYER, Palette, WHITE};
 use super::shading::{mix, rgb};
+use super::{fixtures, moves};
 use crate::figure::{CELL, Figure, Point, Thing};
 
 fn is_pad(exit: &Thing) -> bool {
-    matches!(exit.form, Form::Rect { size, .. } if size[0] > 1.5 * size[1])
+    matches!(exit.form, Form::Rect { size, .. } if size[0] > 1.5 * size[1] || size[1] > 4.0 * size[0])
 }
 
 /// The light around the start and the exits, which falls behind the solids.
@@ -36,6 +37,11 @@ pub(super) fn draw(
     palette: &Palette,
 ) {
     let tag = thing.tag.as_str();
+    if let Some(name) = thing.move_name() {
+        return moves::aura(brush, thing, name);
+    } else if thing.slope().is_some() || fixtures::draw(brush, thing) {
+        return;
+    }
     let colour = match tag {
         "solid" => palette.lit,
         other => palette::of_tag(other),
@@ -219,12 +225,14 @@ fn key(brush: &mut Brush, radius: f32, colour: u32) {
     }
 }
 
-/// A powerup: a ring round chevrons for jumping, a moon for gravity, or else a star.
+/// A powerup: a ring round chevrons for jumping, a moon for gravity, a move's sign, or else a star.
 fn badge(brush: &mut Brush, tag: &str, radius: f32, colour: u32) {
     let scaled = |point: Point| point.map(|at| at * radius);
     brush.glow([0.0; 2], radius + 3.0, colour, 1.0);
     brush.fill(&disc([0.0; 2], 0.85 * radius), flat(INK));
+    let name = tag.trim_start_matches("powerup-");
     match tag {
+        _ if moves::has_sign(name) => moves::sign(brush, name, 0.6 * radius, 0.25),
         "powerup-jump" => {
             for y in [-0.42, 0.02] {
                 let chevron = [[-0.38, y + 0.36], [0.0, y], [0.38, y + 0.36]];

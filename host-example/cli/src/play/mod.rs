@@ -1,7 +1,6 @@
 //! `play`: levels one after another in a window, drawn from their games' scenes.
 
 mod keys;
-mod lettering;
 mod round;
 mod sheet;
 mod view;

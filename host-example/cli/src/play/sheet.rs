@@ -2,8 +2,7 @@
 
 use tiny_skia::Pixmap;
 
-use super::lettering::Font;
-use crate::picture::{PATH_ON, WHITE, mix, rgb};
+use crate::picture::{Font, PATH_ON, WHITE, mix, rgb};
 
 pub(super) const PLAIN: u32 = 0xdfe4f0;
 pub(super) const FAINT: u32 = 0x939db5;

@@ -3,10 +3,10 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 use tiny_skia::Pixmap;
 
-use crate::picture::{mix, rgb};
+use super::{mix, rgb};
 
 #[derive(Clone, Copy)]
-pub(super) struct Font(RasterHeight);
+pub(crate) struct Font(RasterHeight);
 
 impl Font {
     pub const BODY: Self = Self(RasterHeight::Size20);
