@@ -102,7 +102,7 @@ typedef struct LudoCmaesOptions {
   const double *spread;
   // The least values, or null for no bounds. An item may be minus infinity.
   const double *low;
-  // The greatest values, likewise. Equal bounds fix a coordinate.
+  // The greatest values, likewise. Equal bounds fix a coordinate, whose spread may then be 0.
   const double *high;
   // 1 for each coordinate that holds only whole numbers, or null for none.
   const uint8_t *whole;

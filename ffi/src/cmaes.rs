@@ -68,7 +68,7 @@ pub struct LudoCmaesOptions {
     pub spread: *const f64,
     /// The least values, or null for no bounds. An item may be minus infinity.
     pub low: *const f64,
-    /// The greatest values, likewise. Equal bounds fix a coordinate.
+    /// The greatest values, likewise. Equal bounds fix a coordinate, whose spread may then be 0.
     pub high: *const f64,
     /// 1 for each coordinate that holds only whole numbers, or null for none.
     pub whole: *const u8,

@@ -45,7 +45,12 @@ fn one_dimension_is_enough_at_any_population() {
 fn equal_bounds_fix_a_coordinate() {
     let fixed = FREE.within(0.25, 0.25);
     assert_near(run(&[FREE, fixed, FREE], sphere), &[0.0, 0.25, 0.0]);
-    let found = run(&[fixed, fixed], sphere);
+    // A quarter of its range, as for the others.
+    let still = Dimension::new(0.25, 0.0).within(0.25, 0.25);
+    assert_near(run(&[FREE, still, FREE], sphere), &[0.0, 0.25, 0.0]);
+    let one_whole = Dimension::new(3.0, 0.0).within(2.5, 3.4).whole();
+    assert_near(run(&[one_whole, FREE], sphere), &[3.0, 0.0]);
+    let found = run(&[fixed, still], sphere);
     assert_eq!(found.stop, Stop::StepsSettled);
     assert_near(found, &[0.25, 0.25]);
 }

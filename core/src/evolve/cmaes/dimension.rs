@@ -14,7 +14,8 @@ const LARGEST: f64 = 1e100;
 pub struct Dimension {
     /// The centre of the first generation. Outside the bounds, it is moved to the nearer one.
     pub start: f64,
-    /// The first generation's standard deviation: about a quarter of the range to be searched.
+    /// The first generation's standard deviation: about a quarter of the range to be searched. It
+    /// may be 0 if the coordinate is fixed.
     pub spread: f64,
     /// The least value, or minus infinity.
     pub low: f64,
@@ -61,13 +62,15 @@ impl Dimension {
     pub(crate) fn validate(&self) -> Result<()> {
         let Self { low, high, .. } = *self;
         let moderate = |value: f64| value.abs() <= LARGEST;
+        let is_fixed = self.ends().1 - self.ends().0 < 1.0 / LARGEST;
+        let least_spread = if is_fixed { 0.0 } else { 1.0 / LARGEST };
         if !moderate(self.start) {
             fail!(
                 BadValue,
                 "its start, {:?}, is not within ±1e100",
                 self.start
             );
-        } else if !(1.0 / LARGEST..=LARGEST).contains(&self.spread) {
+        } else if !(least_spread..=LARGEST).contains(&self.spread) {
             fail!(
                 BadValue,
                 "its spread, {:?}, is not from 1e-100 to 1e100",
@@ -138,13 +141,19 @@ impl Axis {
             low
         };
         let high = if high > LARGEST { f64::INFINITY } else { high };
+        // Only a fixed coordinate can have no spread, and any will do for it.
+        let spread = if dimension.spread < 1.0 / LARGEST {
+            1.0
+        } else {
+            dimension.spread
+        };
         Self {
             start: between(dimension.start, low, high),
-            spread: dimension.spread,
+            spread,
             low,
             high,
             overhang: if dimension.integer { 0.5 } else { 0.0 },
-            margin: ((high - low) / 20.0).min(dimension.spread),
+            margin: ((high - low) / 20.0).min(spread),
         }
     }
 

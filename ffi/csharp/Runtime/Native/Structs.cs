@@ -1245,7 +1245,7 @@ namespace Ludogen.Native
         /// <summary>The least values, or null for no bounds. An item may be minus infinity.</summary>
         public double* low;
 
-        /// <summary>The greatest values, likewise. Equal bounds fix a coordinate.</summary>
+        /// <summary>The greatest values, likewise. Equal bounds fix a coordinate, whose spread may then be 0.</summary>
         public double* high;
 
         /// <summary>1 for each coordinate that holds only whole numbers, or null for none.</summary>
