@@ -1,5 +1,9 @@
 //! Each claim of a commentary, against the rest of the run's document.
 
+use ludogen_core::catalog;
+use ludogen_core::ground::{Arena, Budget};
+use ludogen_core::job::{Pack, Player, stages};
+use ludogen_core::play::Inputs;
 use serde_json::Value;
 
 use crate::desk::{Desk, QUICK};
@@ -76,6 +80,29 @@ pub fn reach(run: &Value) -> (f64, bool) {
     )
 }
 
+/// The members of the cast that the game's own rules speak of.
+fn cast(run: &Value) -> Vec<Value> {
+    let rules = run["rules"].as_str().unwrap_or_default();
+    let sentences = || rules.split_inclusive('.');
+    let kills = |sentence: &str| sentence.contains("kill you");
+    let [avoids, collects] = match run["recipe"].as_str().unwrap() {
+        "dream" => [true; 2],
+        "maze" => [
+            sentences().any(kills),
+            sentences().any(|it| it.contains("when you collect") && !kills(it)),
+        ],
+        _ => ["enemies", "powerups"].map(|list| !items(&run[list]).is_empty()),
+    };
+    let roles = [
+        (run["recipe"] != "mine", "player", "play"),
+        (avoids, "avoids", "avoid"),
+        (collects, "collects", "collect"),
+    ];
+    let name = |role: &str| run["theme"]["cast"][role].as_str().unwrap();
+    let roles = roles.into_iter().filter(|(is_in, ..)| *is_in);
+    (roles.map(|(_, role, verb)| format!("the {} to {verb}", name(role)).into())).collect()
+}
+
 /// Panics unless every line of the commentary is a known claim, and true. Gives how many there are.
 #[track_caller]
 pub fn assert_true(run: &Value) -> usize {
@@ -94,9 +121,21 @@ pub fn assert_true(run: &Value) -> usize {
             .map(|person| person["opinion"].as_f64().unwrap_or(0.0))
     };
     let word = |reason: &str, word: &str| theme["word_reason"] == reason && theme["word"] == word;
-    let mean = |row: Option<&&Value>| {
-        let scores = row.unwrap().as_object().unwrap();
-        scores.values().map(number).sum::<f64>() / scores.len() as f64
+    let history = items(&run["fitness"]);
+    // The scores of the species that ever had one.
+    let scores = |generation: usize| -> Vec<f64> {
+        let row = history[generation].as_object().unwrap().iter();
+        let evolved = row.filter(|(id, _)| history.iter().any(|row| number(&row[id]) > 0.0));
+        evolved.map(|(_, score)| number(score)).collect()
+    };
+    let went = |generations: &str, from: &str, first: &str, last: &str| {
+        let from = from.parse::<usize>().unwrap() - 1;
+        let is_whole = |at| scores(at).len() == 1 || !scores(at).contains(&0.0);
+        let mean = |at| scores(at).iter().sum::<f64>() / scores(at).len() as f64;
+        counts(generations, &run["fitness"])
+            && (0..history.len()).position(is_whole) == Some(from)
+            && says(first, mean(from))
+            && says(last, mean(history.len() - 1))
     };
     let names = |list: &str| {
         items(&run[list])
@@ -132,7 +171,7 @@ pub fn assert_true(run: &Value) -> usize {
         ("I could make nothing of “*”, so I drew “*” by lot to think about.", &|b| word("unknown", b[0]) && theme["read_as"] == b[1]),
         ("I understood it as “*”.", &|b| theme["read_as"] == b[0]),
         ("It made me think of *.", &|b| lists(b[0], items(&theme["associations"]).into_iter().take(3))),
-        ("My cast is the * to play, the * to avoid and the * to collect.", &|b| ["player", "avoids", "collects"].iter().zip(b).all(|(role, name)| theme["cast"][role] == *name)),
+        ("My cast is *.", &|b| lists(b[0], &cast(run))),
         ("The title “*” is “*”, with “*” for “*”, which sounds like it.", &|b| run["title"] == b[0] && theme["pun"]["saying"] == b[1] && b[1].to_lowercase().contains(b[3]) && b[0].to_lowercase().contains(&b[2].to_lowercase())),
         ("The subject is grave, so I made no pun, and called it “*”.", &|b| run["title"] == b[0] && theme["title_kind"] == "grave"),
         ("I found no rhyme to pun on, so I called it “*”.", &|b| run["title"] == b[0] && theme["title_kind"] == "plain"),
@@ -150,17 +189,19 @@ pub fn assert_true(run: &Value) -> usize {
         ("I looked for a plain picture of *, of whom the story speaks neither well nor ill.", &|b| opinion(b[0]) == Some(0.0)),
         ("I put pictures of “*” before those of other tags, because the story dwells on it.", &|b| story["focus"] == b[0] && has("picture", "subject", b[0])),
         ("I placed * and *; you can reach *% of the pictures' area.", &|b| counts(b[0], &run["arrangement"]["pictures"]) && counts(b[1], &run["arrangement"]["sounds"]) && says(b[2], (100.0 * reach(run).0 + 1e-9).floor())),
-        ("I dressed the zones as *.", &|b| lists(b[0], items(&theme["zones"])) && run["zones"].is_array()),
+        ("I dressed the zones as *.", &|b| lists(b[0], items(&theme["zones"]).into_iter().zip('0'..='9').filter(|(_, digit)| run["zones"].to_string().contains(*digit)).map(|(name, _)| name))),
         ("I mined *, and ranked * first.", &|b| counts(b[0], &run["mechanics"]) && run["mechanics"][0]["name"] == b[1]),
         ("I built * for the game's own moves.", &|b| counts(b[0], &run["levels"]) && levels.iter().all(|level| level["mechanic"] == "none")),
         ("I built * around *.", &|b| counts(b[0], &run["levels"]) && names("levels").iter().all(|name| b[1].contains(name.as_str().unwrap()))),
         ("The powerups that I hid are *.", &|b| lists(b[0], names("powerups"))),
-        ("I evolved it for *, over which the best fitness went from * to *.", &|b| counts(b[0], &run["fitness"]) && says(b[1], mean(items(&run["fitness"]).first())) && says(b[2], mean(items(&run["fitness"]).last()))),
-        ("The * that I settled on score *, and *% of random plans win with them.", &|b| says(b[0], run["params"].as_object().unwrap().len() as f64) && says(b[1], number(&run["score"])) && says(b[2], 100.0 * number(&run["random_success_rate"]))),
+        ("I evolved it for *, over which the best fitness went from * to *.", &|b| went(b[0], "1", b[1], b[2])),
+        ("I evolved it for *; from generation *, the first with a score for every species, the best fitness went from * to *.", &|b| went(b[0], b[1], b[2], b[3])),
+        ("With its * it scores *, and *% of random plans win.", &|b| says(b[0], run["params"].as_object().unwrap().len() as f64) && says(b[1], number(&run["score"])) && says(b[2], 100.0 * number(&run["random_success_rate"]))),
         ("When I played it at random, I won *% of the time.", &|b| says(b[0], 100.0 * number(&run["playouts"]["random_win_rate"]))),
         ("I evolved a taste of my own: “*”", &|b| run["taste"]["sentence"] == b[0]),
         ("Only one design passed the check, so that taste had no choice to make.", &|_| counts("1", &run["taste"]["designs"])),
         ("By that taste I chose this design from * that passed the check.", &|b| counts(b[0], &run["taste"]["designs"])),
+        ("I played it through, and kept my whole plan as *.", &|b| says(b[0], inputs.len() as f64) && run["plan"].is_array()),
         ("I played it through, and kept the * that I used, which last * frames.", &|b| says(b[0], inputs.len() as f64) && says(b[1], inputs.iter().map(|input| number(&input["frames"])).sum())),
     ];
     let lines = run["commentary"].as_str().unwrap().lines();
@@ -184,6 +225,53 @@ fn every_recipe_has_a_true_commentary_without_a_theme() {
         let run = desk.json(&format!("{line} --seed 1"));
         assert!(assert_true(&run) >= 2, "{line}");
         assert!(run["theme"].is_null() && items(&run["credits"]).is_empty());
+    }
+}
+
+/// The frames that a pack's inputs take to end its games.
+fn frames_played(pack: &[u8]) -> u32 {
+    let mut registry = catalog::registry();
+    ludogen_ffi::plugins::add(ludogen_theme::TABLE.plugin(), &mut registry).unwrap();
+    let mut frames = 0;
+    for stage in stages(Pack::read(pack).unwrap().parts()) {
+        let mut block = vec![0; Player::bytes_needed(registry.library(), stage).unwrap() / 8];
+        let mut player = Player::new(registry.library(), stage, &mut block).unwrap();
+        let mut room = vec![0; 1 << 14];
+        let mut inputs = Inputs::layout(&mut Arena::new(&mut room), 1 << 12);
+        inputs
+            .read(&stage.get("inputs").unwrap(), player.game())
+            .unwrap();
+        let (inputs, budget) = (inputs.get().iter().copied(), &mut Budget::unlimited());
+        player.drive(|runner| runner.play(inputs, budget, |_, _| frames += 1));
+    }
+    frames
+}
+
+#[test]
+fn with_a_theme_it_names_only_the_cast_that_is_there_and_the_frames_that_are_played() {
+    let desk = Desk::new();
+    let mut lines = vec![
+        QUICK.to_owned(),
+        "generate metroidvania --set preset=small --set enemies=0".into(),
+        "generate maze --set across=2 --set down=1".into(),
+    ];
+    let others = desk
+        .recipes()
+        .into_iter()
+        .filter(|recipe| recipe != "puzzle");
+    lines.extend(others.map(|id| format!("generate {id} --set preset=small")));
+    for line in lines {
+        let run = desk.json(&format!("{line} --theme bees --seed 10 --out run --force"));
+        assert_true(&run);
+        let said = run["commentary"].as_str().unwrap();
+        assert!(said.contains("My cast is the bee to play"), "{said}");
+        match said.split_once("which last ") {
+            Some((_, frames)) => assert!(
+                says(frames, frames_played(&desk.read("run/pack.ludo")).into()),
+                "{line}: {said}"
+            ),
+            None => assert!(run["recipe"] == "lander" && !said.contains("jellyfish")),
+        }
     }
 }
 

@@ -2,18 +2,29 @@
 
 use super::{Record, counted, spoken};
 
+/// The table has 0 for a species that has yet to evolve, or that the user's parts stand for.
 fn evolution(record: &Record<'_>) -> Option<String> {
-    let history = record.get("fitness")?;
-    let mean = |row: usize| {
-        let scores = history.rows().nth(row)?;
-        Some(scores.clone().sum::<f64>() / scores.count() as f64)
-    };
-    let generations = history.rows().len();
-    let (first, last) = (mean(0)?, mean(generations - 1)?);
-    Some(format!(
-        "I evolved it for {}, over which the best fitness went from {first:.2} to {last:.2}.",
-        counted(generations, "generation")
-    ))
+    let rows = record.get("fitness")?.rows();
+    let rows: Vec<Vec<f64>> = rows.map(Iterator::collect).collect();
+    let mut evolved: Vec<_> = (0..rows.first()?.len()).collect();
+    evolved.retain(|species| rows.iter().any(|row| row[*species] > 0.0));
+    let is_whole = |row: &Vec<f64>| evolved.len() == 1 || evolved.iter().all(|at| row[*at] > 0.0);
+    let from = rows
+        .iter()
+        .position(is_whole)
+        .filter(|_| !evolved.is_empty())?;
+    let mean = |row: &[f64]| evolved.iter().map(|at| row[*at]).sum::<f64>() / evolved.len() as f64;
+    let (first, last) = (mean(&rows[from]), mean(rows.last()?));
+    let generations = counted(rows.len(), "generation");
+    Some(match from {
+        0 => format!(
+            "I evolved it for {generations}, over which the best fitness went from {first:.2} to {last:.2}."
+        ),
+        _ => format!(
+            "I evolved it for {generations}; from generation {}, the first with a score for every species, the best fitness went from {first:.2} to {last:.2}.",
+            from + 1
+        ),
+    })
 }
 
 fn mining(record: &Record<'_>) -> Option<String> {
@@ -52,7 +63,7 @@ fn tuning(record: &Record<'_>) -> Option<String> {
     );
     let count = counted(record.get("params")?.columns().count(), "setting");
     Some(format!(
-        "The {count} that I settled on score {score:.2}, and {:.1}% of random plans win with them.",
+        "With its {count} it scores {score:.2}, and {:.1}% of random plans win.",
         100.0 * rate
     ))
 }
@@ -85,11 +96,13 @@ fn proof(record: &Record<'_>) -> Option<String> {
     let frames = proofs
         .flat_map(|proof| (0..proof.rows().len()).filter_map(move |row| proof.cell(row, "frames")));
     let (inputs, frames) = frames.fold((0, 0.0), |(count, sum), frames| (count + 1, sum + frames));
-    (inputs > 0).then(|| {
-        format!(
-            "I played it through, and kept the {} that I used, which last {frames} frames.",
-            counted(inputs, "input")
-        )
+    let kept = counted(Some(inputs).filter(|count| *count > 0)?, "input");
+    Some(match record.get("plan") {
+        // They go on past the win, for a player who is late.
+        Some(_) => format!("I played it through, and kept my whole plan as {kept}."),
+        None => format!(
+            "I played it through, and kept the {kept} that I used, which last {frames} frames."
+        ),
     })
 }
 

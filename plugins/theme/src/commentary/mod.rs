@@ -50,6 +50,7 @@ impl Named for Commentator {
     const ID: &CStr = c"theme.commentary";
     const HELP: &CStr =
         c"Reads a pack's results and given parts, and writes `commentary`: a claim on each line.";
+    const REVISION: u32 = 2;
 }
 
 impl Tool for Commentator {

@@ -61,13 +61,65 @@ fn associations(record: &Record<'_>) -> Option<String> {
     Some(format!("It made me think of {}.", spoken(words.get(..3)?)?))
 }
 
+/// The numbers of the maze's behaviours that say what a thing is, and its bit for the player.
+const COLLECTIBLE: f64 = 2.0;
+const KILL: f64 = 4.0;
+const AT_PLAYER: f64 = 16.0;
+
+/// Whether the game has anything that is drawn as the thing to avoid, and as the thing to collect.
+fn roles(record: &Record<'_>) -> [bool; 2] {
+    let has_tile = |glyph| {
+        record
+            .get("rows")
+            .is_some_and(|rows| rows.data.contains(&glyph))
+    };
+    match record.text("game") {
+        Some("dream") => [has_tile(b'E'), has_tile(b'o')],
+        Some("metroidvania") => [
+            record
+                .get("enemies")
+                .is_some_and(|table| table.rows().len() > 0),
+            record.text("powerups/0/name").is_some(),
+        ],
+        Some("maze") => {
+            let rows = record
+                .get("behaviours")
+                .into_iter()
+                .flat_map(|table| table.rows());
+            let rows: Vec<Vec<f64>> = rows.map(Iterator::collect).collect();
+            let kinds = [1.0, 2.0, 4.0, 8.0].into_iter().zip(*b"poby");
+            let mut kinds = kinds
+                .filter(|(_, glyph)| has_tile(*glyph))
+                .map(|(kind, _)| kind);
+            let has = |start: &[f64]| rows.iter().any(|row| row.starts_with(start));
+            let kills = |kind| has(&[kind, KILL, AT_PLAYER]);
+            [
+                kinds.clone().any(kills),
+                kinds.any(|kind| has(&[kind, COLLECTIBLE]) && !kills(kind)),
+            ]
+        }
+        _ => [false; 2],
+    }
+}
+
+/// Only the roles that the game has.
 fn cast(record: &Record<'_>) -> Option<String> {
-    let [player, avoids, collects] =
-        ["player", "avoids", "collects"].map(|role| record.text(&format!("theme/cast/{role}")));
-    Some(format!(
-        "My cast is the {} to play, the {} to avoid and the {} to collect.",
-        player?, avoids?, collects?
-    ))
+    let has_player = record.get("game").or(record.get("levels/0/game")).is_some();
+    let [avoids, collects] = roles(record);
+    let roles = [
+        (has_player, "player", "play"),
+        (avoids, "avoids", "avoid"),
+        (collects, "collects", "collect"),
+    ];
+    let member = |(is_in, role, verb): (bool, _, _)| {
+        let name = record
+            .text(&format!("theme/cast/{role}"))
+            .filter(|_| is_in)?;
+        Some(format!("the {name} to {verb}"))
+    };
+    let members: Vec<_> = roles.into_iter().filter_map(member).collect();
+    let members: Vec<_> = members.iter().map(String::as_str).collect();
+    Some(format!("My cast is {}.", spoken(&members)?))
 }
 
 fn title(record: &Record<'_>) -> Option<String> {
@@ -190,9 +242,12 @@ fn arrangement(record: &Record<'_>) -> Option<String> {
 }
 
 fn zones(record: &Record<'_>) -> Option<String> {
+    let digits = record.get("zones")?.data;
+    let dresses = record.texts("theme/zones", "").into_iter().zip(b'0'..=b'9');
+    let worn = dresses.filter_map(|(dress, zone)| digits.contains(&zone).then_some(dress));
     Some(format!(
         "I dressed the zones as {}.",
-        spoken(&record.texts("theme/zones", ""))?
+        spoken(&worn.collect::<Vec<_>>())?
     ))
 }
 
