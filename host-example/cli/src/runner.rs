@@ -16,10 +16,10 @@ const SLICE: Duration = Duration::from_millis(60);
 /// The budgets that a slice may have, in units of work.
 const BUDGETS: (u64, u64) = (1 << 14, 1 << 28);
 
-/// When Ctrl-C first came.
+/// When Ctrl-C or SIGTERM first came.
 static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 
-/// From now on Ctrl-C stops a job at the end of its slice. A later one ends the process.
+/// From now on Ctrl-C or SIGTERM stops a job at the end of its slice. A later one ends the process.
 pub(crate) fn catch_interrupts() -> Result<()> {
     let handler = || {
         // Wrappers such as `timeout` deliver one signal twice, which must not cost the checkpoint.
@@ -27,6 +27,16 @@ pub(crate) fn catch_interrupts() -> Result<()> {
             std::process::exit(130);
         }
     };
+    // `ctrlc` can catch SIGTERM only together with SIGHUP, which would undo `nohup`.
+    #[cfg(unix)]
+    {
+        let signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]);
+        let mut signals = signals.map_err(Failure::refused)?;
+        let listen = move || signals.forever().for_each(|_| handler());
+        std::thread::Builder::new()
+            .spawn(listen)
+            .map_err(Failure::refused)?;
+    }
     ctrlc::set_handler(handler).map_err(Failure::refused)
 }
 

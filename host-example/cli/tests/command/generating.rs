@@ -81,20 +81,31 @@ fn a_run_that_gives_up_keeps_the_levels_that_it_finished() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_leaves_a_checkpoint_that_resumes_to_the_same_pack() {
+    stop_and_resume("INT");
+}
+
+#[cfg(unix)]
+#[test]
+fn so_does_sigterm() {
+    stop_and_resume("TERM");
+}
+
+#[cfg(unix)]
+fn stop_and_resume(signal: &str) {
     use std::process::{Command, Stdio};
 
     let desk = Desk::new();
     let generate = format!("{QUICK} --set levels=6 --set max_states=4000 --seed 1");
     let mut command = desk.command(&format!("{generate} --out 'my demo' --json"));
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    // By the time that the directory is made, Ctrl-C is caught.
+    // By the time that the directory is made, the signal is caught.
     while !desk.path("my demo").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
     let other = "my demo/puzzle-1.checkpoint";
     desk.write(other, "another run's");
     // Twice, as `timeout` sends it.
-    let interrupt = format!("kill -INT {0}; kill -INT {0}", child.id());
+    let interrupt = format!("kill -{signal} {0}; kill -{signal} {0}", child.id());
     Command::new("sh")
         .args(["-c", &interrupt])
         .status()
