@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use ludogen_sdk::{Result, error, fail};
 
 /// The largest feed, article, manifest or list, in MiB.
@@ -22,9 +23,10 @@ pub fn read(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, or whatever the byte-order mark says. Its lines end in `\n`.
-pub fn text(bytes: &[u8]) -> Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
+/// Text in the encoding of its byte-order mark, or else the one that HTTP gave, or else UTF-8.
+/// Its lines end in `\n`.
+pub fn text(bytes: &[u8], served: Option<&'static Encoding>) -> Result<String> {
+    match served.unwrap_or(UTF_8).decode(bytes) {
         (text, _, false) if !text.contains('\0') => {
             Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
         }
@@ -33,7 +35,7 @@ pub fn text(bytes: &[u8]) -> Result<String> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    text(&read(path, TEXT_LIMIT)?).map_err(|error| error.within(path.display()))
+    text(&read(path, TEXT_LIMIT)?, None).map_err(|error| error.within(path.display()))
 }
 
 /// Someone else's text on one line, and at most so many characters of it.

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use encoding_rs::Encoding;
 use ludogen_sdk::{Result, error, fail};
 use ureq::http::Uri;
 use ureq::tls::TlsConfig;
 
 pub struct Web {
     pub timeout: Duration,
+    user_agent: String,
 }
 
 pub struct Reply {
     pub status: u16,
     /// The seconds that the server asks a client to wait.
     pub retry_after: Option<u64>,
+    /// The `charset` of its content type.
+    pub encoding: Option<&'static Encoding>,
     pub body: Vec<u8>,
 }
 
@@ -26,8 +30,25 @@ pub fn is_url(place: &str) -> bool {
 }
 
 impl Web {
-    pub fn new(timeout: Duration) -> Self {
-        Self { timeout }
+    /// `contact` is how a site's operators can reach the user, or empty.
+    pub fn new(timeout: Duration, contact: &str) -> Result<Self> {
+        let mut user_agent = concat!("Ludogen/", env!("CARGO_PKG_VERSION")).to_owned();
+        if !contact.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            fail!(
+                BadValue,
+                "`contact` goes in an HTTP header, so it must be printable ASCII, such as an email address or a URL"
+            );
+        } else if !contact.is_empty() {
+            let escaped = contact
+                .replace('\\', r"\\")
+                .replace('(', r"\(")
+                .replace(')', r"\)");
+            user_agent += &format!(" ({escaped})");
+        }
+        Ok(Self {
+            timeout,
+            user_agent,
+        })
     }
 
     /// Any reply of at most so many MiB. A secure address is never redirected to a plain one.
@@ -49,7 +70,7 @@ impl Web {
                     .unversioned_rustls_crypto_provider(crypto)
                     .build(),
             )
-            .user_agent(concat!("Ludogen/", env!("CARGO_PKG_VERSION")))
+            .user_agent(&self.user_agent)
             .timeout_global(Some(self.timeout))
             .https_only(uri.scheme_str() == Some("https"))
             .max_redirects(5)
@@ -68,6 +89,8 @@ impl Web {
         Ok(Reply {
             status: reply.status().as_u16(),
             retry_after: wait.and_then(|wait| wait.to_str().ok()?.parse().ok()),
+            encoding: (reply.body().charset())
+                .and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes())),
             body: reply
                 .body_mut()
                 .with_config()
@@ -77,14 +100,14 @@ impl Web {
         })
     }
 
-    /// The body of a reply that succeeded. An error names the address.
-    pub fn download(&self, url: &str, mebibytes: u64) -> Result<Vec<u8>> {
-        let body = self
+    /// A reply that succeeded. An error names the address.
+    pub fn download(&self, url: &str, mebibytes: u64) -> Result<Reply> {
+        let reply = self
             .get(url, &[], mebibytes)
             .and_then(|reply| match reply.status {
-                200 => Ok(reply.body),
+                200 => Ok(reply),
                 status => fail!(NoFile, "the server answered with status {status}"),
             });
-        body.map_err(|error| error.within(format_args!("{url:.160}")))
+        reply.map_err(|error| error.within(format_args!("{url:.160}")))
     }
 }

@@ -94,7 +94,29 @@ fn atom_markup_and_other_encodings_give_the_same_story() {
     let atom = "<feed xmlns='http://www.w3.org/2005/Atom'><entry><title>Café &amp; bees</title><category term='Bees'/>\
         <content type='html'>&lt;p>Honey from France.&lt;/p></content></entry></feed>";
     let windows = format!("\u{feff}{}", rss.replace('\n', "\r\n"));
-    for bytes in [rss.into_bytes(), latin, atom.into(), windows.into()] {
+    let prefixed = (atom.replace("</", "\0").replace('<', "<a:"))
+        .replace('\0', "</a:")
+        .replace("xmlns", "xmlns:a");
+    let borrowing = rss.replace(
+        "<category>",
+        "<a:title xmlns:a='http://www.w3.org/2005/Atom'>Other</a:title><category>",
+    );
+    let named = rss.replace("?>", " encoding=\"UTF-16\"?>");
+    let wide =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    for bytes in [
+        wide(&windows, u16::to_le_bytes),
+        wide(&format!("\u{feff}{named}"), u16::to_be_bytes),
+        wide(&format!("\u{feff}{prefixed}"), u16::to_le_bytes),
+        wide(&named, u16::to_le_bytes),
+        named.into(),
+        prefixed.into(),
+        borrowing.into(),
+        rss.into_bytes(),
+        latin,
+        atom.into(),
+        windows.into(),
+    ] {
         let brief = Desk::new()
             .write("feed.xml", bytes)
             .brief("feed=@feed.xml")

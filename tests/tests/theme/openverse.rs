@@ -15,6 +15,8 @@ struct Mock {
     url: String,
     /// The path and query of each request.
     asked: Arc<Mutex<Vec<String>>>,
+    /// The lines of every request's head.
+    heads: Arc<Mutex<Vec<String>>>,
 }
 
 impl Mock {
@@ -24,8 +26,9 @@ impl Mock {
         let mock = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
             asked: Arc::default(),
+            heads: Arc::default(),
         };
-        let (url, asked) = (mock.url.clone(), mock.asked.clone());
+        let (url, asked, heads) = (mock.url.clone(), mock.asked.clone(), mock.heads.clone());
         thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let head: Vec<_> = BufReader::new(&stream)
@@ -34,6 +37,7 @@ impl Mock {
                     .take_while(|line| !line.is_empty())
                     .collect();
                 let (url, path) = (url.clone(), head[0].split(' ').nth(1).unwrap().to_owned());
+                heads.lock().unwrap().extend(head);
                 let before = asked.lock().unwrap().len();
                 asked.lock().unwrap().push(path.clone());
                 thread::spawn(move || {
@@ -239,4 +243,39 @@ fn only_what_is_asked_for_is_fetched() {
         ("owl", vec!["/news".to_owned()])
     );
     desk.refuses(&format!("feed={url}/gone"), "status 404");
+}
+
+#[test]
+fn a_feed_or_an_article_is_read_in_the_charset_that_only_http_gives() {
+    let mock = Mock::start(|_, path, _| {
+        let text = match path {
+            "/feed" => feed(&[["Café opens", "Bees came.", "Bees"]]),
+            _ => "Café opens\nBees came.".into(),
+        };
+        (
+            "200 OK\r\nContent-Type: application/rss+xml; charset=\"ISO-8859-1\"",
+            text.chars().map(|c| c as u8).collect(),
+        )
+    });
+    for source in ["feed", "article"] {
+        let brief = Desk::new().brief(&format!("{source}={}/{source}", mock.url));
+        assert_eq!(brief.unwrap().text("story/headline"), "Café opens");
+    }
+}
+
+#[test]
+fn every_request_carries_the_contact_as_text() {
+    let mock = Mock::start(|url, path, _| match path.starts_with("/v1/") {
+        true => page(url, 1, &[("cat.bmp", "")]),
+        false => ("200 OK", picture(9)),
+    });
+    mock.brief("contact=Ada (ada@example.org)");
+    let heads = mock.heads.lock().unwrap().clone();
+    let is_ours = |line: &&String| {
+        line.to_lowercase().starts_with("user-agent: ludogen/")
+            && line.ends_with(r" (Ada \(ada@example.org\))")
+    };
+    assert!(!mock.asked("/v1/").is_empty() && mock.asked("/v1/") != mock.asked("/"));
+    assert_eq!(heads.iter().filter(is_ours).count(), mock.asked("/").len());
+    Desk::new().refuses("theme=cat,contact=a\rb", "printable ASCII");
 }

@@ -51,6 +51,9 @@ pub(crate) struct Options {
     /// The most that one download may take [default: 20]
     #[arg(long, value_name = "SECONDS", requires = "subject")]
     timeout: Option<String>,
+    /// How a site can reach you, sent with each download; Wikimedia asks for it
+    #[arg(long, value_name = "EMAIL_OR_URL", requires = "subject")]
+    contact: Option<String>,
     /// Use the theme and media of an earlier pack again
     #[arg(long, value_name = "PACK", conflicts_with = "subject")]
     brief: Option<PathBuf>,
@@ -96,6 +99,7 @@ impl Options {
             ("online", yes(self.online)),
             ("openverse", self.openverse.clone()),
             ("timeout", self.timeout.clone()),
+            ("contact", self.contact.clone()),
         ] {
             match value {
                 Some(value) if value.trim().is_empty() => {

@@ -106,6 +106,7 @@ impl Named for Briefer {
         &Param::text(c"online", c"no", c"Whether to search Openverse for media.").choice(NO_OR_YES),
         &Param::text(c"openverse", c"https://api.openverse.org", c"Where the Openverse API is."),
         &Param::text(c"timeout", c"20", c"The most seconds that one download may take.").real(0.1, 600.0),
+        &Param::text(c"contact", c"", c"An email address or URL for the User-Agent, which sites such as Wikimedia ask for."),
         &Param::text(c"recipe", c"", c"The recipe that the brief is for, which says what media it needs."),
         &Param::text(c"zones", c"4", c"How many zones a maze has.").int(1, 10),
         &Param::text(c"seed", c"0", c"The same seed and sources give the same brief."),
@@ -139,7 +140,10 @@ impl Tool for Briefer {
             );
         }
         let (stream, recipe) = (Stream::new(seed), host.text(c"recipe"));
-        let web = Web::new(Duration::from_secs_f64(host.number(c"timeout")));
+        let web = Web::new(
+            Duration::from_secs_f64(host.number(c"timeout")),
+            host.text(c"contact"),
+        )?;
         let mut notes = Vec::new();
         // Whatever can be refused is read before a story is remembered as told.
         let sayings = path(c"sayings").map(files::read_text).transpose()?;

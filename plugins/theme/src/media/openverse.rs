@@ -193,6 +193,7 @@ impl<'w> Openverse<'w> {
                 let bytes = self
                     .web
                     .download(&work.url, MAX_SIZE)
+                    .map(|reply| reply.body)
                     .map_err(|error| error.to_string());
                 match bytes.and_then(|bytes| {
                     prepare(bytes, role).map_err(|why| format!("{:.160}: {why}", work.url))

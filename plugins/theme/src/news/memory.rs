@@ -1,9 +1,9 @@
 //! The file of the stories that have been told. It is replaced whole, or left as it is.
 
+mod file;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::Path;
 
 use ludogen_sdk::{Result, error, fail};
@@ -79,9 +79,8 @@ impl Memory {
             )
         };
         let text = match path.exists() {
-            true => {
-                files::text(&files::read(path, SIZE_LIMIT)?).map_err(|cause| damaged(&cause))?
-            }
+            true => files::text(&files::read(path, SIZE_LIMIT)?, None)
+                .map_err(|cause| damaged(&cause))?,
             false => String::new(),
         };
         if text.trim().is_empty() {
@@ -109,45 +108,22 @@ impl Memory {
         })
     }
 
-    fn write(&self, path: &Path) -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.write_all((serde_json::to_string_pretty(self)? + "\n").as_bytes())?;
-        if let Ok(old) = fs::metadata(path) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_data()?;
-        Ok(draft.persist(path).map(drop)?)
-    }
-
     /// Reads the file, and writes it back if `change` succeeds. Runs that share it take turns.
     pub fn update<T>(path: &Path, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let failed = |cause| {
+        let failed = |cause: std::io::Error| {
             error!(
                 NoFile,
                 "{}: cannot keep the memory file: {cause}",
                 path.display()
             )
         };
-        // A link is to go on pointing at the memory.
-        let real = if path.is_symlink() {
-            path.canonicalize().map_err(failed)?
-        } else {
-            path.into()
+        let update = |real: &Path| {
+            let mut memory = Self::read(real)?;
+            let result = change(&mut memory)?;
+            let text = serde_json::to_string_pretty(&memory).map_err(|e| failed(e.into()))?;
+            file::replace(real, &(text + "\n")).map_err(failed)?;
+            Ok(result)
         };
-        let mut name = real.clone().into_os_string();
-        name.push(".lock");
-        let mut lock = fd_lock::RwLock::new(
-            File::options()
-                .append(true)
-                .create(true)
-                .open(name)
-                .map_err(failed)?,
-        );
-        let _turn = lock.write().map_err(failed)?;
-        let mut memory = Self::read(&real)?;
-        let result = change(&mut memory)?;
-        memory.write(&real).map_err(failed)?;
-        Ok(result)
+        file::in_turn(path, update).map_err(failed)?
     }
 }

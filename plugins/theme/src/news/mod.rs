@@ -4,6 +4,7 @@ mod choice;
 mod memory;
 mod names;
 mod reading;
+mod xml;
 
 pub use choice::{Choice, choose};
 pub use reading::{article, feed};

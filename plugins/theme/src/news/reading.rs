@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use ludogen_sdk::{Result, fail};
 use nanohtml2text::html2text;
 
-use super::Story;
+use super::{Story, xml};
 use crate::files::{self, TEXT_LIMIT};
 use crate::lexicon::{Word, words_of};
 use crate::web::{Web, is_url};
@@ -14,10 +15,13 @@ use crate::web::{Web, is_url};
 /// How many of a feed's stories are read, from the top.
 const MAX_STORIES: usize = 200;
 
-fn fetch(place: &str, web: &Web) -> Result<Vec<u8>> {
+/// Its bytes, and the encoding that HTTP gives them.
+fn fetch(place: &str, web: &Web) -> Result<(Vec<u8>, Option<&'static Encoding>)> {
     match is_url(place) {
-        true => web.download(place, TEXT_LIMIT),
-        false => files::read(Path::new(place), TEXT_LIMIT),
+        true => web
+            .download(place, TEXT_LIMIT)
+            .map(|reply| (reply.body, reply.encoding)),
+        false => Ok((files::read(Path::new(place), TEXT_LIMIT)?, None)),
     }
 }
 
@@ -98,12 +102,16 @@ fn sort_tags(stories: &mut [Story]) {
 }
 
 pub fn feed(place: &str, web: &Web) -> Result<Vec<Story>> {
-    let bytes = fetch(place, web)?;
+    let (bytes, served) = fetch(place, web)?;
     let refuse = |cause: &dyn std::fmt::Display| {
         fail!(
             BadValue,
-            "{place:.120}: this is not a well-formed RSS or Atom feed in UTF-8 or the encoding that it names: {cause}"
+            "{place:.120}: this is not a well-formed RSS or Atom feed: {cause}"
         )
+    };
+    let bytes = match xml::plain(&bytes, served) {
+        Ok(bytes) => bytes,
+        Err(cause) => return refuse(&cause),
     };
     let mut stories: Vec<_> = match rss::Channel::read_from(&bytes[..]) {
         Ok(channel) => channel
@@ -157,7 +165,8 @@ fn without_front_matter(text: &str) -> Option<String> {
 /// An article's first line is its headline, and a line that begins with `Tags:` lists its tags.
 /// Of a web page, what comes before its first heading is left out.
 pub fn article(place: &str, web: &Web, may_be_grave: bool) -> Result<Story> {
-    let mut text = files::text(&fetch(place, web)?).map_err(|error| error.within(place))?;
+    let (bytes, served) = fetch(place, web)?;
+    let mut text = files::text(&bytes, served).map_err(|error| error.within(place))?;
     if text.trim_start().starts_with('<') {
         text = plain(&text[text.to_ascii_lowercase().find("<h1").unwrap_or(0)..]);
     } else if let Some(markdown) = without_front_matter(&text) {
