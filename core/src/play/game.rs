@@ -229,6 +229,19 @@ pub trait Game: Searchable + Sync {
         false
     }
 
+    /// Whether a state from which the player can neither win nor die is a fault in a level. In a
+    /// discrete game, such dead ends are usually the puzzle.
+    #[doc(hidden)]
+    fn minds_traps(&self) -> bool {
+        !self.info().discrete
+    }
+
+    /// Whether, with no mechanic, the body never passes or breaks a solid tile.
+    #[doc(hidden)]
+    fn walls_hold(&self) -> bool {
+        false
+    }
+
     /// The parameters that suit it, as lines of `key=value`. Presets and users override them.
     fn defaults(&self) -> &'static str {
         ""
