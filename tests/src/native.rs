@@ -7,10 +7,16 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// The root of the repository.
 pub fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+    // Cargo sets it at run time too, and `.ci/api/breaks` points it at a copy.
+    static ROOT: LazyLock<PathBuf> = LazyLock::new(|| {
+        let tests = std::env::var_os("CARGO_MANIFEST_DIR");
+        PathBuf::from(tests.unwrap_or(env!("CARGO_MANIFEST_DIR").into())).join("..")
+    });
+    &ROOT
 }
 
 /// Where Cargo put the running test and the libraries that it depends on.

@@ -309,6 +309,7 @@ fn powerups_keep_to_the_fields_and_modifiers_that_are_allowed() {
         &[],
     )
     .unwrap();
+    assert!(results(&pack).groups("powerups").count() >= 2);
     for powerup in results(&pack).groups("powerups") {
         let mechanic = powerup.text("mechanic").unwrap();
         assert!(

@@ -97,10 +97,18 @@ fn the_headers_only_grow_and_the_library_exports_every_function() {
             assert!(items.contains(item), "{release:?} had `{item}`");
         }
         for (name, fields) in &old_structs {
+            let today = structs.get(name).map_or(&[][..], Vec::as_slice);
             assert!(
-                structs[name].starts_with(fields),
+                today.starts_with(fields),
                 "`{name}` may only grow at its end"
             );
+            // A program cannot say which form it has of a struct with no size, or inside another.
+            let short = name.split_whitespace().last().unwrap();
+            let is_inside =
+                |field: &String| field.split(' ').any(|it| it == short) && !field.contains('*');
+            if fields[0] != "uint32_t size" || old_structs.values().flatten().any(is_inside) {
+                assert_eq!(today, fields, "`{name}` may not grow");
+            }
         }
     }
     #[allow(unsafe_code)]

@@ -202,6 +202,7 @@ fn a_level_is_made_of_the_user_s_templates() {
     let post = ["....", ".##.", ".##.", "...."];
     let settings = "preset=small\nwidth=18\nheight=14";
     let pack = generate("arcade", 1, settings, &drawing("templates", &post)).unwrap();
+    assert_eq!(rows(&pack).height(), 14);
     for (y, row) in rows(&pack).rows().enumerate().skip(1).take(12) {
         for (x, tile) in row[1..17].iter().enumerate() {
             assert_eq!(*tile == b'#', post[(y - 1) % 4].as_bytes()[x % 4] == b'#');

@@ -216,7 +216,16 @@ fn a_template_with_a_sealed_pocket_is_left_out() {
     let pocket = [".....", ".###.", ".#.#.", ".###.", "....."];
     let cup = [".....", ".###.", ".#.#.", ".#.#.", "....."];
     let given = drawing("templates", &[pocket, cup].concat());
-    generate("arcade", 1, "preset=small\nwidth=17\nheight=12", &given).unwrap();
+    for seed in 1..=4 {
+        let pack = generate("arcade", seed, "preset=small\nwidth=17\nheight=12", &given).unwrap();
+        let is_wall = |x, y| rows(&pack).get(x, y) == Some(b'#');
+        // Inside the border are three templates by two. A cup has one gap in its ring, however turned.
+        for (x, y) in [3, 8, 13].into_iter().flat_map(|x| [(x, 3), (x, 8)]) {
+            let around = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+            let walls = around.into_iter().filter(|(x, y)| is_wall(*x, *y)).count();
+            assert_eq!((is_wall(x, y), walls), (false, 3), "seed {seed}: {x}, {y}");
+        }
+    }
 }
 
 #[test]

@@ -107,9 +107,10 @@ impl Desk {
             .unwrap()
             .iter()
             .filter_map(|recipe| recipe["id"].as_str());
-        ids.filter(|id| !["mine", "solve"].contains(id))
-            .map(String::from)
-            .collect()
+        let ids = ids.filter(|id| !["mine", "solve"].contains(id));
+        let ids: Vec<_> = ids.map(String::from).collect();
+        assert!(ids.len() >= 6, "{ids:?}");
+        ids
     }
 
     /// Checks that a command is refused as bad input, in these words, and prints no result.

@@ -47,6 +47,7 @@ fn every_verdict_agrees_and_every_proof_replays() {
             }
         }
     }
+    assert!(replays >= 2 * expected.len(), "{replays}");
     println!(
         "{} verdicts agree, and {replays} proofs replay",
         2 * expected.len()

@@ -42,6 +42,7 @@ fn a_themed_maze_needs_no_set_up_and_its_media_go_wherever_it_does() {
             && page.contains("\"cues\":[[")
     );
 
+    assert!(paths(&run).count() >= 5);
     for format in ["gltf", "tiled"] {
         desk.run(&format!("export game --format {format} --out {format}"))
             .ends(0, &[]);
