@@ -8,7 +8,7 @@ find_program(LUDOGEN_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo
 if(NOT LUDOGEN_CARGO)
   message(FATAL_ERROR "Building Ludogen needs Rust. Install it, or set LUDOGEN_CARGO to the path of cargo.")
 endif()
-set(LUDOGEN_PROFILE release CACHE STRING "Cargo's profile. Searches are slow unless they are optimised.")
+set(LUDOGEN_PROFILE dist CACHE STRING "Cargo's profile. Searches are slow unless they are optimised.")
 set(LUDOGEN_RUST_TARGET "" CACHE STRING "The Rust target, when it is not this machine's")
 set(LUDOGEN_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
 set(LUDOGEN_CARGO_FLAGS "" CACHE STRING "A list of more options for cargo build, such as --offline")

@@ -15,7 +15,6 @@ mod json;
 mod out_dir;
 mod page;
 mod parts;
-mod picture;
 mod play;
 mod plugins;
 mod progress;
@@ -32,6 +31,7 @@ mod theme;
 use std::process::ExitCode;
 
 use clap::Parser;
+use ludogen_picture as picture;
 
 fn main() -> ExitCode {
     match commands::run(args::Cli::parse()) {

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use crate::args::Out;
 use crate::failure::{Failure, InFile, Result};
+use crate::figure;
 use crate::files::{self, PACK};
-use crate::picture::Painter;
 use crate::summary::{DRAWN, Summary};
 use crate::{page, parts};
 
@@ -80,7 +80,7 @@ impl<'a> OutDir<'a> {
             files::replace(&self.path.join(name), &text)?;
         }
         let drawn = summary.levels.par_iter().map(|level| {
-            let painter = Painter::of(library, level);
+            let painter = figure::painter(library, level);
             let name = painter.as_ref().map(|painter| -> Result<_> {
                 let name = level.file_name("png");
                 files::replace(&self.path.join(&name), &painter.png()?)?;

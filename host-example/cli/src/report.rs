@@ -4,7 +4,7 @@ use anstyle::Style;
 use ludogen_core::play::Library;
 
 use crate::console::inert;
-use crate::figure::Figure;
+use crate::figure;
 use crate::sketch;
 use crate::summary::{Entry, Summary};
 
@@ -65,7 +65,7 @@ pub(crate) fn text(summary: &Summary<'_>, library: Library<'_>) -> String {
             ));
         }
         lines.extend(level.entry.rules().iter().map(|rule| format!("- {rule}")));
-        if let Some(figure) = Figure::of(library, level.parts) {
+        if let Some(figure) = figure::of(library, level.parts) {
             lines.extend(sketch::draw(&figure));
             has_toggles |= figure.path.iter().any(|step| step.is_toggle);
         }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::console::{inert, quoted};
 use crate::json;
-use crate::theme::{Dress, Framing, Media};
+use crate::theme::{self, Dress, Framing, Media};
 
 /// The grids that flags of the same name give, and the files in which the page's command finds them.
 pub(crate) const DRAWN: [(&str, &str); 2] = [
@@ -217,7 +217,7 @@ impl<'a> Summary<'a> {
     pub fn dressed(mut self, media: Media) -> Self {
         let theme = &self.framing.theme;
         for level in self.levels.iter_mut().filter(|_| !theme.is_null()) {
-            level.dress = Some(Dress::of(theme, &media, (level.parts, &level.entry.0)).into());
+            level.dress = Some(theme::dress(theme, &media, (level.parts, &level.entry.0)).into());
         }
         Self { media, ..self }
     }

@@ -7,7 +7,7 @@ use ludogen_core::play::Tiles;
 use super::Host;
 use crate::args::Solve;
 use crate::failure::{InFile, Result};
-use crate::figure::Figure;
+use crate::figure;
 use crate::given::LevelFile;
 use crate::report::BOLD;
 use crate::runner::{self, Runner};
@@ -62,7 +62,7 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
                 out.extend("", pack.given())?;
                 out.copy("inputs", &proof)
             })?;
-            let figure = Figure::of(registry.library(), Parts::read(&stage)?);
+            let figure = figure::of(registry.library(), Parts::read(&stage)?);
             text.extend(figure.iter().flat_map(sketch::draw));
             text.extend((!mechanic.is_empty()).then(sketch::legend));
         }

@@ -6,7 +6,7 @@ use ludogen_core::play::{FREE, Game, GameInfo, Library, Role};
 
 use super::{File, one_line};
 use crate::failure::{Failure, Result};
-use crate::figure::{CELL, Figure, Thing};
+use crate::figure::{self, CELL, Figure, Thing};
 use crate::import::{GAME, PARTS, PLACED};
 use crate::picture::{self, Painter};
 use crate::summary::{Level, Summary};
@@ -176,12 +176,12 @@ impl<'a> Atlas<'a> {
             side: side.clamp(8, 128) as usize,
             kinds: declared(info),
             maps: Vec::new(),
-            painter: Painter::of(library, first).ok_or_else(|| no_tiles(first))?,
+            painter: figure::painter(library, first).ok_or_else(|| no_tiles(first))?,
         };
         for level in &summary.levels {
             let grid = level.parts.get("rows").and_then(|part| part.grid());
             let map = atlas.map(level, grid.ok_or_else(|| no_tiles(level))?, game)?;
-            atlas.take_looks(&map, Figure::of(library, level.parts));
+            atlas.take_looks(&map, figure::of(library, level.parts));
             atlas.maps.push(map);
         }
         Ok(atlas)

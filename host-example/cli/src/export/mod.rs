@@ -13,6 +13,7 @@ use atlas::Atlas;
 
 use crate::args::Format;
 use crate::failure::{Failure, Result};
+use crate::figure;
 use crate::picture::Painter;
 use crate::summary::Summary;
 use crate::{json, parts, report};
@@ -77,7 +78,7 @@ pub(crate) fn files(
             };
             Ok((
                 level.file_name(extension),
-                draw(&Painter::of(library, level).ok_or_else(absent)?)?,
+                draw(&figure::painter(library, level).ok_or_else(absent)?)?,
             ))
         });
         files.collect()
@@ -99,7 +100,7 @@ pub(crate) fn files(
             "pack.json".into(),
             &json::document(&summary.pack),
         )]),
-        Format::Png => drawn("png", &Painter::png),
+        Format::Png => drawn("png", &|painter| Ok(painter.png()?)),
         Format::Tiled => tiled::files(&Atlas::of(summary, library)?),
         Format::Ldtk => ldtk::files(&Atlas::of(summary, library)?),
         Format::Gltf => drawn("gltf", &|painter| Ok(gltf::model(painter, &summary.title))),

@@ -21,8 +21,8 @@ pub(crate) use window::Window;
 
 use crate::console::inert;
 use crate::failure::{Failure, Result};
+use crate::figure;
 use crate::inputs::{self, Typed};
-use crate::picture::Painter;
 use crate::replay::{self, Replay};
 use crate::study::{self, Event, Log};
 use crate::summary::Stage;
@@ -43,7 +43,7 @@ fn with_round<T>(
     play: impl FnOnce(&mut Round<'_, '_>) -> Result<T>,
 ) -> Result<T> {
     let Stage { summary, level } = *stage;
-    let painter = Painter::of(library, level);
+    let painter = figure::painter(library, level);
     replay::with_player(library, level.parts, |player| {
         play(&mut Round {
             window,

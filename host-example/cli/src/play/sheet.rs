@@ -2,36 +2,16 @@
 
 use tiny_skia::Pixmap;
 
-use crate::picture::{Font, PATH_ON, WHITE, mix, rgb};
+use crate::picture::{Font, PATH_ON, WHITE, panel};
 
 pub(super) const PLAIN: u32 = 0xdfe4f0;
 pub(super) const FAINT: u32 = 0x939db5;
 pub(super) const BRIGHT: u32 = PATH_ON;
 
-const PANEL: u32 = 0x141824;
-const EDGE: u32 = 0x4a5575;
-
 /// The pixels that the bars take, above the level and below it.
 pub(super) const BARS: [usize; 2] = [36, 60];
 const PAD: usize = 16;
 const WIDEST: usize = 860;
-
-/// A panel with an edge, through which the level shows a little.
-fn panel(canvas: &mut Pixmap, [left, top]: [usize; 2], [width, height]: [usize; 2]) {
-    let stride = canvas.width() as usize;
-    let (pixels, _) = canvas.data_mut().as_chunks_mut::<4>();
-    for (y, row) in pixels
-        .chunks_exact_mut(stride)
-        .skip(top)
-        .take(height)
-        .enumerate()
-    {
-        for (x, [colour @ .., _]) in row.iter_mut().skip(left).take(width).enumerate() {
-            let is_edge = [0, width - 1].contains(&x) || [0, height - 1].contains(&y);
-            *colour = mix(*colour, rgb(if is_edge { EDGE } else { PANEL }), 242);
-        }
-    }
-}
 
 /// What stands in the bars.
 pub(super) struct Bars<'a> {

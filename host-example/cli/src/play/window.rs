@@ -98,10 +98,7 @@ impl Window {
     }
 
     pub(super) fn set(&mut self, canvas: &Pixmap) {
-        let (colours, _) = canvas.data().as_chunks::<4>();
-        for (pixel, colour) in self.pixels.iter_mut().zip(colours) {
-            *pixel = u32::from_be_bytes(*colour) >> 8;
-        }
+        crate::picture::pack_colours(canvas, &mut self.pixels);
     }
 
     /// Shows the picture until the next tick, and says whether the window needs a new one.

@@ -9,7 +9,7 @@ mod speaker;
 mod stagehand;
 
 pub(crate) use brief::{Briefed, Options};
-pub(crate) use dress::{Dress, texel};
+pub(crate) use dress::{Dress, dress};
 pub(crate) use framing::Framing;
 pub(crate) use media::Media;
 pub(crate) use stagehand::Stagehand;

@@ -7,8 +7,8 @@ use ludogen_core::play::Form;
 use tiny_skia::Pixmap;
 
 use super::{INK, OVERHANG, Painter, Rgb, WHITE, mix, of_tag, rgb};
+use crate::dress::texel;
 use crate::figure::{CELL, Figure, Point, Thing};
-use crate::theme::texel;
 
 /// The distance to the screen, in half widths: a field of view of 80°.
 const LENS: f32 = 1.19;
@@ -74,7 +74,7 @@ impl Gaze {
     }
 }
 
-pub(crate) struct Eyes {
+pub struct Eyes {
     faces: Vec<Face>,
     /// The tint of each cell's floor, row by row.
     tints: Vec<Option<Rgb>>,

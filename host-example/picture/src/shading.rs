@@ -11,16 +11,16 @@ use crate::figure::{CELL, Figure};
 const CRUST: f32 = 0.85 * CELL;
 
 /// Red, green and blue.
-pub(crate) type Rgb = [u8; 3];
+pub type Rgb = [u8; 3];
 
-pub(crate) fn rgb(colour: u32) -> Rgb {
+pub fn rgb(colour: u32) -> Rgb {
     let [_, rgb @ ..] = colour.to_be_bytes();
     rgb
 }
 
 /// `share` is out of 255.
 #[inline]
-pub(crate) fn mix(from: Rgb, to: Rgb, share: u8) -> Rgb {
+pub fn mix(from: Rgb, to: Rgb, share: u8) -> Rgb {
     let (share, rest) = (u16::from(share), u16::from(!share));
     let mixed = |i: usize| ((u16::from(from[i]) * rest + u16::from(to[i]) * share) / 255) as u8;
     [mixed(0), mixed(1), mixed(2)]

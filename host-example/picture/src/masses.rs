@@ -8,7 +8,7 @@ use super::brush::corners;
 use crate::figure::{CELL, Figure, Point, Thing, distance};
 
 /// The plane, cut along every edge of a solid rectangle into pieces that are full or empty.
-pub(crate) struct Masses {
+pub struct Masses {
     cuts: [Vec<i32>; 2],
     /// Row by row. The piece at a column and row starts at those cuts.
     is_full: Vec<bool>,
@@ -132,15 +132,12 @@ impl Masses {
 
 #[cfg(test)]
 mod tests {
-    use ludogen_core::ground::{Grid, Parts};
-    use ludogen_core::play::Library;
+    use ludogen_core::ground::Grid;
 
     use super::*;
 
     fn corner_counts(width: usize, tiles: &[u8]) -> Vec<usize> {
-        let stage = crate::parts::stored(512, |out| out.grid("rows", Grid::new(width, tiles)));
-        let figure = Figure::of(Library::default(), Parts::read(&stage.unwrap()).unwrap());
-        let outlines = Masses::of(&figure.unwrap()).outlines();
+        let outlines = Masses::of(&Figure::of_grid(Grid::new(width, tiles))).outlines();
         outlines.iter().map(Vec::len).collect()
     }
 

@@ -6,7 +6,7 @@ use tiny_skia::Pixmap;
 use super::{mix, rgb};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Font(RasterHeight);
+pub struct Font(RasterHeight);
 
 impl Font {
     pub const BODY: Self = Self(RasterHeight::Size20);

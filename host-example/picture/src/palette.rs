@@ -2,17 +2,17 @@
 
 use super::moves::has_sign;
 
-pub(crate) const PATH_OFF: u32 = 0xeaf6ff;
-pub(crate) const PATH_ON: u32 = 0xffc247;
-pub(crate) const INK: u32 = 0x0a0c14;
-pub(crate) const WHITE: u32 = 0xffffff;
+pub const PATH_OFF: u32 = 0xeaf6ff;
+pub const PATH_ON: u32 = 0xffc247;
+pub const INK: u32 = 0x0a0c14;
+pub const WHITE: u32 = 0xffffff;
 pub(super) const HAZARD: u32 = 0xff5468;
 pub(super) const HAZARD_SHADE: u32 = 0xb92f4c;
 pub(super) const EXIT: u32 = 0x62f5a6;
 pub(super) const PLAYER: u32 = 0xfff4dc;
 
 /// The colours of a world.
-pub(crate) struct Palette {
+pub struct Palette {
     /// At the top and at the bottom.
     pub sky: [u32; 2],
     /// Deep inside a solid, near its edge, and where light falls on it.
@@ -47,7 +47,7 @@ impl Palette {
 }
 
 /// The colour of a tag. One that has no look of its own may name a colour, as `red enemy` does.
-pub(crate) fn of_tag(tag: &str) -> u32 {
+pub fn of_tag(tag: &str) -> u32 {
     const TOKENS: [u32; 7] = [
         0xffd166, 0x6ec6ff, 0xc792ff, 0xff9f5a, 0x5fe0d0, 0xff8fc7, 0xc3e56a,
     ];

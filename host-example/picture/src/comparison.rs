@@ -1,11 +1,12 @@
 //! A recording beside its fit: the whole level, and some seconds of it from close by.
 
+use std::io::Result;
+
 use tiny_skia::{Color, Pixmap};
 
 use super::brush::{Brush, Crop, disc, flat, line};
 use super::palette::{INK, PATH_OFF, PATH_ON};
 use super::{Font, Painter, opaque_png, paste, rgb};
-use crate::failure::Result;
 use crate::figure::{CELL, Point, distance};
 
 /// The close views, across and down, and the side of each in pixels.
@@ -18,7 +19,7 @@ const TALLEST: f32 = 640.0;
 const FAINT: u32 = 0x9aa7b8;
 
 /// The middle of the hero in each frame of a stretch of play, in a figure's lengths.
-pub(crate) struct Window {
+pub struct Window {
     pub recorded: Vec<Point>,
     pub fitted: Vec<Point>,
     /// Where it is in its file.

@@ -77,7 +77,7 @@ pub(super) fn polygons<P: AsRef<[Point]>>(polygons: &[P], radius: f32) -> Outlin
     path.finish()
 }
 
-pub(crate) fn corners([x, y]: Point, [width, height]: Point) -> [Point; 4] {
+pub fn corners([x, y]: Point, [width, height]: Point) -> [Point; 4] {
     let (right, bottom) = (x + width, y + height);
     [[x, y], [right, y], [right, bottom], [x, bottom]]
 }
@@ -88,7 +88,7 @@ pub(super) fn slab(corner: Point, size: Point, radius: f32) -> Outline {
 
 /// The piece of a figure that a picture shows.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Crop {
+pub struct Crop {
     /// The point at the picture's top left.
     pub origin: Point,
     /// Pixels in one of a figure's lengths.

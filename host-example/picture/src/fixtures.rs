@@ -69,7 +69,7 @@ fn ladder(brush: &mut Brush, [x, y]: Point, colour: u32) {
 
 fn spring(brush: &mut Brush, [x, y]: Point, colour: u32) {
     let turn = |index: u8| {
-        let side = if index % 2 == 0 { -0.5 } else { 0.5 };
+        let side = if index.is_multiple_of(2) { -0.5 } else { 0.5 };
         [side * x, 2.0 - y + (2.0 * y - 3.0) * f32::from(index) / 4.0]
     };
     brush.stroke(&line((0..=4).map(turn)), 1.2, flat(0xdbe7ef));

@@ -4,8 +4,8 @@ use tiny_skia::{FilterQuality, Pattern, Pixmap, Shader, SpreadMode, Transform};
 
 use super::brush::{Brush, disc, flat, slab};
 use super::palette;
+use crate::dress::Dress;
 use crate::figure::{CELL, Figure, Point, Thing};
-use crate::theme::Dress;
 
 /// A sprite's longer side is at least this, however small its thing.
 const SMALLEST: f32 = 0.8 * CELL;

@@ -1,38 +1,44 @@
 //! A figure in pixels: as a whole picture, as a backdrop with things on it, or seen from inside.
+//!
+//! This is part of the `ludogen` command, and promises no API. It is a crate so that its loops over
+//! pixels can be optimised while the rest of the command, which is slow to optimise, is not.
+#![allow(missing_docs)]
 
 mod brush;
 mod comparison;
+pub mod dress;
 mod dressing;
 mod eyes;
+pub mod figure;
 mod fixtures;
 mod lettering;
 mod masses;
 mod moves;
 mod palette;
+mod panel;
 mod shading;
 mod strip;
 mod terrain;
 mod things;
 mod trail;
 
+use std::io::{Error, Result};
 use std::sync::Arc;
 
-use ludogen_core::play::Library;
 use tiny_skia::Pixmap;
 
 use brush::Brush;
-pub(crate) use brush::{Crop, corners};
-pub(crate) use comparison::Window;
-pub(crate) use eyes::Eyes;
-pub(crate) use lettering::Font;
-pub(crate) use masses::Masses;
-pub(crate) use palette::{INK, PATH_OFF, PATH_ON, Palette, WHITE, of_tag};
-pub(crate) use shading::{Rgb, mix, rgb};
+pub use brush::{Crop, corners};
+pub use comparison::Window;
+pub use eyes::Eyes;
+pub use lettering::Font;
+pub use masses::Masses;
+pub use palette::{INK, PATH_OFF, PATH_ON, Palette, WHITE, of_tag};
+pub use panel::panel;
+pub use shading::{Rgb, mix, rgb};
 
-use crate::failure::{Failure, Result};
+use crate::dress::Dress;
 use crate::figure::{CELL, Figure, Point, Thing};
-use crate::summary::Level;
-use crate::theme::Dress;
 
 /// A picture's scale, unless it would pass `LONGEST` pixels.
 const SCALE: f32 = 3.0;
@@ -41,7 +47,7 @@ const LONGEST: f32 = 4096.0;
 const OVERHANG: f32 = 3.0;
 
 /// Draws one level.
-pub(crate) struct Painter {
+pub struct Painter {
     pub figure: Figure,
     pub palette: &'static Palette,
     pub masses: Masses,
@@ -57,18 +63,6 @@ impl Painter {
             dress: None,
             figure,
         }
-    }
-
-    /// A level's painter, if there is anything to draw it from.
-    pub fn of(library: Library<'_>, level: &Level<'_>) -> Option<Self> {
-        let plain = Self::new(Figure::of(library, level.parts)?, level.world());
-        let dress = level.dress.clone();
-        let palette = dress.as_ref().and_then(|dress| dress.palette);
-        Some(Self {
-            palette: palette.unwrap_or(plain.palette),
-            dress,
-            ..plain
-        })
     }
 
     /// Draws another figure from now on.
@@ -182,7 +176,7 @@ impl Painter {
 }
 
 /// Copies `from` so that its top left is at `at`, as far as it fits.
-pub(crate) fn paste(from: &Pixmap, onto: &mut Pixmap, at: [i32; 2]) {
+pub fn paste(from: &Pixmap, onto: &mut Pixmap, at: [i32; 2]) {
     let [skip_x, skip_y] = at.map(|at| (-at).max(0) as usize);
     let [left, top] = at.map(|at| at.max(0) as usize);
     let sources = from
@@ -198,7 +192,15 @@ pub(crate) fn paste(from: &Pixmap, onto: &mut Pixmap, at: [i32; 2]) {
     }
 }
 
-pub(crate) fn opaque_png(pixmap: &Pixmap) -> Result<Vec<u8>> {
+/// Writes each pixel as a window takes it: `0x00RRGGBB`.
+pub fn pack_colours(pixmap: &Pixmap, out: &mut [u32]) {
+    let (colours, _) = pixmap.data().as_chunks::<4>();
+    for (pixel, colour) in out.iter_mut().zip(colours) {
+        *pixel = u32::from_be_bytes(*colour) >> 8;
+    }
+}
+
+pub fn opaque_png(pixmap: &Pixmap) -> Result<Vec<u8>> {
     let (pixels, _) = pixmap.data().as_chunks::<4>();
     let colours: Vec<_> = pixels.iter().map(|[colour @ .., _]| *colour).collect();
     let mut bytes = Vec::new();
@@ -211,10 +213,10 @@ pub(crate) fn opaque_png(pixmap: &Pixmap) -> Result<Vec<u8>> {
         writer.write_image_data(colours.as_flattened())?;
         writer.finish()
     });
-    written.map_err(Failure::refused)?;
+    written.map_err(Error::other)?;
     Ok(bytes)
 }
 
-pub(crate) fn clear_png(pixmap: &Pixmap) -> Result<Vec<u8>> {
-    pixmap.encode_png().map_err(Failure::refused)
+pub fn clear_png(pixmap: &Pixmap) -> Result<Vec<u8>> {
+    pixmap.encode_png().map_err(Error::other)
 }
