@@ -10,6 +10,8 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     }
     #[cfg(feature = "puzzle")]
     crate::recipes::puzzle::register(registry)?;
+    #[cfg(feature = "custom")]
+    registry.add_game(&crate::games::custom::CUSTOM)?;
     #[cfg(feature = "lander")]
     crate::recipes::lander::register(registry)?;
     #[cfg(feature = "metroidvania")]

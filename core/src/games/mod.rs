@@ -2,6 +2,8 @@
 
 #[cfg(feature = "arcade")]
 pub(crate) mod arcade;
+#[cfg(feature = "custom")]
+pub(crate) mod custom;
 #[cfg(feature = "lander")]
 #[doc(hidden)]
 pub mod lander;

@@ -60,6 +60,12 @@ impl Param {
         }
     }
 
+    /// Refuses `text` unless it is a value of this parameter.
+    #[cfg(feature = "custom")]
+    pub(crate) fn check(&self, text: &str) -> Result<()> {
+        self.value(text).map(drop)
+    }
+
     /// Reads `text` as a value of this parameter.
     fn value<'a>(&self, text: &'a str) -> Result<Value<'a>> {
         let value = match self.kind {

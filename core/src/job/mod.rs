@@ -1,6 +1,7 @@
 //! Recipes, the registry, stepping, checkpoints and packs.
 
 mod claims;
+mod described;
 mod pack;
 mod plan;
 mod player;

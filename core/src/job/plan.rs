@@ -168,6 +168,9 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
         if let Ok(game) = registry.library().game(plan.params.text("game")) {
             plan.params.suit_game(game.defaults());
         }
+        if let Some(game) = registry.library().with_params(plan.params.text("game")) {
+            plan.params.add_table(game.params())?;
+        }
         if !info.species.is_empty() {
             plan.params.add_table(SPECIES)?;
             let mut listed = plan.params.list("species").peekable();

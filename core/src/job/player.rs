@@ -1,5 +1,6 @@
 //! Playing a stage of a pack, frame by frame.
 
+use super::described::Spare;
 use crate::fail;
 use crate::ground::{Arena, Design, Parts, Result};
 use crate::play::{
@@ -19,23 +20,24 @@ pub struct Player<'m> {
 impl<'m> Player<'m> {
     /// The size of the block that [`Player::new`] needs, in bytes.
     pub fn bytes_needed(library: Library<'_>, stage: Parts<'_>) -> Result<usize> {
-        let mut arena = Arena::measure();
+        let (mut arena, mut spare): (_, Spare) = (Arena::measure(), [0; Library::RULES_WORDS]);
+        let library = library.of_stage(stage, &mut arena, &mut spare)?;
         Player::layout(library, stage, &mut arena)?;
         Ok(arena.bytes())
     }
 
     /// Loads a stage into `block`, and starts it. It keeps nothing of `stage`.
     pub fn new(library: Library<'m>, stage: Parts<'_>, block: &'m mut [u64]) -> Result<Self> {
-        let given = size_of_val(block);
-        let mut arena = Arena::new(block);
-        let (course, level, state, tracer) = Self::layout(library, stage, &mut arena)?;
-        if !arena.is_real() {
+        let (needed, given) = (Self::bytes_needed(library, stage)?, size_of_val(block));
+        if given < needed {
             fail!(
                 TooSmall,
-                "playing needs a block of {} bytes, not {given}",
-                arena.bytes()
+                "playing needs a block of {needed} bytes, not {given}"
             );
         }
+        let mut arena = Arena::new(block);
+        let library = library.of_stage(stage, &mut arena, &mut [])?;
+        let (course, level, state, tracer) = Self::layout(library, stage, &mut arena)?;
         course.game.load(&Design::from(stage), level)?;
         let mut player = Self {
             course: Course { level, ..course },

@@ -3,6 +3,7 @@
 use core::fmt::Display;
 
 use super::claims::{CLAIM_BYTES, VERIFIED, Verifying, refutation};
+use super::described::Spare;
 use super::pack::{self, Body};
 use super::plan::{Plan, Source};
 use super::{Flow, Order, Pack, Progress, Registry, Run, Setup, Tick};
@@ -56,8 +57,8 @@ impl<'m> Job<'m> {
 
     /// The size of the block that [`Job::new`] needs, in bytes: a multiple of 8.
     pub fn bytes_needed(registry: &Registry<'_>, order: &Order<'_>, slots: usize) -> Result<usize> {
-        let mut arena = Arena::measure();
-        Job::layout(registry, order, slots, &mut arena)?;
+        let (mut arena, mut spare): (_, Spare) = (Arena::measure(), [0; Library::RULES_WORDS]);
+        Job::layout(registry, order, slots, (&mut arena, &mut spare))?;
         if arena.bytes() > isize::MAX as usize {
             fail!(
                 TooLarge,
@@ -89,8 +90,8 @@ impl<'m> Job<'m> {
         if given < needed {
             return Err(too_small());
         }
-        let mut job =
-            Self::layout(registry, order, slots, &mut Arena::new(block))?.ok_or_else(too_small)?;
+        let memory = (&mut Arena::new(block), Default::default());
+        let mut job = Self::layout(registry, order, slots, memory)?.ok_or_else(too_small)?;
         if let Some(stored) = order.stored() {
             job.results.extend("", stored.parts())?;
         }
@@ -128,7 +129,7 @@ impl<'m> Job<'m> {
         registry: &'m Registry<'m>,
         order: &Order<'_>,
         slots: usize,
-        arena: &mut Arena<'m>,
+        (arena, spare): (&mut Arena<'m>, &'m mut [u64]),
     ) -> Result<Option<Self>> {
         if !(1..=Self::MAX_SLOTS).contains(&slots) {
             fail!(
@@ -157,10 +158,12 @@ impl<'m> Job<'m> {
                 about.revision
             );
         }
+        let game = plan.params.text("game");
+        let library = (registry.library()).described(game, &plan.params, arena, spare)?;
         let setup = Setup {
             context: Context {
                 params: &plan.params,
-                library: registry.library(),
+                library,
                 design: request.given.into(),
             },
             species: &plan.species,
@@ -210,7 +213,7 @@ impl<'m> Job<'m> {
         };
         let params = Plan::new(registry, about.id, settings, source)?.params;
         Ok(Some(Self {
-            library: registry.library(),
+            library,
             // A check is bounded by the pack's own limits, however little its making was allowed.
             max_work: params
                 .int("max_work")

@@ -4,7 +4,7 @@ use super::{
     EntityKind, FaultLog, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict, View,
     Wave,
 };
-use crate::ground::{About, Budget, Design, Result};
+use crate::ground::{About, Arena, Budget, Design, Param, Params, Result};
 
 /// Held buttons: bit `i` is [`GameInfo::buttons`]`[i]`.
 pub type Buttons = u16;
@@ -30,6 +30,9 @@ pub enum Status {
 }
 
 /// A game's description of itself.
+///
+/// The lists of a game whose rules are parameters lie in the block of its job or player. Read them
+/// through the game, and keep none past it.
 #[derive(Clone, Copy, Debug)]
 pub struct GameInfo {
     /// Its id and revision.
@@ -169,6 +172,36 @@ pub trait Game: Searchable + Sync {
 
     /// Loads a level from its parts. Its tiles are the grid `rows`.
     fn load(&self, design: &Design<'_>, level: &mut [u64]) -> Result<()>;
+
+    /// Loads a level for a hero who runs, jumps and dashes `strength` times as far. A game with no
+    /// [`Game::margin`] is only asked for 1.
+    #[doc(hidden)]
+    fn load_for(&self, _strength: f64, design: &Design<'_>, level: &mut [u64]) -> Result<()> {
+        self.load(design, level)
+    }
+
+    /// The share by which the real hero may be weaker or stronger than this one.
+    #[doc(hidden)]
+    fn margin(&self) -> f64 {
+        0.0
+    }
+
+    /// The parameters that give it its rules, if any do.
+    fn params(&self) -> &'static [Param] {
+        &[]
+    }
+
+    /// Builds the game that those parameters describe. It is a layout function: see [`Arena`].
+    #[doc(hidden)]
+    fn describe<'m>(&self, _: &Params<'_>, _: &mut Arena<'m>) -> Result<Option<&'m dyn Game>> {
+        Ok(None)
+    }
+
+    /// The settings that it was built from.
+    #[doc(hidden)]
+    fn rules(&self) -> &str {
+        ""
+    }
 
     /// Writes the state in which the level starts.
     fn start(&self, level: &[u64], state: &mut [u64]);

@@ -2,12 +2,21 @@
 
 use core::fmt::Display;
 
-use super::{GameInfo, Role};
+use super::{GameInfo, Role, TileKind};
 use crate::fail;
 use crate::ground::{Grid, Listed, MAX_SIDE, PartsBuf, Result};
 
 /// The tile that a partly drawn level leaves to evolution.
 pub const FREE: u8 = b'?';
+
+impl GameInfo {
+    /// The tile that a partly drawn level leaves to evolution: [`FREE`], unless the game has another
+    /// use for that. 0 if it then names none.
+    pub fn free(&self) -> u8 {
+        let usual = if self.role(FREE).is_none() { FREE } else { 0 };
+        self.glyph(Role::Free).unwrap_or(usual)
+    }
+}
 
 /// Whether a level is finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,14 +33,16 @@ pub enum Tiles {
 /// The tile that a typed character means. Case matters only if the game uses both.
 fn tile_of(typed: char, game: &GameInfo, tiles: Tiles) -> Option<u8> {
     let find = |c: char| {
-        let mut kinds = game.tiles.iter();
+        let mut kinds = game.tiles.iter().filter(|kind| kind.role != Role::Free);
         kinds.find(|kind| char::from(kind.glyph) == c || kind.aliases.contains(c))
     };
+    if typed != '\0' && typed == char::from(game.free()) {
+        return (tiles != Tiles::Whole).then(|| game.free());
+    }
     let kind = find(typed)
         .or_else(|| find(typed.to_ascii_uppercase()))
         .or_else(|| find(typed.to_ascii_lowercase()));
-    let free = (tiles != Tiles::Whole && typed == char::from(FREE)).then_some(FREE);
-    kind.map(|kind| kind.glyph).or(free)
+    kind.map(|kind| kind.glyph)
 }
 
 /// Reads a level of one row a line, and adds it to `out` as a grid. A byte-order mark, blank
@@ -62,7 +73,8 @@ pub fn read_level(
     for (line, row) in rows.clone() {
         let mut typed = (1usize..).zip(row.chars());
         if let Some((column, c)) = typed.find(|(_, c)| tile_of(*c, game, tiles).is_none()) {
-            let known = Listed(game.tiles.iter().map(|kind| char::from(kind.glyph)));
+            let kinds = game.tiles.iter().filter(|kind| kind.role != Role::Free);
+            let known = Listed(kinds.map(|kind| char::from(kind.glyph)));
             fail!(
                 BadLevel,
                 "line {line}, column {column}: {c:?} is not a tile; use {known}"
@@ -92,7 +104,11 @@ pub fn read_level(
 
 /// Refuses a grid that [`read_level`] could not have made.
 pub fn check_level(grid: Grid<'_>, game: &GameInfo, tiles: Tiles) -> Result<()> {
-    let known = |glyph: u8| game.role(glyph).is_some() || (glyph == FREE && tiles != Tiles::Whole);
+    let free = game.free();
+    let known = |glyph: u8| match glyph == free {
+        true => tiles != Tiles::Whole,
+        false => game.role(glyph).is_some(),
+    };
     let row_of = |index: usize| index / grid.width() + 1;
     if let Some(index) = grid.tiles().iter().position(|glyph| !known(*glyph)) {
         let (glyph, id) = (char::from(grid.tiles()[index]), game.about.id);
@@ -113,14 +129,19 @@ fn check_ends(
     tiles: Tiles,
     place: impl Fn(usize) -> (&'static str, usize),
 ) -> Result<()> {
+    let free = game.free();
     let is_open = tiles == Tiles::Sketch
-        || (tiles == Tiles::Partial && glyphs.clone().any(|glyph| glyph == FREE));
+        || (tiles == Tiles::Partial && glyphs.clone().any(|glyph| glyph == free));
     for (role, name) in [(Role::Start, "start"), (Role::Exit, "exit")] {
-        let Some(glyph) = game.glyph(role) else {
+        let kinds = game.tiles.iter().filter(|kind| kind.role == role);
+        let Some(kind) = (kinds.clone().next()).filter(|it| it.name != TileKind::OPTIONAL_EXIT)
+        else {
             continue;
         };
-        let mut found = glyphs.clone().enumerate().filter(|(_, g)| *g == glyph);
-        let glyph = char::from(glyph);
+        let mut has_role = [false; 256];
+        kinds.for_each(|kind| has_role[usize::from(kind.glyph)] = true);
+        let mut found = (glyphs.clone().enumerate()).filter(|(_, g)| has_role[usize::from(*g)]);
+        let glyph = char::from(kind.glyph);
         match (found.next(), found.next()) {
             (None, _) if !is_open => {
                 fail!(BadLevel, "the level has no {name}; mark one with {glyph}")

@@ -17,6 +17,9 @@ pub enum Role {
     /// Where something starts that is not terrain. Level design places it if it has an
     /// [`EntityKind`]; otherwise it comes only from rooms and from what the user drew.
     Entity,
+    /// No tile: what a partly drawn level leaves to evolution, in a game that has another use for
+    /// [`FREE`](super::FREE).
+    Free,
 }
 
 /// A kind of tile.
@@ -30,6 +33,11 @@ pub struct TileKind {
     pub name: &'static str,
     /// What it is to a level designer.
     pub role: Role,
+}
+
+impl TileKind {
+    /// The name of an exit that a level can do without, as one that is won by leaving it can.
+    pub(crate) const OPTIONAL_EXIT: &str = "optional exit";
 }
 
 /// Where an entity goes.
