@@ -23,6 +23,18 @@ static Run *dungeon(uint64_t seed) {
   return next++;
 }
 
+static int has_text(const LudoParts *parts, const char *name, const char *text) {
+  LudoPart part = LUDO_INIT(LudoPart);
+  return ludo_parts_find(parts, name, &part, NULL) == LUDO_OK && same_text(part.data, part.length, text);
+}
+
+static void its_win_is_proved(const LudoJob *verified) {
+  LudoParts results = LUDO_INIT(LudoParts);
+  OK(ludo_job_results(verified, &results, NULL));
+  CHECK(has_text(&results, "game", "example.crawler"));
+  CHECK(has_text(&results, "verified/0/claim", "wins") && has_text(&results, "verified/0/strength", "proved"));
+}
+
 // Several threads run this at once, so it does not use the shared `error`.
 static void *work(void *data) {
   Run *run = data;
@@ -31,7 +43,9 @@ static void *work(void *data) {
   OK(ludo_job_create(registry, &run->request, NULL, 0, &job, NULL));
   OK(ludo_job_set_workers(job, run->workers, NULL) || ludo_job_fingerprint(job, &run->fingerprint, NULL));
   for (int step = 1; !finished && step != run->steps; step++) OK(ludo_job_step(job, 5000, &finished, NULL));
-  if (run->request.action != LUDO_VERIFY)
+  if (run->request.action == LUDO_VERIFY)
+    its_win_is_proved(job);
+  else
     OK((finished ? ludo_job_write_pack : ludo_job_write_checkpoint)(job, run->bytes, sizeof run->bytes, &run->size, NULL));
   OK(ludo_job_destroy(job, NULL));
   return run;

@@ -65,6 +65,9 @@ namespace Ludogen.Tests
                 Expect.Equal((whole.Fingerprint, whole.Pack().Hash), (sliced.Fingerprint, sliced.Pack().Hash));
                 using var check = registry.Verify(whole.Pack());
                 Expect.That(check.Step(ulong.MaxValue), "it verifies");
+                Expect.Equal(whole.Pack().Hash, check.Run().Hash);
+                var claims = check.Results().Groups("verified");
+                Expect.That(claims.Any(claim => (claim.TextOrEmpty("claim"), claim.TextOrEmpty("strength")) == ("wins", "proved")), "its win is proved");
             }
         }
 

@@ -194,9 +194,11 @@ impl<'a, 'm> Claims<'a, 'm> {
 
 /// A stored result that makes no sense is a false claim, and no fault of the one who verifies it.
 pub(super) fn refutation(error: Error) -> Error {
-    use Code::{BadLevel, BadPart, BadValue, TooLarge, UnknownName};
+    use Code::{BadLevel, BadPart, BadValue, TooLarge, TooSmall, UnknownName};
     match error.code() {
-        BadLevel | BadPart | BadValue | TooLarge | UnknownName => error!(CheckFailed, "{error}"),
+        BadLevel | BadPart | BadValue | TooLarge | TooSmall | UnknownName => {
+            error!(CheckFailed, "{error}")
+        }
         _ => error,
     }
 }

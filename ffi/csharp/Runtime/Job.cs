@@ -42,6 +42,9 @@ namespace Ludogen
             RunningJobs.Add(handle);
         }
 
+        /// <summary>The pack that it verifies, if it does.</summary>
+        internal Pack? Verified { get; set; }
+
         private delegate Status Writer(LudoJob* job, void* buffer, ulong capacity, ulong* size, LudoError* error);
 
         /// <summary>Whether a step has said that there is no more to do.</summary>
@@ -102,7 +105,7 @@ namespace Ludogen
             return true;
         }
 
-        /// <summary>Finishes the job on this thread. Once cancelled, it can still be read, saved or run again.</summary>
+        /// <summary>Finishes the job on this thread, and gives the pack that it made or verified. Once cancelled, it can still be read, saved or run again.</summary>
         public Pack Run(IProgress<JobProgress>? progress = null, CancellationToken cancellation = default)
         {
             for (double reported = double.NegativeInfinity; ;)
@@ -114,7 +117,7 @@ namespace Ludogen
                     progress.Report(Progress);
                     reported = Now();
                 }
-                if (finished) return Pack();
+                if (finished) return Verified ?? Pack();
             }
         }
 
@@ -124,6 +127,18 @@ namespace Ludogen
 
         /// <summary>The results that are certified so far, which are all of them once it has finished.</summary>
         public Pack Pack() => new(Write(Ludo.ludo_job_write_pack));
+
+        /// <summary>
+        /// A copy of the parts so far. A job that verifies has its pack's, and then a group <c>verified/N</c> for each claim,
+        /// with the texts <c>claim</c>, <c>about</c>, <c>says</c> and <c>strength</c>: proved, searched or unproved.
+        /// </summary>
+        public Parts Results()
+        {
+            using var call = new Call(handle, fault, turns);
+            var (error, view) = (Call.NoError, new LudoParts { size = (uint)sizeof(LudoParts) });
+            call.Check(Ludo.ludo_job_results(call.Job, &view, &error), &error);
+            return Parts.Copy(view);
+        }
 
         /// <summary>Bytes from which <see cref="Registry.Resume"/> gives the result of an unbroken run.</summary>
         public byte[] Checkpoint() => Write(Ludo.ludo_job_write_checkpoint);

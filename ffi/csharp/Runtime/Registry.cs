@@ -126,7 +126,12 @@ namespace Ludogen
         public Job Resume(ReadOnlySpan<byte> checkpoint, int threads = 1) => FromStored(Ludo.LUDO_RESUME, checkpoint, threads);
 
         /// <summary>Makes a job that checks every claim of a pack again. A false one throws, with <see cref="Status.CheckFailed"/>.</summary>
-        public Job Verify(Pack pack) => FromStored(Ludo.LUDO_VERIFY, pack.Bytes, 1);
+        public Job Verify(Pack pack)
+        {
+            var job = FromStored(Ludo.LUDO_VERIFY, pack.Bytes, 1);
+            job.Verified = pack;
+            return job;
+        }
 
         /// <summary>Makes what a request asks for, and returns when it is done.</summary>
         public Pack Generate(Request request, int threads = 1)

@@ -20,4 +20,5 @@ mod settings;
 mod study;
 mod survey;
 mod themes;
+mod verifying;
 mod window;
