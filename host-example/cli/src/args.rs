@@ -6,6 +6,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludogen_core::job::Job;
 
+use crate::ends::Ends;
 use crate::survey::Seeds;
 
 /// Invents mechanics and levels, and proves each result by playing it.
@@ -40,6 +41,10 @@ pub(crate) enum Command {
     Solve(Solve),
     /// Find mechanics that open up levels which cannot be won as they stand
     Mine(Mine),
+    /// Play a list of inputs on a level, and say where the player goes
+    Replay(Replay),
+    /// Write the game file that plays most like recordings of your own game
+    Fit(Fit),
     /// Check every claim of a pack again, or a player's own inputs
     Verify(Verify),
     /// Print a pack as `generate` did
@@ -119,6 +124,55 @@ pub(crate) struct Solve {
 }
 
 #[derive(Args)]
+pub(crate) struct Replay {
+    /// A text file with one row of tiles on each line, or a .tmx or .ldtk file
+    #[arg(value_name = "LEVEL")]
+    pub file: PathBuf,
+    /// A JSON list of {"hold", "toggle", "frames"}
+    #[arg(long, value_name = "FILE")]
+    pub inputs: PathBuf,
+    /// The mechanic that the inputs toggle, as for `solve`
+    #[arg(long)]
+    pub mechanic: Option<String>,
+    #[command(flatten)]
+    pub parameters: Parameters,
+    #[command(flatten)]
+    pub editor: Editor,
+    /// Write replay.png here
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace a picture that is in that directory already
+    #[arg(long, requires = "out")]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Fit {
+    /// The level that was played: a text, .tmx or .ldtk file
+    #[arg(value_name = "LEVEL")]
+    pub file: PathBuf,
+    /// A row for each frame, with x and y in pixels, and 0 or 1 under each button
+    #[arg(value_name = "RECORDING.csv", required = true)]
+    pub recordings: Vec<PathBuf>,
+    /// Where to write the game file; --game gives a first guess
+    #[arg(long, value_name = "GAME.toml")]
+    pub write: PathBuf,
+    /// The same seed and parameters give the same result [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub parameters: Parameters,
+    #[command(flatten)]
+    pub editor: Editor,
+    /// Write the picture here, as fit.png [default: GAME-fit.png, beside the game file]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace the game file and the picture, if they are there already
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct Mine {
     /// Level files to try mechanics on [default: the game's own challenges]
     #[arg(value_name = "LEVEL")]
@@ -170,7 +224,7 @@ pub(crate) struct Survey {
     pub seeds: Option<Seeds>,
     /// Run nothing, and join what `survey --json` printed for other seeds
     #[arg(long, value_name = "FILE", num_args = 1..,
-        conflicts_with_all = ["recipe", "seeds", "set", "config", "keep", "templates"])]
+        conflicts_with_all = ["recipe", "seeds", "set", "config", "game", "keep", "templates"])]
     pub merge: Vec<PathBuf>,
     /// The metric to plot across [default: the one that varies most]
     #[arg(short, long, value_name = "METRIC")]
@@ -207,7 +261,7 @@ pub(crate) struct Export {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Format {
-    /// Each level's rows, and what `show` prints
+    /// Each level's rows, any game file, and what `show` prints
     Text,
     /// What `show --json` prints
     Json,
@@ -228,8 +282,8 @@ pub(crate) struct Import {
     /// A .tmx or .ldtk file
     pub file: PathBuf,
     /// Whose tiles to read it as [default: the one that it was exported from, or the platformer]
-    #[arg(long)]
-    pub game: Option<String>,
+    #[arg(long, value_name = "ID|FILE.toml")]
+    pub game: Option<PathBuf>,
     #[command(flatten)]
     pub editor: Editor,
 }
@@ -254,6 +308,8 @@ pub(crate) struct Editor {
     /// Which level of an .ldtk file to read: its name, or its number from 1
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
+    #[command(flatten)]
+    pub ends: Ends,
 }
 
 #[derive(Args)]
@@ -268,8 +324,11 @@ pub(crate) struct Verify {
     pub level: usize,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Parameters {
+    /// The game to play: one that `ludogen list` names, or a game file
+    #[arg(long, value_name = "ID|FILE.toml")]
+    pub game: Option<PathBuf>,
     /// Set a parameter; `ludogen list RECIPE` names them; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,

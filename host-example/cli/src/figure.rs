@@ -6,6 +6,7 @@ use ludogen_core::play::Library;
 pub(crate) use ludogen_picture::figure::{CELL, Figure, Point, Step, Thing, distance};
 
 use crate::failure::Result;
+use crate::game_file::RULES;
 use crate::picture::Painter;
 use crate::replay::{self, Deed, Replay};
 use crate::summary::Level;
@@ -37,7 +38,7 @@ fn played(library: Library<'_>, stage: Parts<'_>) -> Result<Figure> {
         let mut figure = Figure::now(player, stage);
         let proof = Replay::of_proof(stage, player.game())?;
         follow(&mut figure, player, proof.clone());
-        if stage.get("game_rules").is_some() {
+        if stage.get(RULES).is_some() {
             player.restart();
             note_moves(&mut figure, player, proof);
         }

@@ -3,27 +3,28 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use ludogen_core::ground::{Listed, Parts, PartsBuf};
+use ludogen_core::ground::{Error, Listed, Parts, PartsBuf};
 use ludogen_core::job::Registry;
-use ludogen_core::play::{GameInfo, Tiles, read_level};
+use ludogen_core::play::{Game, GameInfo, Tiles, read_level};
 
 use crate::args::{Drawn, Editor};
+use crate::ends::Ends;
 use crate::failure::{Failure, Result};
 use crate::import::{self, Drawing, Mapping};
-use crate::{console, files, parts};
+use crate::{console, files, game_file, parts};
 
 /// The game whose levels a recipe works on.
 pub(crate) fn game<'r>(
     registry: &'r Registry<'r>,
     recipe: &str,
     settings: &str,
-) -> Result<&'r GameInfo> {
+) -> Result<&'r dyn Game> {
     let id = match registry.params(recipe, settings)?.text("game") {
         "" if registry.library().game(recipe).is_ok() => recipe,
         "" => "platformer",
         id => id,
     };
-    Ok(registry.library().game(id)?.info())
+    Ok(game_file::described(registry.library(), id, settings)?)
 }
 
 /// The stored form of the files that `--keep` and `--templates` name.
@@ -50,12 +51,19 @@ pub(crate) fn drawn(
     let mut stored = Vec::new();
     for (path, name) in [(keep, "keep"), (templates, "templates")] {
         if let Some(path) = path {
-            let game = game(registry, recipe, settings)?;
+            let game = game(registry, recipe, settings)?.info();
             stored.extend(LevelFile::one(path, editor)?.parts(game, tiles, ("", name))?);
         }
     }
     if stored.is_empty() && (editor.mapping.is_some() || editor.level.is_some()) {
         let message = "--mapping and --level say how to read the file of --keep, and there is none";
+        return Err(Failure::refused(message));
+    }
+    // A described game's edge can be an exit in levels that are yet to be made.
+    let is_edge = editor.ends.start.is_none()
+        && (editor.ends.setting()).is_some_and(|line| settings.contains(&line));
+    if stored.is_empty() && !editor.ends.is_empty() && !is_edge {
+        let message = "--start and --exit place tiles in the file of --keep, and there is none";
         return Err(Failure::refused(message));
     }
     Ok(stored)
@@ -71,12 +79,13 @@ pub(crate) struct LevelFile {
     /// The file, and the level if the file may have several, for messages.
     pub place: String,
     content: Content,
+    ends: Ends,
 }
 
 impl LevelFile {
     /// Every level of a file, or the one that `--level` names.
     pub fn all(path: &Path, editor: &Editor) -> Result<Vec<Self>> {
-        let place = path.display().to_string();
+        let (place, ends) = (path.display().to_string(), editor.ends);
         let Some(drawings) = import::read(path, editor.level.as_deref())? else {
             if editor.mapping.is_some() || editor.level.is_some() {
                 console::note(format_args!(
@@ -84,7 +93,11 @@ impl LevelFile {
                 ));
             }
             let content = Content::Text(files::read_text(path)?);
-            return Ok(vec![Self { place, content }]);
+            return Ok(vec![Self {
+                place,
+                content,
+                ends,
+            }]);
         };
         let mapping = editor.mapping.as_deref().map(Mapping::read).transpose()?;
         let mapping = Rc::new(mapping.unwrap_or_default());
@@ -94,6 +107,7 @@ impl LevelFile {
                 name => format!("{place}, level {name}"),
             },
             content: Content::Drawn(Box::new(drawing), mapping.clone()),
+            ends,
         };
         Ok(drawings.into_iter().map(level).collect())
     }
@@ -127,6 +141,14 @@ impl LevelFile {
         self.drawing()?.property(import::GAME)
     }
 
+    /// The settings of the described game that it was exported from.
+    pub fn rules(&self) -> Result<String> {
+        let rules = self.drawing().map(import::rules).transpose();
+        Ok(rules
+            .map_err(|failure| failure.within(&self.place))?
+            .unwrap_or_default())
+    }
+
     /// The mechanic that it was exported with.
     pub fn mechanic(&self) -> Option<&str> {
         self.drawing()?
@@ -140,8 +162,10 @@ impl LevelFile {
             let message = format!("`{}` has no tiles to read it as", game.about.id);
             return Err(Failure::refused(message).within(&self.place));
         }
+        let placed =
+            |text| (self.ends.apply(text, game)).map_err(|failure| failure.within(&self.place));
         let (drawing, mapping) = match &self.content {
-            Content::Text(text) => return Ok((text.clone(), Vec::new())),
+            Content::Text(text) => return Ok((placed(text.clone())?, Vec::new())),
             Content::Drawn(drawing, mapping) => (drawing, mapping),
         };
         let level = import::translate(drawing, mapping, game, tiles);
@@ -149,7 +173,7 @@ impl LevelFile {
         for note in &level.notes {
             console::note(format_args!("{}: {note}", self.place));
         }
-        Ok((level.text, level.parts))
+        Ok((placed(level.text)?, level.parts))
     }
 
     /// Its stored form, with `prefix` before each name, and its tiles as the grid `name`.
@@ -175,14 +199,26 @@ impl LevelFile {
             read_level(&text, game, tiles, format_args!("{prefix}{name}"), out)?;
             out.extend(prefix, others)
         });
-        stored.map_err(|error| {
-            let failure = Failure::from(error).within(&self.place);
-            match self.content {
-                Content::Text(_) => failure,
-                Content::Drawn(..) => {
-                    failure.and("`ludogen import` prints the level as it was read.")
-                }
-            }
-        })
+        stored.map_err(|error| self.refusal(error))
+    }
+
+    /// An error in its tiles, with what the command offers to mend it.
+    pub fn refusal(&self, error: Error) -> Failure {
+        let flags = [
+            ("no start", "--start X,Y"),
+            ("no exit", "--exit X,Y or --exit right"),
+        ];
+        let flag = flags
+            .iter()
+            .find(|(lack, _)| error.message().contains(lack));
+        let failure = match flag {
+            Some((_, flag)) => Failure::refused(format_args!("{error}, or give {flag}")),
+            None => error.into(),
+        };
+        let failure = failure.within(&self.place);
+        match self.content {
+            Content::Text(_) => failure,
+            Content::Drawn(..) => failure.and("`ludogen import` prints the level as it was read."),
+        }
     }
 }

@@ -11,7 +11,7 @@ use crate::failure::{Failure, InFile, Result};
 use crate::figure;
 use crate::files::{self, PACK};
 use crate::summary::{DRAWN, Summary};
-use crate::{page, parts};
+use crate::{console, page, parts};
 
 pub(crate) const PAGE: &str = "index.html";
 
@@ -121,5 +121,28 @@ impl<'a> OutDir<'a> {
             )))
             .in_file(self.path),
         }
+    }
+}
+
+/// Where a command's one picture goes.
+pub(crate) struct Picture(pub PathBuf);
+
+impl Picture {
+    /// Makes sure, before any work is done, that it can be written.
+    pub fn claim(dir: &Path, name: &str, force: bool) -> Result<Self> {
+        let path = dir.join(name);
+        files::make_dir(dir)?;
+        if path.exists() && !force {
+            let message = "it is there already; choose another --out, or add --force to replace it";
+            return Err(Failure::refused(message)).in_file(&path);
+        }
+        files::draft(&path, &[]).in_file(&path)?;
+        Ok(Self(path))
+    }
+
+    pub fn write(&self, png: &[u8]) -> Result<()> {
+        files::replace(&self.0, png)?;
+        console::note(format_args!("Open {}", self.0.display()));
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Parts on the heap.
 
-use ludogen_core::ground::{self, Grid, PartsBuf};
+use ludogen_core::ground::{self, Grid, Parts, PartsBuf};
+use ludogen_core::play::{Game, Input};
 
 /// The stored form of the parts that `fill` adds, which take up to `room` bytes.
 pub(crate) fn stored(
@@ -21,4 +22,21 @@ pub(crate) fn level_file(grid: Grid<'_>) -> Vec<u8> {
         .flat_map(|row| [row, b"\n"])
         .collect::<Vec<_>>()
         .concat()
+}
+
+/// The stored form of a stage: a level of a game, with a mechanic and some inputs.
+pub(crate) fn stage(
+    game: &dyn Game,
+    mechanic: &str,
+    level: Parts<'_>,
+    inputs: &[Input],
+) -> ground::Result<Vec<u8>> {
+    let names = 3 * PartsBuf::OVERHEAD + game.rules().len() + mechanic.len();
+    let room = names + level.bytes().len() + Input::part_bytes(inputs.len());
+    stored(room, |out| {
+        game.write_name(out)?;
+        out.text("mechanic", mechanic)?;
+        out.extend("", level)?;
+        Input::write(inputs, game.info(), "inputs", out)
+    })
 }

@@ -1,14 +1,22 @@
-//! From `--config` and `--set` to the core's lines of `key=value`.
+//! From `--config`, `--game` and `--set` to the core's lines of `key=value`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ludogen_core::ground::{Code, Error};
 use ludogen_core::job::Registry;
 use toml::{Spanned, Value};
 
 use crate::args::Parameters;
+use crate::ends::Ends;
 use crate::failure::{Failure, InFile, Result};
 use crate::files;
+use crate::game_file::{self, GAME};
+use crate::given::LevelFile;
+
+const GAME_FILES: &str = "To change how the hero moves, describe the game in a file, and give \
+    --game FILE.toml: such as `height = 4.3` under [jump]. `ludogen list custom` names the keys, \
+    and docs/game-files.md explains them.";
 
 struct Setting {
     line: String,
@@ -25,18 +33,22 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn read(parameters: &Parameters) -> Result<Self> {
-        Self::for_game(parameters, None)
-    }
-
-    /// `game` is the one that a level file names, and holds unless the user sets another.
-    pub fn for_game(parameters: &Parameters, game: Option<&str>) -> Result<Self> {
+    /// The game that `level` was exported from holds unless the user chooses another.
+    pub fn read(
+        registry: &Registry<'_>,
+        parameters: &Parameters,
+        (level, ends): (Option<&LevelFile>, &Ends),
+    ) -> Result<Self> {
         let mut settings = Self::default();
-        if let Some(game) = game {
+        if let Some(game) = level.and_then(LevelFile::game) {
             settings.push(format!("game={game}"), "the level's `game`")?;
         }
+        let exported = settings.list.len();
         if let Some(path) = &parameters.config {
             settings.read_config(path)?;
+        }
+        if let Some(game) = &parameters.game {
+            settings.choose_game(registry, game)?;
         }
         for line in &parameters.set {
             if key(line) == "seed" {
@@ -47,7 +59,46 @@ impl Settings {
             }
             settings.push(line.clone(), "--set")?;
         }
+        let mut own = settings.list[exported..].iter();
+        if let Some(level) = level.filter(|_| !own.any(|setting| key(&setting.line) == "game")) {
+            let setting = |line: &str| Setting {
+                line: line.into(),
+                origin: format!("{}: its game", level.place),
+            };
+            (settings.list).splice(exported..exported, level.rules()?.lines().map(setting));
+        }
+        if let Some(line) = ends.setting().filter(|_| settings.game() == Some(GAME)) {
+            settings.push(line, "--exit")?;
+        }
         Ok(settings)
+    }
+
+    /// A name that no game has is a file's, if it looks like one or there is one.
+    fn choose_game(&mut self, registry: &Registry<'_>, game: &Path) -> Result<()> {
+        let (library, id) = (registry.library(), game.to_string_lossy());
+        let is_toml = (game.extension()).is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+        if library.game(&id).is_ok() || !(is_toml || game.exists()) {
+            library.game(&id).map_err(|error| {
+                let failure = Failure::from(error).within("--game");
+                failure.and("It may also name a game file, such as hero.toml.")
+            })?;
+            return self.push(format!("game={id}"), "--game");
+        }
+        self.push(format!("game={GAME}"), &id)?;
+        for entry in game_file::read(game, game_file::keys(library)?)? {
+            let origin = format!("{id}: line {}", entry.line);
+            self.push(format!("{}={}", entry.key, entry.value), &origin)?;
+        }
+        Ok(())
+    }
+
+    /// The setting of a key that counts.
+    fn last(&self, name: &str) -> Option<&Setting> {
+        self.list.iter().rfind(|setting| key(&setting.line) == name)
+    }
+
+    fn game(&self) -> Option<&str> {
+        Some(self.last("game")?.line.split_once('=')?.1.trim())
     }
 
     pub fn push(&mut self, line: String, origin: &str) -> Result<()> {
@@ -104,21 +155,63 @@ impl Settings {
                 .join("\n")
         };
         let all = lines(&|_| true);
-        let Err(error) = registry.params(recipe, &all) else {
-            return Ok(all);
+        let params = registry.params(recipe, &all);
+        let error = match params.map(|params| params.text("game") == GAME) {
+            Ok(false) => return Ok(all),
+            Ok(true) => match game_file::described(registry.library(), GAME, &all) {
+                Ok(_) => return Ok(all),
+                Err(error) => return Err(self.blame_rules(error)),
+            },
+            Err(error) => error,
         };
-        // The line at fault gives the same error alone, or among the species that own its key.
-        let species = lines(&|line| key(line) == "species");
+        // The line at fault gives the same error alone, or with the game and species that own its key.
+        let owners = lines(&|line| ["game", "species"].contains(&key(line)));
         let gives_it = |lines: &str| registry.params(recipe, lines).err().as_ref() == Some(&error);
         let alone = self.list.iter().find(|setting| gives_it(&setting.line));
         let culprit = alone.or_else(|| {
             let mut list = self.list.iter();
-            list.find(|setting| gives_it(&format!("{species}\n{}", setting.line)))
+            list.find(|setting| gives_it(&format!("{owners}\n{}", setting.line)))
         });
-        Err(match culprit {
+        let Some(culprit) = culprit else {
+            return Err(error.into());
+        };
+        let name = key(&culprit.line);
+        if error.code() != Code::UnknownName || !self.is_about_moving(registry, recipe, name)? {
+            return Err(Failure::from(error).within(&culprit.origin));
+        }
+        let refusal = match name {
+            "game" => Failure::refused(format_args!(
+                "`{recipe}` plays its own game; choose another recipe, such as `puzzle`"
+            )),
+            _ => Failure::refused(format_args!(
+                "unknown parameter `{name}`: the rules of a built-in game are fixed"
+            ))
+            .and(GAME_FILES),
+        };
+        Err(refusal.within(&culprit.origin))
+    }
+
+    /// Whether a key that the recipe lacks would choose the game, or change a built-in one's rules.
+    fn is_about_moving(&self, registry: &Registry<'_>, recipe: &str, name: &str) -> Result<bool> {
+        let (library, params) = (registry.library(), registry.params(recipe, "")?);
+        let has = |name: &str| params.all().any(|param| param.name == name);
+        if has(name) || !has("game") {
+            return Ok(name == "game" && !has(name));
+        }
+        let mut fields = library.game("platformer")?.info().fields.iter();
+        let mut keys = game_file::keys(library)?.iter();
+        Ok(self.game().unwrap_or(params.text("game")) == "platformer"
+            && (fields.any(|field| field.name == name) || keys.any(|key| key.name == name)))
+    }
+
+    /// An error in a described game's rules quotes the keys at fault, the likeliest first.
+    fn blame_rules(&self, error: Error) -> Failure {
+        let quoted = error.message().split('`').skip(1).step_by(2);
+        let culprit = quoted.chain(["game"]).find_map(|name| self.last(name));
+        match culprit {
             Some(setting) => Failure::from(error).within(&setting.origin),
             None => error.into(),
-        })
+        }
     }
 }
 
@@ -127,7 +220,7 @@ fn key(line: &str) -> &str {
 }
 
 /// A value as `--set` would give it.
-fn spelt(value: &Value) -> Option<String> {
+pub(crate) fn spelt(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Integer(number) => Some(number.to_string()),

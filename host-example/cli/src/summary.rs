@@ -9,8 +9,8 @@ use ludogen_core::play::{Game, Library};
 use serde_json::Value;
 
 use crate::console::{inert, quoted};
-use crate::json;
 use crate::theme::{self, Dress, Framing, Media};
+use crate::{game_file, json};
 
 /// The grids that flags of the same name give, and the files in which the page's command finds them.
 pub(crate) const DRAWN: [(&str, &str); 2] = [
@@ -22,6 +22,7 @@ pub(crate) const DRAWN: [(&str, &str); 2] = [
 const PLACED: &[&str] = &[
     "title",
     "game",
+    game_file::RULES,
     "rows",
     "inputs",
     "name",
@@ -156,7 +157,8 @@ impl Level<'_> {
 
     /// Its game, if that is loaded.
     pub fn game<'l>(&self, library: Library<'l>) -> Option<&'l dyn Game> {
-        library.game(self.parts.text("game")?).ok()
+        let rules = self.parts.text(game_file::RULES).unwrap_or_default();
+        game_file::described(library, self.parts.text("game")?, rules).ok()
     }
 
     /// What its game says of itself, unless its rules say that already.

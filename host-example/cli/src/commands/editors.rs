@@ -8,12 +8,13 @@ use ludogen_core::play::Tiles;
 use serde_json::json;
 
 use super::Host;
-use crate::args::{Export, Import};
+use crate::args::{Export, Import, Parameters};
 use crate::failure::{Failure, InFile, Result};
 use crate::given::LevelFile;
+use crate::settings::Settings;
 use crate::summary::Summary;
 use crate::theme::Media;
-use crate::{console, export, files, json};
+use crate::{console, export, files, given, json};
 
 pub(super) fn export(host: &Host, args: &Export) -> Result<()> {
     let (path, stored) = files::read_pack(&args.pack)?;
@@ -48,13 +49,22 @@ pub(super) fn import(host: &Host, args: &Import) -> Result<()> {
         let message = "this is not a Tiled map (.tmx) or an LDtk project (.ldtk)";
         return Err(Failure::refused(message)).in_file(&args.file);
     }
-    let id = args.game.as_deref().or(file.game()).unwrap_or("platformer");
-    let game = host.registry.library().game(id)?.info();
+    let parameters = Parameters {
+        game: args.game.clone(),
+        ..Parameters::default()
+    };
+    let settings = Settings::read(
+        &host.registry,
+        &parameters,
+        (Some(&file), &args.editor.ends),
+    )?;
+    let lines = settings.checked(&host.registry, "solve")?;
+    let game = given::game(&host.registry, "solve", &lines)?.info();
     let (text, others) = file.rows(game, Tiles::Sketch)?;
     let others = Parts::read(&others)?;
     if host.flags.json {
         let mut document = json::object(others);
-        document["game"] = id.into();
+        document["game"] = game.about.id.into();
         document["rows"] = text.lines().collect();
         return console::print_json(&document);
     }

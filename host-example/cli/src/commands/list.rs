@@ -3,7 +3,7 @@
 use ludogen_core::evolve::Species;
 use ludogen_core::ground::{About, Param, ParamKind, unknown_name};
 use ludogen_core::job::{Recipe, Registry};
-use ludogen_core::play::{Field, GameInfo, ModifierInfo};
+use ludogen_core::play::{Field, Game, ModifierInfo};
 use serde_json::{Map, Value, json};
 
 use super::Host;
@@ -52,7 +52,7 @@ fn everything(registry: &Registry<'_>) -> Result<[(&'static str, Vec<Value>); 4]
         ),
         (
             "games",
-            library.games.iter().map(|one| game(one.info())).collect(),
+            library.games.iter().map(|one| game(*one)).collect(),
         ),
         (
             "modifiers",
@@ -113,7 +113,9 @@ fn parameter(row: &Param, default: &str) -> Value {
     json!({"name": row.name, "default": default, "values": values, "help": row.help})
 }
 
-fn game(info: &GameInfo) -> Value {
+fn game(game: &dyn Game) -> Value {
+    let info = game.info();
+    let parameters = game.params().iter().map(|row| parameter(row, row.default));
     let buttons = info.buttons.iter();
     let buttons = buttons.map(|one| json!({"letter": char::from(one.letter), "name": one.name}));
     let tiles = info.tiles.iter().map(
@@ -124,6 +126,7 @@ fn game(info: &GameInfo) -> Value {
         "buttons": Value::from_iter(buttons),
         "tiles": Value::from_iter(tiles),
         "fields": Value::from_iter(info.fields.iter().map(field)),
+        "parameters": Value::from_iter(parameters),
     });
     item(info.about, details)
 }

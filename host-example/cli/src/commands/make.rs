@@ -19,7 +19,8 @@ use crate::theme::{Briefed, Media};
 use crate::{files, given, json, report};
 
 pub(super) fn generate(host: &Host, args: &Generate) -> Result<()> {
-    let settings = Settings::read(&args.parameters)?;
+    let ends = &args.drawn.editor.ends;
+    let settings = Settings::read(&host.registry, &args.parameters, (None, ends))?;
     let lines = settings.checked(&host.registry, &args.recipe)?;
     let drawn = given::drawn(&host.registry, (&args.recipe, &lines), &args.drawn)?;
     let stated = args.seed.or(settings.seed);
@@ -52,9 +53,13 @@ pub(super) fn mine(host: &Host, args: &Mine) -> Result<()> {
     for path in &args.levels {
         files.extend(LevelFile::all(path, &args.editor)?);
     }
-    let settings = Settings::for_game(&args.parameters, files.first().and_then(LevelFile::game))?;
+    let settings = Settings::read(
+        &host.registry,
+        &args.parameters,
+        (files.first(), &args.editor.ends),
+    )?;
     let lines = settings.checked(&host.registry, "mine")?;
-    let game = given::game(&host.registry, "mine", &lines)?;
+    let game = given::game(&host.registry, "mine", &lines)?.info();
     let mut levels = Vec::new();
     for (index, file) in files.iter().enumerate() {
         let prefix = format!("levels/{index}/");

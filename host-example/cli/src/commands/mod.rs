@@ -2,9 +2,11 @@
 
 mod check_plugin;
 mod editors;
+mod fit;
 mod list;
 mod make;
 mod play;
+mod replay;
 mod solve;
 mod survey;
 mod verify;
@@ -34,6 +36,8 @@ pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
         Command::Generate(args) => make::generate(&Host::start(global)?, &args),
         Command::Solve(args) => solve::run(&Host::start(global)?, &args),
         Command::Mine(args) => make::mine(&Host::start(global)?, &args),
+        Command::Replay(args) => replay::run(&Host::start(global)?, &args),
+        Command::Fit(args) => fit::run(&Host::start(global)?, &args),
         Command::Verify(args) => verify::run(&Host::start(global)?, &args),
         Command::Show { pack, out } => make::show(&Host::start(global)?, &pack, &out),
         Command::Resume { checkpoint, out } => {

@@ -1,6 +1,6 @@
 //! `solve`: the verdicts on one level.
 
-use ludogen_core::ground::{Parts, PartsBuf};
+use ludogen_core::ground::Parts;
 use ludogen_core::job::{Order, Pack, Request};
 use ludogen_core::play::Tiles;
 
@@ -18,13 +18,14 @@ use crate::{console, given, inputs, json, parts, sketch};
 pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
     let registry = &host.registry;
     let file = LevelFile::one(&args.file, &args.editor)?;
-    let mut settings = Settings::for_game(&args.parameters, file.game())?;
+    let mut settings =
+        Settings::read(registry, &args.parameters, (Some(&file), &args.editor.ends))?;
     if let Some(mechanic) = &args.mechanic {
         settings.push(format!("mechanic={mechanic}"), "--mechanic")?;
     }
     let lines = settings.checked(registry, "solve")?;
     let game = given::game(registry, "solve", &lines)?;
-    let level = file.parts(game, Tiles::Whole, ("", "rows"))?;
+    let level = file.parts(game.info(), Tiles::Whole, ("", "rows"))?;
     let mechanic = registry.params("solve", &lines)?.text("mechanic");
     if let Some(own) = file.mechanic().filter(|_| mechanic.is_empty()) {
         let own = console::quoted(own);
@@ -55,13 +56,8 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
         let remarks = remarks.into_iter().filter(|remark| !remark.is_empty());
         text.extend(remarks.map(|remark| format!("  {remark}")));
         if verdict == "solvable" {
-            let room = stored.len() + 3 * PartsBuf::OVERHEAD + mechanic.len();
-            let stage = parts::stored(room, |out| {
-                out.text("game", game.about.id)?;
-                out.text("mechanic", mechanic)?;
-                out.extend("", pack.given())?;
-                out.copy("inputs", &proof)
-            })?;
+            let proof = inputs::from_table(&proof, game.info())?;
+            let stage = parts::stage(game, mechanic, pack.given(), &proof)?;
             let figure = figure::of(registry.library(), Parts::read(&stage)?);
             text.extend(figure.iter().flat_map(sketch::draw));
             text.extend((!mechanic.is_empty()).then(sketch::legend));

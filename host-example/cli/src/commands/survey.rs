@@ -25,7 +25,8 @@ fn gather(
     Seeds(first, last): Seeds,
 ) -> Result<Survey> {
     let registry = &host.registry;
-    let lines = Settings::read(&args.parameters)?.checked(registry, recipe)?;
+    let settings = Settings::read(registry, &args.parameters, (None, &args.drawn.editor.ends))?;
+    let lines = settings.checked(registry, recipe)?;
     let drawn = given::drawn(registry, (recipe, &lines), &args.drawn)?;
     let drawn = Parts::read(&drawn)?;
     let request = |seed| Request::new(recipe, seed, &lines).given(drawn);

@@ -2,12 +2,13 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ludogen_core::ground::{Design, Grid, Part, Parts, PartsBuf};
-use ludogen_core::play::{FREE, Game, GameInfo, Library, Role};
+use ludogen_core::play::{FREE, Form, Game, GameInfo, Library, Role};
 
 use super::{File, one_line};
 use crate::failure::{Failure, Result};
 use crate::figure::{self, CELL, Figure, Thing};
-use crate::import::{GAME, PARTS, PLACED};
+use crate::game_file::{self, RULES};
+use crate::import::{GAME, PARTS, PLACED, tile_names};
 use crate::picture::{self, Painter};
 use crate::summary::{Level, Summary};
 use crate::{parts, replay};
@@ -89,7 +90,10 @@ fn needed<'a>(game: &dyn Game, level: Parts<'a>, grid: Grid<'_>) -> Result<Vec<P
             parts.insert(index, part);
         }
     }
-    parts.retain(|part| part.name != "rows" && !part.name.starts_with("entities/"));
+    parts.retain(|part| {
+        !["rows", RULES].contains(&part.name) && !part.name.starts_with("entities/")
+    });
+    parts.extend(level.get(RULES));
     Ok(parts)
 }
 
@@ -114,17 +118,19 @@ fn declared(game: Option<&GameInfo>) -> Vec<Kind> {
         (b'S', "start", Role::Start),
         (b'X', "exit", Role::Exit),
     ];
+    let names = game.map(tile_names).unwrap_or_default();
     let own = game.map(|game| {
-        game.tiles
-            .iter()
-            .map(|kind| (kind.glyph, kind.name, kind.role))
+        let kinds = game.tiles.iter().zip(&names);
+        kinds.map(|(kind, name)| (kind.glyph, name.as_str(), kind.role))
     });
     let mut all = own.map_or(usual, Iterator::collect);
-    all.push((FREE, "free", Role::Empty));
+    let free = game.map_or(FREE, GameInfo::free);
+    let is_listed = game.is_some_and(|game| game.role(free).is_some());
+    all.extend((free != 0 && !is_listed).then_some((free, "free", Role::Empty)));
     let kind = |(glyph, name, role): (u8, &str, Role)| {
         let entity = game.and_then(|game| game.entities.iter().find(|kind| kind.glyph == glyph));
         let tag = match role {
-            _ if glyph == FREE => "?",
+            _ if glyph == free => "?",
             Role::Empty => "",
             Role::Solid if glyph == game.and_then(|game| game.glyph(role)).unwrap_or(glyph) => {
                 "solid"
@@ -147,6 +153,34 @@ fn declared(game: Option<&GameInfo>) -> Vec<Kind> {
         }
     };
     all.into_iter().map(kind).collect()
+}
+
+/// How a game's scene shows one tile, in the cell at the origin.
+fn alone(library: Library<'_>, game: &dyn Game, glyph: u8) -> Option<Thing> {
+    let [empty, solid, start] =
+        [Role::Empty, Role::Solid, Role::Start].map(|role| game.info().glyph(role));
+    // It stands on a floor, and clear of the level's edges.
+    let mut tiles = [empty?; 12];
+    (tiles[0], tiles[4], tiles[7]) = (start?, glyph, solid?);
+    let rows = parts::stored(2 * PartsBuf::OVERHEAD, |out| {
+        out.grid("rows", Grid::new(3, &tiles))
+    })
+    .ok()?;
+    let stage = parts::stage(game, "", Parts::read(&rows).ok()?, &[]).ok()?;
+    let things = figure::of(library, Parts::read(&stage).ok()?)?.things;
+    let is_there = |thing: &Thing| {
+        thing
+            .centre()
+            .iter()
+            .all(|at| (CELL..2.0 * CELL).contains(at))
+    };
+    let thing = things.into_iter().find(is_there)?;
+    let (corner, size) = thing.bounds();
+    let corner = corner.map(|at| at - CELL);
+    Some(Thing {
+        form: Form::Rect { corner, size },
+        ..thing
+    })
 }
 
 impl<'a> Atlas<'a> {
@@ -178,11 +212,23 @@ impl<'a> Atlas<'a> {
             maps: Vec::new(),
             painter: figure::painter(library, first).ok_or_else(|| no_tiles(first))?,
         };
+        let described = game.filter(|game| game.info().about.id == game_file::GAME);
         for level in &summary.levels {
             let grid = level.parts.get("rows").and_then(|part| part.grid());
             let map = atlas.map(level, grid.ok_or_else(|| no_tiles(level))?, game)?;
             atlas.take_looks(&map, figure::of(library, level.parts));
             atlas.maps.push(map);
+        }
+        if let Some(game) = described {
+            for kind in atlas
+                .kinds
+                .iter_mut()
+                .filter(|kind| kind.role != Role::Start)
+            {
+                if let Some(look) = kind.glyph.and_then(|glyph| alone(library, game, glyph)) {
+                    kind.look = look;
+                }
+            }
         }
         Ok(atlas)
     }

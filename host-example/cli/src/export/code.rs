@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{File, one_line};
 use crate::failure::{Failure, Result};
 use crate::summary::Summary;
-use crate::{console, json};
+use crate::{console, game_file, json};
 
 const CONTRACT: [&str; 3] = [
     "Call a function once for each press of the mechanic's key, before that frame's step, with the",
@@ -228,7 +228,7 @@ pub(super) fn files(summary: &Summary<'_>, registry: &Registry<'_>) -> Result<Ve
     let (mut functions, mut names) = (Vec::new(), BTreeSet::new());
     for (game, text) in found {
         // A game that offers no fields for mining may still give powerups over the platformer's.
-        let own = library.game(game)?.info();
+        let own = game_file::described(library, game, summary.pack.settings())?.info();
         let game = if own.fields.is_empty() {
             Platformer.info()
         } else {

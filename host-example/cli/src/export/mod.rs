@@ -16,7 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::figure;
 use crate::picture::Painter;
 use crate::summary::Summary;
-use crate::{json, parts, report};
+use crate::{game_file, json, parts, report};
 
 /// A name, and the bytes that it holds.
 pub(crate) type File = (String, Vec<u8>);
@@ -92,7 +92,17 @@ pub(crate) fn files(
                 ))
             });
             let report = anstream::adapter::strip_str(&report::text(summary, library)).to_string();
+            let rules =
+                (summary.levels.first()).and_then(|level| level.parts.text(game_file::RULES));
+            let keys = game_file::keys(library)?;
+            let game = rules.map(|rules| {
+                (
+                    "game.toml".into(),
+                    game_file::write(rules, keys).into_bytes(),
+                )
+            });
             Ok(rows
+                .chain(game)
                 .chain([("pack.txt".into(), report.into_bytes())])
                 .collect())
         }

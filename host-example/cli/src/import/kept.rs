@@ -5,6 +5,7 @@ use ludogen_core::ground::{Part, PartKind, Parts, PartsBuf};
 
 use super::{Drawing, Object, PARTS, PLACED, simplified};
 use crate::failure::{Failure, Result};
+use crate::game_file::RULES;
 use crate::parts;
 
 /// A table or record whose rows stand in the map as objects.
@@ -19,6 +20,12 @@ struct Placed {
 pub(super) struct Kept {
     stored: Vec<u8>,
     placed: Vec<Placed>,
+}
+
+/// The settings of the described game that a level was exported from.
+pub(crate) fn rules(drawing: &Drawing) -> Result<String> {
+    let stored = Kept::of(drawing)?.stored;
+    Ok(Parts::read(&stored)?.text(RULES).unwrap_or_default().into())
 }
 
 impl Kept {
@@ -80,7 +87,11 @@ impl Kept {
     /// The stored form of the parts, with each table as the map now has it.
     pub fn parts(&self) -> Result<Vec<u8>> {
         let mut stored = Vec::new();
-        for part in Parts::read(&self.stored)?.iter() {
+        // The game's rules are settings, which the user may replace.
+        for part in Parts::read(&self.stored)?
+            .iter()
+            .filter(|part| part.name != RULES)
+        {
             let table = self
                 .placed
                 .iter()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ludogen_core::ground::Listed;
-use ludogen_core::play::{FREE, GameInfo, Role, Tiles};
+use ludogen_core::play::{FREE, GameInfo, Role, TileKind, Tiles};
 use serde::Deserialize;
 
 use super::Label;
@@ -47,24 +47,47 @@ pub(crate) fn simplified(name: &str) -> String {
     letters.flat_map(char::to_lowercase).collect()
 }
 
+/// The name of each of a game's tiles. Where several are of one kind, the second is `solid_2`.
+pub(crate) fn tile_names(game: &GameInfo) -> Vec<String> {
+    let name = |(index, kind): (usize, &TileKind)| {
+        let earlier = game.tiles[..index].iter();
+        match earlier.filter(|other| other.name == kind.name).count() {
+            0 => kind.name.to_owned(),
+            count => format!("{}_{}", kind.name, count + 1),
+        }
+    };
+    game.tiles.iter().enumerate().map(name).collect()
+}
+
 /// What a name means to a game.
 pub(super) fn meaning(name: &str, game: &GameInfo) -> Option<Meaning> {
     let name = simplified(name);
-    let own = game.tiles.iter().find(|kind| simplified(kind.name) == name);
+    let own = tile_names(game)
+        .iter()
+        .position(|own| simplified(own) == name);
     let usual = USUAL_NAMES
         .iter()
         .find(|(_, names)| names.contains(&name.as_str()));
-    let glyph = own.map(|kind| kind.glyph).or_else(|| game.glyph(usual?.0));
+    let glyph = own
+        .map(|index| game.tiles[index].glyph)
+        .or_else(|| game.glyph(usual?.0));
     glyph
-        .or((name == "free").then_some(FREE))
+        .or(Some(game.free()).filter(|free| name == "free" && *free != 0))
         .map(Meaning::Glyph)
 }
 
 /// What a mapping may say that something is.
 pub(super) fn choices(game: &GameInfo, tiles: Tiles) -> String {
-    let names = game.tiles.iter().map(|kind| kind.name);
-    let free = (tiles != Tiles::Whole).then_some("free");
-    Listed(names.chain(free).chain(["ignore"])).to_string()
+    let names = tile_names(game);
+    let free = (tiles != Tiles::Whole && game.role(FREE).is_none()).then_some("free");
+    Listed(
+        names
+            .iter()
+            .map(String::as_str)
+            .chain(free)
+            .chain(["ignore"]),
+    )
+    .to_string()
 }
 
 /// The entry for a label: by name, then by `SET:NUMBER`, then by the narrowest `SET:FIRST-LAST`.
@@ -109,7 +132,7 @@ impl Mapping {
     ) -> Result<Meaning> {
         match meaning(value, game) {
             _ if simplified(value) == "ignore" => Ok(Meaning::Ignored),
-            Some(meaning) if meaning != Meaning::Glyph(FREE) || tiles != Tiles::Whole => {
+            Some(meaning) if meaning != Meaning::Glyph(game.free()) || tiles != Tiles::Whole => {
                 Ok(meaning)
             }
             _ => Err(Failure::refused(format_args!(

@@ -12,7 +12,8 @@ use std::rc::Rc;
 
 use ludogen_core::ground::MAX_SIDE;
 
-pub(crate) use mapping::{Mapping, simplified};
+pub(crate) use kept::rules;
+pub(crate) use mapping::{Mapping, simplified, tile_names};
 pub(crate) use translate::translate;
 
 use crate::failure::{Failure, InFile, Result};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ludogen_core::ground::{Listed, PartsBuf};
-use ludogen_core::play::{FREE, GameInfo, Role, Tiles};
+use ludogen_core::play::{GameInfo, Role, Tiles};
 
 use super::kept::Kept;
 use super::mapping::{self, Meaning, Table};
@@ -176,7 +176,7 @@ impl<'a> Translator<'a> {
                 ),
             ));
         }
-        if glyph == FREE && self.tiles == Tiles::Whole {
+        if glyph == self.game.free() && self.tiles == Tiles::Whole {
             return Err(in_layer(
                 layer,
                 format_args!(
@@ -187,7 +187,8 @@ impl<'a> Translator<'a> {
         }
         let index = (y * columns + x) as usize;
         let under = self.glyphs[index].replace(glyph).filter(|under| {
-            ![glyph, FREE].contains(under) && self.game.role(*under) != Some(Role::Empty)
+            ![glyph, self.game.free()].contains(under)
+                && self.game.role(*under) != Some(Role::Empty)
         });
         if let Some(under) = under {
             let pair = format!("{} under {name}", self.name(under));

@@ -6,6 +6,7 @@ mod desk;
 mod exporting;
 #[cfg(unix)]
 mod frozen;
+mod game_files;
 mod generating;
 mod importing;
 mod levels;

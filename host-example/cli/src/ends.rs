@@ -1,0 +1,169 @@
+//! `--start` and `--exit`: placing what a level file lacks.
+
+use std::str::FromStr;
+
+use ludogen_core::ground::{Grid, Parts, PartsBuf};
+use ludogen_core::play::{GameInfo, Role, Tiles, read_level};
+
+use crate::failure::{Failure, Result};
+use crate::{game_file, parts};
+
+/// A column and a row, from 0 at the top left.
+#[derive(Clone, Copy)]
+pub(crate) struct Tile(i32, i32);
+
+impl FromStr for Tile {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let number = |text: &str| text.trim().parse::<u16>().ok().map(i32::from);
+        let pair = text.split_once(',');
+        let tile = pair.and_then(|(x, y)| Some(Self(number(x)?, number(y)?)));
+        tile.ok_or("write a column and a row, such as 2,12; they count from 0 at the top left")
+    }
+}
+
+const SIDES: [&str; 4] = ["left", "right", "top", "bottom"];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    At(Tile),
+    Side(&'static str),
+}
+
+impl FromStr for Exit {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let side = SIDES.iter().find(|side| side.eq_ignore_ascii_case(text));
+        match side {
+            Some(side) => Ok(Self::Side(side)),
+            None => (text.parse().map(Self::At))
+                .map_err(|form| format!("{form}. Or name a side: {}", SIDES.join(", "))),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(crate) struct Ends {
+    /// Start on this tile, counting from 0 at the top left
+    #[arg(long, value_name = "X,Y")]
+    pub start: Option<Tile>,
+    /// Put the exit on this tile, or along a side: right, left, top or bottom
+    #[arg(long, value_name = "X,Y|SIDE")]
+    pub exit: Option<Exit>,
+}
+
+struct Draft<'a> {
+    game: &'a GameInfo,
+    width: usize,
+    tiles: Vec<u8>,
+}
+
+impl Draft<'_> {
+    fn grid(&self) -> Grid<'_> {
+        Grid::new(self.width, &self.tiles)
+    }
+
+    fn is_open(&self, index: usize) -> bool {
+        self.game.role(self.tiles[index]) == Some(Role::Empty)
+    }
+
+    /// Takes away what the level has for this role, and gives the character that draws it.
+    fn clear(&mut self, role: Role) -> Result<u8> {
+        let Some((glyph, empty)) = self.game.glyph(role).zip(self.game.glyph(Role::Empty)) else {
+            let id = self.game.about.id;
+            return Err(Failure::refused(format_args!("`{id}` has no such tile")));
+        };
+        for tile in &mut self.tiles {
+            if self.game.role(*tile) == Some(role) {
+                *tile = empty;
+            }
+        }
+        Ok(glyph)
+    }
+
+    fn put(&mut self, role: Role, Tile(x, y): Tile) -> Result<()> {
+        let glyph = self.clear(role)?;
+        let Some(index) = self.grid().index(x, y) else {
+            let (right, bottom) = (self.width - 1, self.grid().height() - 1);
+            return Err(Failure::refused(format_args!(
+                "{x},{y} is outside the level, whose tiles run from 0,0 to {right},{bottom}"
+            )));
+        };
+        let mut kinds = self.game.tiles.iter();
+        match kinds.find(|kind| kind.glyph == self.tiles[index]) {
+            Some(kind) if kind.role != Role::Empty => Err(Failure::refused(format_args!(
+                "the tile at {x},{y} is `{}`; choose an empty one, counting from 0,0 at the top left",
+                kind.name
+            ))),
+            _ => {
+                self.tiles[index] = glyph;
+                Ok(())
+            }
+        }
+    }
+
+    /// Makes exits of the empty tiles that are furthest toward a side.
+    fn line(&mut self, side: &str) -> Result<()> {
+        let glyph = self.clear(Role::Exit)?;
+        let (width, height) = (self.width, self.grid().height());
+        let depth = |index: usize| match side {
+            "left" => index % width,
+            "right" => width - 1 - index % width,
+            "top" => index / width,
+            _ => height - 1 - index / width,
+        };
+        let open: Vec<_> = (0..self.tiles.len())
+            .filter(|at| self.is_open(*at))
+            .collect();
+        let least = open.iter().map(|index| depth(*index)).min();
+        // A described game's edge is an exit already, unless a wall closes it off.
+        if self.game.about.id != game_file::GAME || least != Some(0) {
+            for index in open.into_iter().filter(|at| Some(depth(*at)) == least) {
+                self.tiles[index] = glyph;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Ends {
+    pub fn is_empty(&self) -> bool {
+        self.start.is_none() && self.exit.is_none()
+    }
+
+    /// The setting that makes a described game's edge an exit.
+    pub fn setting(&self) -> Option<String> {
+        match self.exit? {
+            Exit::Side(side) => Some(format!("edges.{side}=exit")),
+            Exit::At(_) => None,
+        }
+    }
+
+    /// A level's text, with these in place of its own start and exit.
+    pub fn apply(&self, text: String, game: &GameInfo) -> Result<String> {
+        if self.is_empty() {
+            return Ok(text);
+        }
+        let stored = parts::stored(text.len() + PartsBuf::OVERHEAD, |out| {
+            read_level(&text, game, Tiles::Sketch, "rows", out)
+        })?;
+        let grid = ludogen_core::ground::Design::from(Parts::read(&stored)?).grid("rows")?;
+        let mut draft = Draft {
+            game,
+            width: grid.width(),
+            tiles: grid.tiles().to_vec(),
+        };
+        if let Some(tile) = self.start {
+            (draft.put(Role::Start, tile)).map_err(|failure| failure.within("--start"))?;
+        }
+        match self.exit {
+            Some(Exit::At(tile)) => draft.put(Role::Exit, tile),
+            Some(Exit::Side(side)) => draft.line(side),
+            None => Ok(()),
+        }
+        .map_err(|failure| failure.within("--exit"))?;
+        Ok(String::from_utf8_lossy(&parts::level_file(draft.grid())).into_owned())
+    }
+}
