@@ -43,3 +43,9 @@ fn a_level_made_in_a_frame_loop_is_the_one_made_in_a_single_call() {
     assert!(whole.contains('S') && whole.contains('X'), "{whole}");
     assert!(sliced.starts_with(&whole), "{whole}{sliced}");
 }
+
+#[test]
+fn a_c_host_describes_its_hero_and_wins_by_stepping_it() {
+    let said = output(&mut program("described", &["host-example/c/described.c"]));
+    assert_eq!(said, "won, with a body of 10 x 14\n");
+}

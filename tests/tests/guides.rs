@@ -4,8 +4,9 @@ use std::fs::read_to_string;
 
 use ludogen_tests::native::root;
 
-const SOURCES: [&str; 12] = [
+const SOURCES: [&str; 14] = [
     "ffi/csharp/Samples~/Tilemap/TilemapFiller.cs",
+    "host-example/c/described.c",
     "host-example/c/first.c",
     "host-example/c/frame_loop.c",
     "host-example/csharp/First.cs",
@@ -17,6 +18,7 @@ const SOURCES: [&str; 12] = [
     "plugins/extras/src/lib.rs",
     "plugins/extras/src/modifiers.rs",
     "tests/c/jobs.c",
+    "tests/csharp/DescribedGameTests.cs",
 ];
 
 fn squeezed(code: &str) -> String {
@@ -27,12 +29,12 @@ fn squeezed(code: &str) -> String {
 fn every_block_of_code_is_in_a_compiled_file() {
     let read = |path: &str| read_to_string(root().join(path)).unwrap();
     let compiled = squeezed(&SOURCES.map(read).concat());
-    for page in ["embedding", "installing", "plugins", "unity"] {
+    for page in ["embedding", "game-files", "installing", "plugins", "unity"] {
         let guide = read(&format!("docs/{page}.md"));
         let blocks = guide.split("```").skip(1).step_by(2);
         let code = blocks.filter_map(|block| block.split_once('\n'));
         let code: Vec<_> = code
-            .filter(|(language, _)| language.trim() != "sh")
+            .filter(|(language, _)| !["sh", "text", "toml"].contains(&language.trim()))
             .collect();
         assert!(!code.is_empty());
         for (_, block) in code {

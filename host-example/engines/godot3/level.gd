@@ -2,7 +2,7 @@
 extends TileMap
 
 const TILE: int = 16
-const SPIKE: Rect2 = Rect2(2, 8, 12, 8)
+const SPIKE: Rect2 = Rect2(2, 2, 12, 12)
 
 # Where the hero's feet start.
 var start: Vector2

@@ -48,7 +48,7 @@ return function(world, rows)
       if tile(x, y) == "S" then
         level.start = { left + TILE / 2, top + TILE }
       elseif tile(x, y) == "^" then
-        table.insert(level.spikes, { left + 2, top + TILE / 2, left + TILE - 2, top + TILE })
+        table.insert(level.spikes, { left + 2, top + 2, left + TILE - 2, top + TILE - 2 })
       elseif tile(x, y) == "X" then
         table.insert(level.exits, { left, top, left + TILE, top + TILE })
       end
