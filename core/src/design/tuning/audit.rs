@@ -31,7 +31,7 @@ pub(super) fn plant<'m>(
         jury,
         is_read: false,
         revision,
-        expected: PartsBuf::layout(arena, report::bytes(&settings)),
+        expected: PartsBuf::layout(arena, report::bytes(&settings, setup.context.params)),
     };
     Plant::new(arena, audit, 4 * CLAIM_BYTES)
 }
@@ -122,7 +122,13 @@ impl Run for Audit<'_> {
         } else if settings.measure == Measure::Paper {
             self.entry[settings.traits.knobs.len()..].copy_from_slice(learnt);
         }
-        report::write(settings, self.entry, &verdict, &mut self.expected)?;
+        report::write(
+            settings,
+            tick.context.params,
+            self.entry,
+            &verdict,
+            &mut self.expected,
+        )?;
         let (measure, rate) = (settings.measure, verdict.random_rate);
         let is_released = reads(stored.get("proved"), &released(settings, rate));
         // The game's own texts are its recipe's to reword, in a later revision.

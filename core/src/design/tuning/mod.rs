@@ -120,6 +120,13 @@ pub trait Tunable: Sync {
         None
     }
 
+    /// If a knob steers only the learner and leaves the game as it is, the value at which
+    /// [`Measure::Skill`] holds it. Tuning it would raise the score of the same game. `revision` is
+    /// the recipe's, or that of the pack that is being verified.
+    fn learner_setting(&self, _revision: u32, _knob: usize) -> Option<f64> {
+        None
+    }
+
     /// What the spread of each control is multiplied by.
     fn boldness(&self, _values: &[f64]) -> f64 {
         1.0

@@ -5,14 +5,20 @@ use core::fmt::Write;
 use super::measure::Verdict;
 use super::settings::{MAX_COLUMNS, MAX_NAME};
 use super::{Measure, Settings};
-use crate::ground::{PartsBuf, Result};
+use crate::ground::{Listed, Params, PartsBuf, Result};
 
 const COLUMNS_BYTES: usize = (MAX_NAME + 1) * MAX_COLUMNS;
 
 /// The most bytes that [`write`] adds.
-pub(super) fn bytes(settings: &Settings<'_>) -> usize {
+pub(super) fn bytes(settings: &Settings<'_>, params: &Params<'_>) -> usize {
+    let note = settings.overruled(params).count() * (MAX_NAME + 128);
     let numbers = settings.traits.knobs.len() + settings.plan_len();
-    settings.traits.present_bytes + 2 * COLUMNS_BYTES + 4 * PartsBuf::OVERHEAD + 256 + 8 * numbers
+    settings.traits.present_bytes
+        + 2 * COLUMNS_BYTES
+        + 4 * PartsBuf::OVERHEAD
+        + 256
+        + 8 * numbers
+        + note
 }
 
 fn columns<'a>(names: impl Iterator<Item = &'a str>) -> heapless::String<COLUMNS_BYTES> {
@@ -28,6 +34,7 @@ fn columns<'a>(names: impl Iterator<Item = &'a str>) -> heapless::String<COLUMNS
 /// Adds the result for a hearing's `entry`.
 pub(super) fn write(
     settings: &Settings<'_>,
+    params: &Params<'_>,
     entry: &[f64],
     verdict: &Verdict,
     out: &mut PartsBuf<'_>,
@@ -50,6 +57,14 @@ pub(super) fn write(
     )?;
     let controls = traits.controls.iter().map(|control| control.name);
     out.table("plan", &columns(controls), plan.iter().copied())?;
+
+    let overruled = settings.overruled(params);
+    if overruled.clone().next().is_some() {
+        out.text("note", format_args!(
+            "Left at the usual value, since under `skill` the learner's own settings do not vary: {}.",
+            Listed(overruled)
+        ))?;
+    }
 
     let (error, percent) = (settings.timing_error, 100.0 * verdict.random_rate);
     match settings.measure {

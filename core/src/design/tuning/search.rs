@@ -113,7 +113,7 @@ pub(super) fn plant<'m>(
     if arena.is_real() {
         search.begin_attempt(0);
     }
-    Ok(Plant::new(arena, search, report::bytes(&settings)))
+    Ok(Plant::new(arena, search, report::bytes(&settings, params)))
 }
 
 /// `value` to four significant digits, so that what is judged is what a person would copy.
@@ -219,7 +219,13 @@ impl Run for Search<'_> {
         if let Some((index, verdict)) = self.winner() {
             let width = self.jury.entry_len();
             let entry = &self.finalists.entries[index * width..][..width];
-            let written = report::write(&self.jury.settings, entry, &verdict, tick.results);
+            let written = report::write(
+                &self.jury.settings,
+                tick.context.params,
+                entry,
+                &verdict,
+                tick.results,
+            );
             return written
                 .map(|()| Flow::Done)
                 .inspect_err(|_| tick.results.rewind(0));

@@ -111,12 +111,31 @@ impl<'m> Settings<'m> {
         self.actions * self.traits.controls.len()
     }
 
+    /// The value that a knob must keep, because it is the learner's own.
+    fn held(&self, params: &Params<'_>, index: usize) -> Option<f64> {
+        let value = self.game.learner_setting(params.revision(), index);
+        value.filter(|_| self.measure == Measure::Skill)
+    }
+
+    /// The knobs that are held, though the user asked for another value or for them to vary.
+    pub fn overruled(&self, params: &Params<'_>) -> impl Iterator<Item = &'m str> + Clone {
+        let knobs = self.traits.knobs.iter().enumerate();
+        knobs.filter_map(move |(index, Param { name, .. })| {
+            let is_changed = params.real(name) != Some(self.held(params, index)?);
+            let varies = params.list("vary").any(|item| name_in(item) == *name);
+            (is_changed || varies).then_some(*name)
+        })
+    }
+
     /// The values that a knob may be given: only one, unless it is to vary.
     pub fn knob(&self, params: &Params<'_>, index: usize) -> Result<Dimension> {
         let Param { name, kind, .. } = self.traits.knobs[index];
         let (whole, Some(start)) = (full_range(kind), params.real(name)) else {
             fail!(BadValue, "`{name}` needs a value to start from");
         };
+        if let Some(value) = self.held(params, index) {
+            return Ok(Dimension::new(value, 1.0).within(value, value));
+        }
         let item = params.list("vary").find(|item| name_in(item) == name);
         let mut spread = self.game.spread(self.measure, index);
         let range = match item.map(|item| item.split_once(':')) {

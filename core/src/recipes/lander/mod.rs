@@ -11,7 +11,7 @@ use crate::job::{RecipeInfo, Registry};
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "lander",
-        revision: 1,
+        revision: 2,
         help: "A lunar lander, tuned so that skill lands it and luck does not.",
     },
     tables: &[lander::PARAMS, tuning::PARAMS],
@@ -89,7 +89,6 @@ impl Tunable for Lander {
     fn spread(&self, measure: Measure, knob: usize) -> Option<f64> {
         Some(match (lander::PARAMS[knob].name, measure) {
             ("loss_factor", Measure::Skill) => 0.005,
-            ("fuel_weight", Measure::Skill) => 0.005,
             ("loss_factor", _) => 0.25,
             ("landscape_seed", _) => 50_000.0,
             ("fuel", _) => 4000.0,
@@ -98,6 +97,16 @@ impl Tunable for Lander {
             ("pads" | "pad_width", _) => 1.5,
             _ => 0.5,
         })
+    }
+
+    fn learner_setting(&self, revision: u32, knob: usize) -> Option<f64> {
+        match lander::PARAMS[knob].name {
+            _ if revision < 2 => None,
+            "sigma" => Some(USUAL_SIGMA),
+            "proximity_weight" | "velocity_weight" | "angle_weight" => Some(1.0),
+            "fuel_weight" => Some(0.0),
+            _ => None,
+        }
     }
 
     fn boldness(&self, values: &[f64]) -> f64 {
