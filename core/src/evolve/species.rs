@@ -108,6 +108,10 @@ pub trait Judge: Sync {
     /// Its id and revision.
     fn about(&self) -> About;
 
+    /// For a recipe's check: names any other code that a result depends on.
+    #[doc(hidden)]
+    fn uses(&self, _context: &Context<'_>, _name: &mut dyn FnMut(About)) {}
+
     /// Its own parameters.
     fn params(&self) -> &[Param] {
         &[]

@@ -10,6 +10,7 @@ mod pieces;
 mod site;
 mod spots;
 mod tape;
+mod targets;
 
 use crate::evolve::{Outcome, Score};
 
@@ -19,6 +20,7 @@ pub(crate) use pieces::{Piece, Pieces};
 pub(crate) use site::{Site, check_cast, tile};
 pub(crate) use spots::{MOST_OF_A_KIND, Spot, Spots, cast_of};
 pub(crate) use tape::{Cursor, record, stored};
+pub(crate) use targets::{is_wished, note_bytes, write_note};
 
 /// A score in which any sound design beats every flawed one.
 pub(crate) fn graded(merit: f64, flaw: Option<u8>) -> Outcome {

@@ -3,7 +3,7 @@
 use super::{MOST_OF_A_KIND, Walk, is_floor};
 use crate::evolve::Context;
 use crate::fail;
-use crate::ground::{Design, Grid, MAX_SIDE, PartsBuf, Result};
+use crate::ground::{Design, Grid, MAX_SIDE, Params, PartsBuf, Result};
 use crate::play::{FREE, GameInfo, Role, TileKind, Tiles, check_level};
 
 /// The level species's part: a grid of terrain alone.
@@ -100,6 +100,21 @@ impl<'a> Site<'a> {
         check_level(keep, game, Tiles::Sketch)
             .and_then(|()| check_cast(keep, game))
             .map_err(|error| error.within("the kept level"))
+    }
+
+    /// Refuses a new request whose parameters give another size than its kept level. They count
+    /// in pieces of `side` tiles.
+    pub fn require_size(&self, params: &Params<'_>, names: [&str; 2], side: usize) -> Result<()> {
+        for (name, tiles) in names.into_iter().zip([self.width, self.height]) {
+            let (asked, drawn) = (params.count(name), tiles.div_ceil(side));
+            if !params.is_stored() && params.is_set(name) && asked as usize != drawn {
+                fail!(
+                    BadValue,
+                    "`{name}` is {asked}, but the kept level's is {drawn}; leave it unset"
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Ends the job if the kept level has no floor, or floor that no choice of its free tiles joins.

@@ -93,6 +93,7 @@ impl Recipe for CoevolutionRecipe {
         if !self.game.is_empty() {
             name(context.library.game(self.game)?.info().about);
         }
+        self.check.uses(context, name);
         Ok(())
     }
 

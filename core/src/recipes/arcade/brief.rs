@@ -26,6 +26,7 @@ pub(super) fn pieces<'a>(context: &Context<'a>) -> Option<Pieces<'a>> {
 pub(super) fn checked<'a>(context: &Context<'a>) -> Result<Site<'a>> {
     let site = site(context);
     site.validate(&INFO)?;
+    site.require_size(context.params, ["width", "height"], 1)?;
     if let Some(pieces) = pieces(context) {
         let inside = (site.width - 2, site.height - 2);
         pieces.validate(".#", inside)?;

@@ -1,19 +1,30 @@
 //! The arcade game's check, which also writes the playable game.
 
+use super::metrics::Gauge;
 use super::session::{self, Flaw, HUMAN_TRIES, Purpose, RANDOM_TRIES};
 use super::title::Title;
 use super::{brief, claims, ruleset};
-use crate::design::overhead::share;
+use crate::design::overhead::{is_wished, note_bytes, share, write_note};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::games::arcade::{INFO, Ruleset};
-use crate::ground::{About, CRC, Grid, PartsBuf, Result, Stream};
+use crate::ground::{About, Arena, CRC, Grid, PartsBuf, Result, Scratch, Stream};
 use crate::job::Claims;
 use crate::play::Input;
 
 /// Room for the texts and the records.
 const WORDS_BYTES: usize = 1600;
 
+/// The parameters that evolution only aims for.
+const TARGETS: [&str; 3] = ["dots", "islands", "doorways"];
+
 pub(super) struct Check;
+
+/// Whether the note needs the walls measured.
+fn gauges_walls(context: &Context<'_>) -> bool {
+    TARGETS[1..]
+        .iter()
+        .any(|name| is_wished(context.params, name))
+}
 
 impl Judge for Check {
     fn about(&self) -> About {
@@ -29,12 +40,19 @@ impl Judge for Check {
     }
 
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
-        let rows = PartsBuf::OVERHEAD + brief::checked(context)?.area();
+        let area = brief::checked(context)?.area();
+        let rows = PartsBuf::OVERHEAD + area;
+        let gauge = Scratch::words_for::<()>(Arena::words_of(|arena| Gauge::layout(arena, area)));
         let inputs = Input::part_bytes(session::tape_length(context));
         Ok(Sizes {
             genome_bytes: 0,
-            parts_bytes: rows + inputs + Ruleset::BYTES + WORDS_BYTES,
-            scratch_words: session::scratch_words(context)?,
+            parts_bytes: rows
+                + inputs
+                + Ruleset::BYTES
+                + WORDS_BYTES
+                + note_bytes(context.params, &TARGETS),
+            scratch_words: session::scratch_words(context)?
+                .max(gauge * usize::from(gauges_walls(context))),
         })
     }
 
@@ -97,6 +115,17 @@ impl Judge for Check {
         )?;
         let metrics = [session.proof.unwrap_or(0), session.dots];
         out.record("metrics", "frames,dots", &metrics.map(f64::from))?;
+        let mut reached = [session.dots, 0, 0];
+        if gauges_walls(context) {
+            let (level, words) = (site.level(&context.design)?, trial.scratch.resume(|| ()).1);
+            let mut gauge = Gauge::layout(&mut Arena::new(words), site.area());
+            let counts = [gauge.fragmentation(level), gauge.domination(level)];
+            let in_400 = counts.map(|count| (800 * count / site.area() as u32).div_ceil(2));
+            reached[1..].copy_from_slice(&in_400);
+            trial.budget.charge(4 * site.pass());
+        }
+        let reached = [0, 1, 2].map(|index| (TARGETS[index], reached[index]));
+        write_note(context.params, &reached, out)?;
         if let Some(mut claims) = Claims::of(context, out) {
             claims::write(
                 &mut claims,

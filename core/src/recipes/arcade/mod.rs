@@ -61,7 +61,7 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
     info: RecipeInfo {
         about: About {
             id: "arcade",
-            revision: 1,
+            revision: 2,
             help: "An arcade game whose rules are invented, and which skill wins and luck does not.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],

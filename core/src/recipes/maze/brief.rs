@@ -3,6 +3,7 @@
 use super::templates;
 use crate::design::overhead::{Pieces, Site, cast_of};
 use crate::evolve::Context;
+use crate::fail;
 use crate::games::maze::{GLYPHS, INFO};
 use crate::ground::Result;
 
@@ -41,10 +42,34 @@ impl<'a> Brief<'a> {
         let Site { width, height, .. } = brief.site;
         brief.pieces.validate(TERRAIN, (width, height))?;
         brief.site.validate(&INFO)?;
+        let (params, side) = (context.params, brief.pieces.side());
+        brief.site.require_size(params, ["across", "down"], side)?;
+        if !params.is_stored() {
+            brief.require_counts(context)?;
+        }
         if brief.site.keep.is_none() && !brief.site.is_paper {
             brief.pieces.require_unsealed((width, height))?;
         }
         Ok(brief)
+    }
+
+    /// Refuses a number of zones or kinds that the user set, and that the maze cannot have.
+    fn require_counts(&self, context: &Context<'_>) -> Result<()> {
+        let (params, Self { across, down, .. }) = (context.params, self);
+        let [zones, kinds] = ["zones", "kinds"].map(|name| params.count(name) as usize);
+        if params.is_set("zones") && zones > self.cells() {
+            fail!(
+                BadValue,
+                "`zones` is {zones}, but each zone takes a template, and the maze has {across} x {down}; lower `zones`, or make the maze larger"
+            );
+        } else if params.is_set("kinds") && kinds < self.kinds(context) {
+            fail!(
+                BadValue,
+                "`kinds` is {kinds}, but the things in the kept level take {}, in the order p, o, b, y; leave it unset",
+                self.kinds(context)
+            );
+        }
+        Ok(())
     }
 
     pub fn cells(&self) -> usize {

@@ -3,6 +3,7 @@
 use super::brief::Brief;
 use super::visit::{self, Flaw, Purpose, TAPES};
 use super::{claims, zones};
+use crate::design::overhead::{note_bytes, write_note};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::games::maze::{Behaviours, INFO};
 use crate::ground::{About, CRC, Grid, PartsBuf, Result, Stream};
@@ -44,7 +45,11 @@ impl Judge for Check {
         let tapes = TAPES.len() * Input::part_bytes(visit::tape_length(&site));
         Ok(Sizes {
             genome_bytes: 0,
-            parts_bytes: grids + tapes + Behaviours::BYTES + WORDS_BYTES,
+            parts_bytes: grids
+                + tapes
+                + Behaviours::BYTES
+                + WORDS_BYTES
+                + note_bytes(context.params, &["floor"]),
             scratch_words: visit::scratch_words(&site),
         })
     }
@@ -112,6 +117,8 @@ impl Judge for Check {
             "exit_steps,floor,frames,collected,collectibles",
             &metrics,
         )?;
+        let floor = (200 * visit.floor / site.area() as u32).div_ceil(2);
+        write_note(context.params, &[("floor", floor)], out)?;
         if let Some(mut claims) = Claims::of(context, out) {
             claims::write(&mut claims, &site, route)?;
         }

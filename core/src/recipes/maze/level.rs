@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::brief::Brief;
-use crate::design::overhead::{FAR, Piece, Walk, closeness, graded, is_floor, share};
+use crate::design::overhead::{FAR, Piece, Walk, closeness, graded, is_floor, is_wished, share};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::fail;
 use crate::ground::{About, Arena, Grid, PartsBuf, Random, Result, Scratch};
@@ -157,7 +157,7 @@ impl Judge for LevelSpecies {
     fn about(&self) -> About {
         About {
             id: Self::ID,
-            revision: 1,
+            revision: 2,
             help: "A maze's walls and scenery, tiled from templates.",
         }
     }
@@ -188,7 +188,8 @@ impl Judge for LevelSpecies {
 
         let islands = walk.islands(level, is_floor);
         let floor = share(islands.tiles, site.area() as u32);
-        let solid_ratio = closeness(floor, f64::from(context.params.count("floor")) / 100.0);
+        let target = f64::from(context.params.count("floor")) / 100.0;
+        let solid_ratio = closeness(floor, target);
         let published = 0.2 * solid_ratio + 0.8 * share(islands.largest, islands.tiles.max(1));
         if site.is_paper {
             return Ok(Outcome::Scored(Score::sound(published)));
@@ -226,6 +227,11 @@ impl Judge for LevelSpecies {
             + 0.25 * winding
             + 0.2 * tidiness(&brief, level)
             + 0.15 * variety(&brief, level, walk.queue);
+        // The rest is taste, which gives way to the user's own wish.
+        let merit = match is_wished(context.params, "floor") {
+            true => 0.2 * merit + 0.8 * (1.0 - (floor - target).abs()),
+            false => merit,
+        };
         Ok(graded(
             merit,
             (longest < far && !is_drawn).then_some(CRAMPED),

@@ -57,7 +57,7 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
     info: RecipeInfo {
         about: About {
             id: "maze",
-            revision: 1,
+            revision: 2,
             help: "A first-person maze with zones, things to collect, and things to fear.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],

@@ -4,6 +4,7 @@ use super::brief::{Brief, open_share};
 use super::exact::{self, Survey};
 use super::fitness::carve;
 use super::flaw::{FLAWS, Flaw};
+use super::gifts::Menu;
 use super::plan::Plan;
 use super::powerups::MECHANIC_BYTES;
 use super::walk::Walk;
@@ -121,6 +122,10 @@ impl Judge for Check {
             revision: 1,
             help: "Every powerup is needed, there is no soft lock, and the inputs win.",
         }
+    }
+
+    fn uses(&self, context: &Context<'_>, name: &mut dyn FnMut(About)) {
+        Menu::read(context, Brief::read(context).is_paper).name_guests(name);
     }
 
     fn flaws(&self) -> &[&'static str] {

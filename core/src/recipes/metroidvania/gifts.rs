@@ -8,8 +8,8 @@ use heapless::Vec;
 use crate::evolve::Context;
 use crate::fail;
 use crate::games::metroidvania::{Gift, Talent};
-use crate::ground::{Result, unknown_name};
-use crate::play::{Mechanic, Modifier, Operand};
+use crate::ground::{About, Result, unknown_name};
+use crate::play::{Arithmetic, Mechanic, Modifier, Operand};
 
 const FACTORS: [f64; 3] = [1.25, 1.5, 1.75];
 const MAX_CHOICES: usize = 64;
@@ -111,6 +111,20 @@ impl<'a> Menu<'a> {
             );
         }
         Ok(menu)
+    }
+
+    /// Names the plugins' modifiers that it offers. Registering one changes what a seed gives.
+    pub fn name_guests(&self, name: &mut dyn FnMut(About)) {
+        let offered = self.talents.iter().flat_map(|talent| self.on(*talent));
+        for modifier in offered.filter_map(|(choice, _)| self.modifier(choice)) {
+            let about = modifier.info().about;
+            if Arithmetic::ALL
+                .iter()
+                .all(|own| own.info().about.id != about.id)
+            {
+                name(about);
+            }
+        }
     }
 
     /// The mechanic that a choice stands for, if it is on the menu.

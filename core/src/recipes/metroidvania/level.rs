@@ -5,6 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::brief::Brief;
 use super::fitness::{self, Aspect};
 use super::flaw::FLAWS;
+use super::limits;
 use super::screens::{self, Bodies, DOWN, LEFT, RIGHT, SHAPES, Screen, UP, Way};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::fail;
@@ -68,6 +69,7 @@ impl Judge for LevelSpecies {
 
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
         let brief = Brief::checked(context)?;
+        limits::check(&brief, context)?;
         let genome_bytes = brief.screens().0 * brief.screens().1 * size_of::<Screen>();
         Ok(Sizes {
             genome_bytes,

@@ -15,6 +15,7 @@ mod gifts;
 mod guide;
 mod layout;
 mod level;
+mod limits;
 mod plan;
 mod powerups;
 mod routes;

@@ -75,6 +75,11 @@ impl<'a> Bodies<'a> {
         self.0.height() / BODY.1
     }
 
+    /// Whether any of them has this tile.
+    pub fn has(&self, tile: u8) -> bool {
+        self.0.tiles().contains(&tile)
+    }
+
     /// The rows of one.
     fn get(&self, index: u8) -> &'a [[u8; BODY.0]] {
         let first = usize::from(index) % self.count() * BODY.1;
