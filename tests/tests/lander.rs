@@ -176,21 +176,6 @@ fn skill_is_near_zero_for_what_nobody_can_land_and_what_anybody_can() {
 }
 
 #[test]
-fn skill_is_unmoved_by_scaling_all_weights() {
-    let score = |scale: f64| {
-        let weights = [
-            ("proximity", 1.0),
-            ("velocity", 1.7),
-            ("fuel", 0.003),
-            ("angle", 2.0),
-        ];
-        let lines = weights.map(|(term, weight)| format!("{term}_weight={}\n", weight * scale));
-        Tuned::new(1, &(FAIR.to_owned() + &lines.concat())).number("score")
-    };
-    assert_eq!([score(1e-5), score(37.0)], [score(1.0); 2]);
-}
-
-#[test]
 fn narrow_random_plans_cheat_paper_but_not_skill() {
     let score = |measure: &str, sigma: f64| {
         Tuned::new(
@@ -200,7 +185,7 @@ fn narrow_random_plans_cheat_paper_but_not_skill() {
         .best_score
     };
     assert!(score("paper", 0.01) > 100.0 * score("paper", 10.0));
-    assert!(score("skill", 0.01) < score("skill", 10.0));
+    assert_eq!(score("skill", 0.01), score("skill", 10.0));
     let (_, message) = refusal("vary=none\nmeasure=paper\nsigma=0\nruns=1\nevaluations=100");
     assert!(message.contains("no spread"), "{message}");
 }

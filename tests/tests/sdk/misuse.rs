@@ -224,3 +224,33 @@ fn a_block_holds_numbers_after_values_with_padding_have_been_in_it() {
     assert_eq!(spelt, block);
     assert!(block[..2].contains(&4) && block[4..].contains(&6));
 }
+
+/// A modifier whose id is `test`, `test.` or `test.same`.
+struct Same<const ID: usize>;
+
+impl<const ID: usize> Named for Same<ID> {
+    const ID: &'static CStr = [c"test", c"test.", c"test.same"][ID];
+    const HELP: &'static CStr = c"";
+}
+
+impl<const ID: usize> ludogen_sdk::Modifier for Same<ID> {
+    const PHRASE: &'static CStr = c"stays";
+
+    fn apply(change: &ludogen_sdk::abi::LudoChange) -> f64 {
+        change.value
+    }
+}
+
+#[test]
+fn an_id_needs_a_vendor_prefix_or_to_be_one_of_its_plugins() {
+    static BARE: Table = Table::new(c"bare").modifiers(&[Entry::modifier::<Same<0>>()]);
+    static CUT: Table =
+        Table::new(c"cut").modifiers(&[Entry::modifier::<Same<1>>(), Entry::modifier::<Same<2>>()]);
+    static OWNED: Table = Table::new(c"owned")
+        .modifiers(&[Entry::modifier::<Same<0>>(), Entry::modifier::<Same<2>>()]);
+    for table in [&BARE, &CUT] {
+        let refusal = table.plugin().bytes_needed().unwrap_err();
+        assert!(refusal.message().contains("needs a vendor prefix"));
+    }
+    assert!(OWNED.plugin().bytes_needed().is_ok());
+}

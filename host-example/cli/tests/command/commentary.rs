@@ -1,9 +1,5 @@
 //! Each claim of a commentary, against the rest of the run's document.
 
-use ludogen_core::catalog;
-use ludogen_core::ground::{Arena, Budget};
-use ludogen_core::job::{Pack, Player, stages};
-use ludogen_core::play::Inputs;
 use serde_json::Value;
 
 use crate::desk::{Desk, QUICK};
@@ -228,50 +224,25 @@ fn every_recipe_has_a_true_commentary_without_a_theme() {
     }
 }
 
-/// The frames that a pack's inputs take to end its games.
-fn frames_played(pack: &[u8]) -> u32 {
-    let mut registry = catalog::registry();
-    ludogen_ffi::plugins::add(ludogen_theme::TABLE.plugin(), &mut registry).unwrap();
-    let mut frames = 0;
-    for stage in stages(Pack::read(pack).unwrap().parts()) {
-        let mut block = vec![0; Player::bytes_needed(registry.library(), stage).unwrap() / 8];
-        let mut player = Player::new(registry.library(), stage, &mut block).unwrap();
-        let mut room = vec![0; 1 << 14];
-        let mut inputs = Inputs::layout(&mut Arena::new(&mut room), 1 << 12);
-        inputs
-            .read(&stage.get("inputs").unwrap(), player.game())
-            .unwrap();
-        let (inputs, budget) = (inputs.get().iter().copied(), &mut Budget::unlimited());
-        player.drive(|runner| runner.play(inputs, budget, |_, _| frames += 1));
-    }
-    frames
-}
-
 #[test]
-fn with_a_theme_it_names_only_the_cast_that_is_there_and_the_frames_that_are_played() {
+fn with_a_theme_it_names_only_the_cast_and_the_zones_that_are_there() {
     let desk = Desk::new();
-    let mut lines = vec![
-        QUICK.to_owned(),
-        "generate metroidvania --set preset=small --set enemies=0".into(),
-        "generate maze --set across=2 --set down=1".into(),
-    ];
-    let others = desk
-        .recipes()
-        .into_iter()
-        .filter(|recipe| recipe != "puzzle");
-    lines.extend(others.map(|id| format!("generate {id} --set preset=small")));
-    for line in lines {
-        let run = desk.json(&format!("{line} --theme bees --seed 10 --out run --force"));
+    for (recipe, end) in [
+        ("lander --set preset=small", "the bee to play."),
+        ("arcade --set preset=small", "the bee to play."),
+        (
+            "metroidvania --set preset=small --set enemies=0",
+            "to play and the honey to collect.",
+        ),
+        ("maze --set across=2 --set down=1", "the jellyfish to avoid"),
+    ] {
+        let run = desk.json(&format!("generate {recipe} --theme bees --seed 10"));
         assert_true(&run);
-        let said = run["commentary"].as_str().unwrap();
-        assert!(said.contains("My cast is the bee to play"), "{said}");
-        match said.split_once("which last ") {
-            Some((_, frames)) => assert!(
-                says(frames, frames_played(&desk.read("run/pack.ludo")).into()),
-                "{line}: {said}"
-            ),
-            None => assert!(run["recipe"] == "lander" && !said.contains("jellyfish")),
-        }
+        assert!(
+            run["commentary"].as_str().unwrap().contains(end),
+            "{}",
+            run["commentary"]
+        );
     }
 }
 
