@@ -35,8 +35,10 @@ fn refusal(recipe: &str, settings: &str, given: &[u8]) -> Option<String> {
 fn what_cannot_be_met_is_refused_at_once_and_its_nearest_neighbour_is_not() {
     let free = kept((40, 30), '?', "");
     let (two_kinds, one_door) = (kept((40, 30), '?', "p?o"), kept((40, 30), '.', "S...A...X"));
+    /// The recipe, other settings, a parameter, a bad and a good value, given parts, and the words.
+    type Case<'a> = (&'a str, &'a str, &'a str, [&'a str; 2], &'a [u8], &'a str);
     #[rustfmt::skip]
-    let cases: &[(&str, &str, &str, [&str; 2], &[u8], &str)] = &[
+    let cases: &[Case<'_>] = &[
         ("maze", "across=2\ndown=1", "zones", ["10", "2"], &[], "the maze has 2 x 1"),
         ("maze", "across=3\ndown=1", "zones", ["4", "3"], &[], "the maze has 3 x 1"),
         ("maze", "", "across", ["5", "4"], &free, "the kept level's is 4"),

@@ -54,7 +54,8 @@ fn a_level_that_is_short_or_forged_is_a_panic_in_every_function() {
     let mut forged = whole.clone();
     // The game's own bytes start with its count of tiles.
     forged[1 + CORRIDOR.len().div_ceil(8)] = 1 << 30;
-    let calls: [&dyn Fn(&[u64]); 7] = [
+    type Call<'a> = &'a dyn Fn(&[u64]);
+    let calls: [Call<'_>; 7] = [
         &|level| game.start(level, &mut [0]),
         &|level| _ = game.step(level, &mut [0], 0),
         &|level| _ = game.body(level, &[0]),

@@ -33,16 +33,18 @@ pub fn plain(bytes: &[u8], served: Option<&'static Encoding>) -> Result<Vec<u8>,
     loop {
         let (namespace, mut event) = reader.read_resolved_event()?;
         let is_atom = namespace == ATOM;
+        if matches!(event, Event::Start(_) | Event::Empty(_)) {
+            is_atom_feed.get_or_insert(is_atom);
+        }
+        let is_bared = is_atom && is_atom_feed == Some(true);
         match &mut event {
             Event::Eof => return Ok(writer.into_inner()),
             Event::Decl(_) => continue,
-            Event::Start(tag) | Event::Empty(tag) => {
-                if *is_atom_feed.get_or_insert(is_atom) && is_atom {
-                    let name = tag.local_name().as_ref().to_vec();
-                    tag.set_name(&name);
-                }
+            Event::Start(tag) | Event::Empty(tag) if is_bared => {
+                let name = tag.local_name().as_ref().to_vec();
+                tag.set_name(&name);
             }
-            Event::End(tag) if is_atom && is_atom_feed == Some(true) => {
+            Event::End(tag) if is_bared => {
                 *tag = BytesEnd::new(String::from_utf8(tag.local_name().as_ref().to_vec())?);
             }
             _ => {}
