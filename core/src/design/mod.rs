@@ -6,6 +6,14 @@ pub(crate) mod levels;
 pub(crate) mod mining;
 #[cfg(any(feature = "arcade", feature = "maze"))]
 pub(crate) mod overhead;
+#[cfg(feature = "puzzle")]
+pub(crate) mod refutation;
+#[cfg(feature = "puzzle")]
+pub(crate) mod searches;
+#[cfg(feature = "puzzle")]
+pub(crate) mod solver;
 pub mod tuning;
+#[cfg(feature = "puzzle")]
+pub(crate) mod walls;
 #[cfg(feature = "puzzle")]
 pub(crate) mod workbench;

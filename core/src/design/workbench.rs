@@ -1,10 +1,13 @@
 //! The memory in which one level at a time is loaded, searched and replayed.
 
+use super::walls::{Seal, seal};
 use crate::fail;
-use crate::ground::{Arena, Budget, Design, Param, ParamKind, Params, Result, TileSet};
+use crate::ground::{
+    Arena, Budget, Code, Design, Grid, Param, ParamKind, Params, Result, TileSet, unknown_name,
+};
 use crate::play::{
-    Course, Game, Input, Inputs, Measures, Mechanic, Query, Route, Search, SearchMemory, Verdict,
-    measure,
+    Button, Buttons, Course, Game, GameInfo, Input, Inputs, Measures, Mechanic, Query, Route,
+    Search, SearchMemory, Smoothing, Verdict, idling, measure,
 };
 
 #[rustfmt::skip]
@@ -15,16 +18,46 @@ pub(crate) const REACTION_FRAMES: Param = Param::new("reaction_frames", ParamKin
     "A proof holds each input but the last for at least this many frames.");
 #[rustfmt::skip]
 pub(crate) const MERGE_PX: Param = Param::new("merge_px", ParamKind::Choice(&["1", "2", "4", "8", "16", "32"]), "4",
-    "The coarse search merges states that are about this close.");
+    "Coarse searches merge states that are about this close. Halving it halves the cells of a search by novelty.");
 #[rustfmt::skip]
 pub(crate) const MAX_STATES: Param = Param::new("max_states", ParamKind::Int(64, Query::MAX_STATES as i64), "",
     "A search that passes this many states gives `unknown`. Unless set, it follows the level's area.");
 #[rustfmt::skip]
 pub(crate) const METHOD: Param = Param::new("method", ParamKind::Choice(&["ludogen", "paper"]), "ludogen",
     "`paper` follows Mechanic Miner as published, and proves nothing.");
+#[rustfmt::skip]
+pub(crate) const WALLS: Param = Param::new("walls", ParamKind::Choice(&["unknown", "hold"]), "",
+    "`hold` promises that the body never passes or breaks a solid tile, so a walled-in exit is `unsolvable`. Unless set, only our own games promise it.");
+#[rustfmt::skip]
+pub(crate) const SOLVER_REVISION: Param = Param::new("solver_revision", ParamKind::Choice(&["1", "2"]), "2",
+    "1 searches as release 0.1 did, and is what its packs are checked by: no search by novelty, and none for traps.");
+
+/// The bits of the buttons with these names or letters.
+pub(crate) fn buttons<'a>(
+    names: impl Iterator<Item = &'a str>,
+    game: &GameInfo,
+) -> Result<Buttons> {
+    let mut bits = 0;
+    for name in names.filter(|name| !name.is_empty()) {
+        let is_it = |button: &Button| {
+            button.name.eq_ignore_ascii_case(name)
+                || [button.letter].eq_ignore_ascii_case(name.as_bytes())
+        };
+        let known = game.buttons.iter().map(|button| button.name);
+        let index = game.buttons.iter().position(is_it);
+        bits |= 1 << index.ok_or_else(|| unknown_name("button", name, known).within("requires"))?;
+    }
+    Ok(bits)
+}
+
+/// Whether solid tiles can be trusted to stop a player who has these rules.
+pub(crate) fn walls_hold(rules: Ruleset<'_>, params: &Params<'_>) -> bool {
+    rules.mechanic.is_none() && (rules.game.walls_hold() || params.ours("walls") == "hold")
+}
 
 /// The parameters of everything that plays a game.
-pub(crate) const PLAY_PARAMS: &[Param] = &[GAME, REACTION_FRAMES, MERGE_PX, MAX_STATES];
+pub(crate) const PLAY_PARAMS: &[Param] =
+    &[GAME, REACTION_FRAMES, MERGE_PX, MAX_STATES, SOLVER_REVISION];
 
 /// The coarse search that the parameters ask for, with `usual` states unless they give a limit.
 pub(crate) fn coarse_query(params: &Params<'_>, usual: usize) -> Query {
@@ -52,6 +85,8 @@ pub(crate) struct Workbench<'m> {
     size: &'m mut [u32],
     capacity: (usize, usize),
     pub state: &'m mut [u64],
+    /// Four more states.
+    spare: &'m mut [u64],
     pub search: SearchMemory<'m>,
     pub inputs: Inputs<'m>,
     /// The tiles that the inputs last measured went through.
@@ -91,6 +126,7 @@ impl<'m> Workbench<'m> {
             size: arena.slice(2),
             capacity: capacity.size,
             state: arena.slice(game.info().state_words),
+            spare: arena.slice(4 * game.info().state_words),
             search: SearchMemory::layout(arena, game.info(), width * height, capacity.states),
             inputs: Inputs::layout(arena, capacity.inputs),
             visited: TileSet::layout(arena, width * height),
@@ -114,6 +150,56 @@ impl<'m> Workbench<'m> {
         self.size.copy_from_slice(&[width as u32, height as u32]);
         budget.charge(16 + grid.tiles().len() as u64 / 2);
         game.load(design, self.level)
+    }
+
+    /// Loads a level that we made up, and says whether the game would have it.
+    pub fn offer(
+        &mut self,
+        game: &dyn Game,
+        design: &Design<'_>,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        match self.load(game, design, budget) {
+            Err(error) if error.code() != Code::PluginFailed => Ok(false),
+            loaded => loaded.map(|()| true),
+        }
+    }
+
+    /// The loaded level, with the memory of a search and a state.
+    pub fn searchable<'a>(
+        &'a mut self,
+        rules: Ruleset<'a>,
+    ) -> (Course<'a>, (&'a mut SearchMemory<'m>, &'a mut [u64])) {
+        (
+            rules.on(self.level, self.size),
+            (&mut self.search, self.state),
+        )
+    }
+
+    /// The wall that keeps a grid's start from its exit, if any does. It spoils the last search.
+    pub fn seal(&mut self, game: &dyn Game, grid: Grid<'_>, budget: &mut Budget) -> Option<Seal> {
+        seal(grid, game.info(), self.search.per_tile(), budget)
+    }
+
+    /// Whether the inputs hop along flat ground, or walk there and back. In a game whose dead ends
+    /// are the puzzle, so is that.
+    pub fn idles(&mut self, rules: Ruleset<'_>, budget: &mut Budget) -> bool {
+        let course = rules.on(self.level, self.size);
+        rules.game.minds_traps()
+            && idling(&course, self.inputs.get(), (0, 0), self.spare, budget).is_some()
+    }
+
+    /// Mends what [`Workbench::idles`] finds, and says whether that is done.
+    pub fn smooth(
+        &mut self,
+        (rules, reaction_frames): (Ruleset<'_>, u32),
+        smoothing: &mut Smoothing,
+        trial: &mut Inputs<'_>,
+        budget: &mut Budget,
+    ) -> bool {
+        let course = (&rules.on(self.level, self.size), reaction_frames);
+        !rules.game.minds_traps()
+            || smoothing.run(course, (&mut self.inputs, trial), self.spare, budget)
     }
 
     /// The loaded level, with a state to play it in and the inputs.

@@ -70,6 +70,8 @@ pub struct Coevolution<'m> {
     turn: usize,
     /// Once its next generation has been bred, the members that have been checked for repeats.
     weaned: Option<usize>,
+    /// Whether the turn is not a new generation, but a second look at some of the last.
+    reviewing: bool,
     evaluations: u64,
 }
 
@@ -116,6 +118,7 @@ impl<'m> Coevolution<'m> {
             generation: 0,
             turn: 0,
             weaned: None,
+            reviewing: false,
             evaluations: 0,
         })
     }
@@ -150,6 +153,19 @@ impl<'m> Coevolution<'m> {
     pub fn restart(&mut self, stream: Stream) {
         (self.stream, self.started, self.resting) = (stream, false, 0);
         (self.generation, self.turn, self.weaned) = (0, 0, None);
+        self.reviewing = false;
+    }
+
+    /// Between generations, if the first species's best member has this flaw, says so, and has the
+    /// next turn evaluate again up to `count` such members and breed none. That turn ends as a
+    /// generation does, and takes the last one's place in the history.
+    pub(crate) fn review(&mut self, flaw: u8, count: usize) -> bool {
+        let waits = self.best(0).is_some_and(|best| best.flaw == Some(flaw));
+        if waits && self.turn == 0 && self.weaned.is_none() && self.is_evolving(0) {
+            self.populations[0].recall(flaw, count);
+            (self.reviewing, self.weaned) = (true, Some(self.rules.population));
+        }
+        self.reviewing
     }
 
     /// Between generations, stops a species from evolving any further until the next restart.
@@ -249,6 +265,10 @@ impl<'m> Coevolution<'m> {
             .charge(self.rules.population as u64 * (4 + stride as u64 / 8));
         self.assemble(context)?;
         (self.turn, self.weaned) = (turn + 1, None);
+        if core::mem::take(&mut self.reviewing) {
+            self.generation = self.generation.saturating_sub(1);
+            return Ok(self.end_generation());
+        }
         Ok(match self.next_turn(self.turn) {
             Some(_) => Turn::Species,
             None => self.end_generation(),

@@ -197,6 +197,21 @@ impl<'m> Population<'m> {
         (parents, &mut self.next)
     }
 
+    /// Makes the next generation the same as this, with the best `count` that have a flaw waiting.
+    pub fn recall(&mut self, flaw: u8, mut count: usize) {
+        self.next.words.copy_from_slice(self.now.words);
+        for index in 0..self.next.len() {
+            let (member, _) = self.next.get_mut(index);
+            let waits = member.flaw == flaw && count > 0;
+            (member.fresh, member.waiting) = (0, waits.into());
+            count -= usize::from(waits);
+        }
+        // Having waited is nothing to hold against them.
+        if let Some(tally) = self.flaws.get_mut(usize::from(flaw)) {
+            *tally = 0;
+        }
+    }
+
     /// Makes the evaluated generation the present one. Says how many of it were evaluated.
     pub fn commit(&mut self, company: u64) -> u32 {
         let (next, order) = (&self.next, &mut *self.order);

@@ -116,6 +116,10 @@ pub struct Preset {
     pub settings: &'static str,
 }
 
+/// Parameters of ours that came after release 0.1, with names that a plugin may have had first.
+/// Where one has, the name is the plugin's. None has a default, so no layer but a plugin's sets it.
+const LATECOMERS: [&str; 2] = ["traps", "walls"];
+
 /// The most tables that one job's parameters may come from.
 const MAX_TABLES: usize = 24;
 
@@ -250,12 +254,26 @@ impl<'a> Params<'a> {
         let earlier = rows.clone();
         rows.enumerate()
             .filter(move |(i, row)| earlier.clone().take(*i).all(|other| other.name != row.name))
-            .map(|(_, row)| row)
+            .map(|(_, row)| self.claimant(row.name).unwrap_or(row))
     }
 
     fn find(&self, name: &str) -> Option<&'a Param> {
         let mut rows = self.tables.iter().copied().flatten();
-        rows.find(|row| row.name == name)
+        self.claimant(name)
+            .or_else(|| rows.find(|row| row.name == name))
+    }
+
+    /// The plugin's row, if it has taken a name of [`LATECOMERS`] from us.
+    fn claimant(&self, name: &str) -> Option<&'a Param> {
+        let rows = self.tables.iter().copied().flatten();
+        let mut named = rows.filter(|row| LATECOMERS.contains(&name) && row.name == name);
+        let ours = named.next()?;
+        named.find(|row| row.help != ours.help || row.default != ours.default)
+    }
+
+    /// The value of one of [`LATECOMERS`], which is empty if a plugin has taken its name.
+    pub(crate) fn ours(&self, name: &str) -> &'a str {
+        self.claimant(name).map_or_else(|| self.text(name), |_| "")
     }
 
     /// Refuses a setting that is not in the tables, and any value that is outside its range.
@@ -283,6 +301,7 @@ impl<'a> Params<'a> {
 
     fn text_under(&self, layers: &[&'a str], name: &str) -> &'a str {
         setting(layers, name)
+            .filter(|value| !value.is_empty() || self.claimant(name).is_none())
             .or_else(|| Some(self.find(name)?.default))
             .unwrap_or_default()
     }

@@ -100,6 +100,17 @@ impl<'a> Course<'a> {
         }
     }
 
+    /// The index of the tile that a body's centre is on, or is nearest to.
+    #[inline]
+    pub(crate) fn tile_under(&self, body: Body) -> usize {
+        let along = |edge: i32, size: i32, tiles: usize| {
+            let tile = edge.saturating_add(size / 2) / self.game.info().tile_units;
+            (tile.max(0) as usize).min(tiles.saturating_sub(1))
+        };
+        along(body.y, body.height, self.size.1) * self.size.0
+            + along(body.x, body.width, self.size.0)
+    }
+
     /// Starts the level in `state`.
     pub fn start<'s>(&self, state: &'s mut [u64]) -> Runner<'a, 's> {
         self.game.start(self.level, state);

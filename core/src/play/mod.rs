@@ -6,6 +6,7 @@ mod field;
 mod game;
 mod inputs;
 mod level_text;
+mod manner;
 mod mechanic;
 mod metrics;
 mod modifier;
@@ -27,13 +28,17 @@ pub use game::{Body, Button, Buttons, Game, GameInfo, Status};
 pub use game::{Held, Span, Sweep, Watcher};
 pub use inputs::{Input, Inputs};
 pub use level_text::{FREE, Tiles, check_level, read_level};
+pub(crate) use manner::{Smoothing, idling};
 pub use mechanic::{Mechanic, Switch};
 pub(crate) use metrics::{Effort, Measures, measure};
 pub use modifier::{Arithmetic, Modifier, ModifierInfo, Operand};
 pub use scene::{Camera, Form, Scene, Shape, View};
 pub use search::Verdict;
 #[doc(hidden)]
-pub use search::{Method, Query, Route, Search, SearchMemory, Searchable};
+pub use search::{
+    Fate, Method, Novelty, Query, Rest, Route, Search, SearchMemory, Searchable, Trap,
+    TrapSearches, Traps,
+};
 pub(crate) use search::{Pitch, SQUARES, Wave, chord};
 pub(crate) use slack::{MAX_SLACK, Polish};
 pub use tiles::{EntityKind, EntityParam, Placement, Role, Room, TileKind};

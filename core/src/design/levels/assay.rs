@@ -3,6 +3,7 @@
 use super::denial::Denial;
 use super::naive::NaivePlayers;
 use super::{Brief, Flaw};
+use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::ground::Budget;
 use crate::play::{Effort, Inputs, Polish, Query, Search, Status, Verdict};
@@ -28,6 +29,12 @@ pub(crate) struct Grade {
 }
 
 impl Grade {
+    /// For a level that would pass, but for the manner of its proof.
+    pub(super) const IDLES: Self = Self {
+        flaw: Some(Flaw::Idles),
+        merit: 0.85,
+    };
+
     pub(super) fn failed(flaw: Flaw) -> Self {
         Self {
             flaw: Some(flaw),
@@ -50,6 +57,7 @@ pub(crate) struct Assay {
     tests: &'static [Test],
     /// Whether there was a proof to start from.
     confirms: bool,
+    care: Care,
     begun: bool,
     pub(super) search: Search,
     denial: Option<Denial>,
@@ -59,7 +67,7 @@ pub(crate) struct Assay {
 
 impl Assay {
     /// For a level of which nothing is known.
-    pub fn fresh() -> Self {
+    pub fn fresh(care: Care) -> Self {
         Self {
             tests: &[
                 Test::Needs,
@@ -68,6 +76,7 @@ impl Assay {
                 Test::Demanding,
             ],
             confirms: false,
+            care,
             begun: false,
             search: Search::new(Query::exact(0)),
             denial: None,
@@ -76,18 +85,34 @@ impl Assay {
         }
     }
 
-    /// For a level that `proof` wins, and that is likely to need what it should.
-    pub(super) fn confirming() -> Self {
+    fn of_proof(tests: &'static [Test], care: Care) -> Self {
         Self {
-            tests: &[
-                Test::Forgiving,
-                Test::Needs,
-                Test::Demanding,
-                Test::Shortest,
-            ],
+            tests,
             confirms: true,
-            ..Self::fresh()
+            ..Self::fresh(care)
         }
+    }
+
+    /// For a level that `proof` wins, and whose exit a survey has chosen.
+    pub(super) fn confirming_briefly() -> Self {
+        Self::of_proof(&[Test::Forgiving, Test::Demanding], Care::Usual)
+    }
+
+    /// For a level that has passed, after a small change that `proof` survives. Where searches are
+    /// dear, the fine ones that follow have to do for all but a change that `opens` the level.
+    pub(super) fn after_tidying(brief: &Brief<'_>, opens: bool) -> Self {
+        let tests: &[Test] = match brief.searches.is_novel() && !brief.lenient {
+            false => &[Test::Forgiving, Test::Needs, Test::Shortest],
+            true if opens => &[Test::Forgiving, Test::Needs],
+            true => &[Test::Forgiving],
+        };
+        Self::of_proof(tests, Care::Usual)
+    }
+
+    /// For a level that has been tidied: the fine search for a shorter solution, if it is asked for.
+    pub(super) fn shortening(brief: &Brief<'_>) -> Self {
+        let tests = &[Test::Demanding, Test::Shortest];
+        Self::of_proof(&tests[..2 - usize::from(brief.lenient)], Care::Fine)
     }
 
     /// Works on the loaded level until there is a grade or the budget is spent.
@@ -157,6 +182,9 @@ impl Assay {
                     flaw: grade.flaw.or(Some(Flaw::Slack)),
                     merit: grade.merit * (0.65 + 0.1 / f64::from(1 + polish.shortfall())),
                 },
+                Grade { flaw: None, .. } if !brief.lenient && bench.idles(brief.rules, budget) => {
+                    Grade::IDLES
+                }
                 grade => grade,
             },
         )
@@ -174,7 +202,7 @@ impl Assay {
                 if !self.confirms {
                     proof.clear();
                 }
-                self.denial = Some(Denial::new(brief, false, &mut self.search));
+                self.denial = Some(Denial::new(brief, self.care, &mut self.search));
             }
             Test::Shortest => {
                 // A level that takes far too many actions is still worth telling from a hopeless one.
@@ -185,13 +213,14 @@ impl Assay {
                     .saturating_mul(2)
                     .min(brief.max_inputs() as u32);
                 let max_actions = if self.confirms {
-                    proof.get().len() as u32
+                    // The usual search has weighed the solutions that are as short as the proof.
+                    (proof.get().len() as u32 - u32::from(self.care == Care::Fine)).max(1)
                 } else {
                     most
                 };
                 self.search = Search::new(Query {
                     max_actions,
-                    ..brief.coarse
+                    ..brief.searches.fewest(self.care)
                 });
             }
             Test::Forgiving | Test::Demanding => {
@@ -211,7 +240,9 @@ impl Assay {
         budget: &mut Budget,
     ) -> Option<Grade> {
         if self.search.is_full() {
-            return Some(Grade::failed(Flaw::TooManyStates));
+            // A level is not held to a finer search than there is room for.
+            let stands = self.confirms && self.care == Care::Fine;
+            return (!stands).then_some(Grade::failed(Flaw::TooManyStates));
         } else if verdict != Verdict::Solvable {
             // Merging can hide the known proof from the search, but then it found none shorter.
             return (!self.confirms).then_some(Grade::failed(Flaw::Unwinnable));

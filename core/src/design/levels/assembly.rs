@@ -5,8 +5,9 @@
 
 use super::assay::Assay;
 use super::{Brief, Checked, Desk, Flaw, Pieces, Section, Targets, drawing, pickups};
-use crate::ground::{Budget, Random, Result};
-use crate::play::{Method, Placement, Polish, Query, Search, Verdict};
+use crate::design::searches::Care;
+use crate::ground::{Budget, Code, Random, Result};
+use crate::play::{Placement, Polish, Query, Search, Verdict};
 
 /// How many places are tried for a pickup off the route, before it is laid on it.
 const DETOURS_TRIED: u32 = 3;
@@ -70,7 +71,21 @@ impl Assembly {
         desk: &mut Desk<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Checked<()>>> {
+        match self.assemble(pieces, desk, budget) {
+            Err(error) if error.code() == Code::BadLevel => Ok(Some(Err(Flaw::Refused))),
+            outcome => outcome,
+        }
+    }
+
+    fn assemble(
+        &mut self,
+        pieces: &Pieces<'_>,
+        desk: &mut Desk<'_>,
+        budget: &mut Budget,
+    ) -> Result<Option<Checked<()>>> {
         let brief = &mut { *pieces.whole };
+        // The whole proof is smoothed at the end.
+        brief.lenient = true;
         if !pieces.section.is_last() {
             brief.targets = Targets::NONE;
         }
@@ -133,13 +148,8 @@ impl Assembly {
                     ) {
                         None => break,
                         Some(Verdict::Unknown) if !*best_first => {
-                            (*search, *best_first) = (
-                                Search::new(Query {
-                                    method: Method::BestFirst,
-                                    ..brief.coarse
-                                }),
-                                true,
-                            );
+                            (*search, *best_first) =
+                                (Search::new(brief.searches.any(Care::Usual)), true);
                             continue;
                         }
                         Some(_) => match search.winners().nth(*winner) {
@@ -189,7 +199,7 @@ impl Assembly {
     fn begin_leg(&mut self, whole: &Brief<'_>) {
         let search = Search::new(Query {
             max_states: whole.coarse.max_states.min(LEG_STATES),
-            ..whole.coarse
+            ..whole.searches.fewest(Care::Usual)
         });
         self.stage = Stage::Leg {
             search,

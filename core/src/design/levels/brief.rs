@@ -1,13 +1,15 @@
 //! What one level is to be: read from the parameters, under whatever the recipe says.
 
-use super::{Flaw, Section, Target, Targets};
+use super::{Flaw, LevelSpecies, Section, Target, Targets};
+use crate::design::searches::Searches;
 use crate::design::workbench::{
-    Capacity, GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, coarse_query,
+    Capacity, GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, SOLVER_REVISION, WALLS,
+    buttons,
 };
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Design, Grid, MAX_SIDE, Param, ParamKind, Params, Result, unknown_name};
-use crate::play::{Buttons, EntityKind, FREE, GameInfo, MAX_SLACK, Query, Role, View};
+use crate::play::{Buttons, EntityKind, GameInfo, MAX_SLACK, Query, Role, View};
 
 const MIN_SIDE: i64 = 6;
 const USUAL_SIZE: (usize, usize) = (20, 15);
@@ -37,9 +39,13 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
         "Each input of a proof may have at least this many durations, and still win."),
     Param::new("counts", ParamKind::Text, "",
         "How many of each kind of entity, as in `coin:10,platform:1-2`. Unless set, as the game says."),
+    Param::new("traps", ParamKind::Choice(&["none", "allow"]), "",
+        "Whether a level may have places from which the player can neither win nor die. Unless set: none."),
+    WALLS,
     REACTION_FRAMES,
     MERGE_PX,
     MAX_STATES,
+    SOLVER_REVISION,
     METHOD,
 ];
 
@@ -49,6 +55,8 @@ pub(super) struct Palette {
     pub empty: u8,
     pub solid: u8,
     pub start: u8,
+    /// What a kept level has where it is left to evolution.
+    pub free: u8,
     pub hazard: Option<u8>,
     pub exit: Option<u8>,
 }
@@ -64,7 +72,10 @@ pub(crate) struct Brief<'a> {
     pub targets: Targets,
     pub slack: u32,
     pub coarse: Query,
+    pub searches: Searches,
     pub paper: bool,
+    /// Whether a proof may idle, and need only be the shortest that the usual search finds.
+    pub lenient: bool,
     /// The piece of the level that is in hand. If another follows, it joins at the right wall.
     pub section: Section,
     params: &'a Params<'a>,
@@ -73,6 +84,9 @@ pub(crate) struct Brief<'a> {
 }
 
 impl<'a> Brief<'a> {
+    /// A recipe makes a brief [`Brief::lenient`] with a part of this name.
+    pub const LENIENT: &'static str = "lenient";
+
     /// A recipe overrides the parameters with the text `mechanic`, the records of [`Targets`], and
     /// the record `demands`, of `min_slack` and perhaps `section` and `sections`.
     pub fn read(context: &Context<'a>) -> Result<Self> {
@@ -93,26 +107,64 @@ impl<'a> Brief<'a> {
             },
             _ => Section::WHOLE,
         };
-        let per_tile = if info.discrete { 200 } else { 400 };
+        let per_tile = match (info.discrete, Searches::are_plain(params)) {
+            (true, _) => 200,
+            (false, true) => 400,
+            (false, false) => 300,
+        };
+        let searches = Searches::read(params, info, per_tile * (size.0 * size.1).max(300));
         Ok(Self {
             rules: Ruleset {
                 game,
                 mechanic: context.library.mechanic(mechanic, info)?,
             },
             palette: palette(info)?,
-            requires: button(params.text("requires"), info)?,
+            requires: buttons([params.text("requires")].into_iter(), info)?,
             size,
             keep,
             targets: Targets::read(&design).unwrap_or_else(|| Self::asked(params)),
             slack: told("min_slack")
                 .map_or(params.count("min_slack"), |slack| slack as u32)
                 .clamp(1, MAX_SLACK),
-            coarse: coarse_query(params, per_tile * (size.0 * size.1).max(300)),
+            coarse: searches.asked(),
+            searches,
             paper: params.text("method") == "paper",
+            lenient: searches.is_plain() || design.get(Self::LENIENT).is_some(),
             section,
             params,
             design,
         })
+    }
+
+    /// The same, with more actions asked for where a fine search is to take some off again.
+    pub(super) fn for_rough_searches(mut self) -> Self {
+        if self.searches.is_novel() && self.exit_floats() && !self.lenient {
+            let Target { aim, least, most } = &mut self.targets.actions;
+            let extra = (*least + 2) / 6;
+            (*aim, *least, *most) = (*aim + extra, *least + extra, most.saturating_add(extra));
+        }
+        self
+    }
+
+    pub fn forbids_traps(&self) -> bool {
+        let is_asked = self.params.ours("traps") != "allow" && !self.searches.is_plain();
+        is_asked && self.rules.game.minds_traps()
+    }
+
+    /// Whether it is left to the recipe to have a candidate that passes reviewed, with more care.
+    pub fn screens(&self) -> bool {
+        self.design.get("demands").is_some() && self.params.int("partners").unwrap_or(0) == 0
+    }
+
+    /// Whether the user drew the tile with this index.
+    pub(super) fn is_drawn(&self, tile: usize) -> bool {
+        let is_kept = |keep: Grid<'_>| {
+            keep.tiles()
+                .get(tile)
+                .is_some_and(|tile| *tile != self.palette.free)
+        };
+        (self.section.of == 1 && self.keep.is_some_and(is_kept))
+            || self.params.list("fixed").any(|id| id == LevelSpecies::ID)
     }
 
     /// The targets that the user set.
@@ -236,7 +288,7 @@ impl<'a> Brief<'a> {
         grid.tiles()[tile] == self.palette.empty
             && self
                 .keep
-                .is_none_or(|keep| keep.tiles().get(tile) == Some(&FREE))
+                .is_none_or(|keep| keep.tiles().get(tile) == Some(&self.palette.free))
     }
 
     /// Whether the kept level has this tile drawn.
@@ -254,7 +306,10 @@ impl<'a> Brief<'a> {
     /// How different a level is from the world's earlier ones: 1 is enough.
     pub(super) fn novelty(&self, grid: Grid<'_>) -> f64 {
         let free = self.keep.map_or(self.tiles(), |keep| {
-            keep.tiles().iter().filter(|tile| **tile == FREE).count()
+            keep.tiles()
+                .iter()
+                .filter(|tile| **tile == self.palette.free)
+                .count()
         });
         let needed = (free * DIFFERENCE).div_ceil(100).max(1);
         let earlier = self
@@ -280,7 +335,7 @@ impl<'a> Brief<'a> {
                     .tiles()
                     .iter()
                     .zip(grid.tiles())
-                    .any(|(kept, tile)| *kept != FREE && kept != tile)
+                    .any(|(kept, tile)| *kept != self.palette.free && kept != tile)
         };
         if self.keep.is_some_and(changes) {
             return Some(Flaw::Unkept);
@@ -303,25 +358,8 @@ fn palette(game: &GameInfo) -> Result<Palette> {
         empty,
         solid,
         start,
+        free: game.free(),
         hazard: game.glyph(Role::Hazard),
         exit: game.glyph(Role::Exit),
     })
-}
-
-/// The bit of the button with this name or letter; 0 for no name.
-fn button(name: &str, game: &GameInfo) -> Result<Buttons> {
-    let mut buttons = game.buttons.iter();
-    let found = buttons.position(|b| {
-        b.name.eq_ignore_ascii_case(name) || [b.letter].eq_ignore_ascii_case(name.as_bytes())
-    });
-    match found {
-        _ if name.is_empty() => Ok(0),
-        Some(index) => Ok(1 << index),
-        None => Err(unknown_name(
-            "button",
-            name,
-            game.buttons.iter().map(|button| button.name),
-        )
-        .within("requires")),
-    }
 }

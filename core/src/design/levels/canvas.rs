@@ -2,7 +2,6 @@
 
 use super::Brief;
 use super::brief::Palette;
-use crate::play::FREE;
 
 /// Down, up, left and right.
 pub(super) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (0, -1), (-1, 0), (1, 0)];
@@ -34,7 +33,7 @@ impl<'a> Canvas<'a> {
         for (tile, kept) in tiles
             .iter_mut()
             .zip(keep)
-            .filter(|(_, kept)| **kept != FREE)
+            .filter(|(_, kept)| **kept != brief.palette.free)
         {
             *tile = *kept;
         }
@@ -53,7 +52,9 @@ impl<'a> Canvas<'a> {
     }
 
     fn is_free_at(&self, index: usize) -> bool {
-        self.keep.get(index).is_none_or(|kept| *kept == FREE)
+        self.keep
+            .get(index)
+            .is_none_or(|kept| *kept == self.palette.free)
     }
 
     /// Outside the map is solid.

@@ -2,18 +2,24 @@
 
 use super::denial::Denial;
 use super::naive::NaivePlayers;
-use super::{Brief, Checked, Flaw};
+use super::trap_check::TrapCheck;
+use super::{Brief, Checked, Flaw, TrapFinding};
+use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Design, Result};
 use crate::play::{Effort, Polish, Search, Status, Verdict};
 
 /// What certifying a level showed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Findings {
     pub effort: Effort,
     pub slack: u32,
     /// The verdict without what the level must need, if it must need anything.
     pub without: Option<Verdict>,
+    /// If that is `not_found`, how fine the search was.
+    pub fineness: Option<Fineness>,
+    /// Unless traps are allowed.
+    pub traps: Option<TrapFinding>,
 }
 
 /// A check in progress, of the loaded level with the workbench's inputs as its proof.
@@ -25,6 +31,7 @@ pub(crate) struct Certify {
     naive: NaivePlayers,
     denial: Denial,
     search: Search,
+    trap_check: Option<TrapCheck>,
 }
 
 impl Certify {
@@ -61,8 +68,9 @@ impl Certify {
             slack: None,
             polish: Polish::measure(),
             naive: NaivePlayers::default(),
-            denial: Denial::new(brief, true, &mut search),
+            denial: Denial::new(brief, Care::Utmost, &mut search),
             search,
+            trap_check: TrapCheck::new(brief),
         }))
     }
 
@@ -80,6 +88,8 @@ impl Certify {
             effort: self.effort,
             slack: self.slack?,
             without: None,
+            fineness: None,
+            traps: None,
         };
         if brief.paper {
             return Some(Ok(findings));
@@ -88,11 +98,24 @@ impl Certify {
         } else if self.naive.run(brief, bench, budget)? {
             return Some(Err(Flaw::Trivial));
         }
-        let verdict = self.denial.run(brief, &mut self.search, bench, budget)?;
+        let fineness = match self.denial.run(brief, &mut self.search, bench, budget)? {
+            Ok(fineness) => fineness,
+            Err(flaw) => return Some(Err(flaw)),
+        };
+        let traps = match &mut self.trap_check {
+            Some(check) => Some(check.run(brief, bench, budget)?),
+            None => None,
+        };
         let needs = brief.rules.mechanic.is_some() || brief.requires != 0;
-        Some(verdict.map(|verdict| Findings {
-            without: needs.then_some(verdict),
-            ..findings
-        }))
+        Some(match traps {
+            Some(TrapFinding::Ours(_)) => Err(Flaw::Trap),
+            traps => Ok(Findings {
+                without: needs
+                    .then_some(fineness.map_or(Verdict::Unsolvable, |_| Verdict::NotFound)),
+                fineness,
+                traps,
+                ..findings
+            }),
+        })
     }
 }

@@ -1,12 +1,13 @@
 //! Showing that a level cannot be won without its mechanic, or without a button.
 
+use heapless::Vec;
+
 use super::{Brief, Checked, Flaw};
+use crate::design::refutation::Refutation;
+use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::{Ruleset, Workbench};
 use crate::ground::Budget;
-use crate::play::{Method, Query, Search, Verdict};
-
-/// The exact search of a game that is not discrete ends soon, if it is to end at all.
-const HOPEFUL_STATES: u32 = 50_000;
+use crate::play::{Query, Search, Verdict};
 
 /// Something that the player is made to do without.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,25 +33,18 @@ impl Lack {
         }
     }
 
-    pub fn search(self, brief: &Brief<'_>, exact: bool) -> Search {
-        Search::new(Query {
-            method: if exact {
-                Method::Reach
-            } else {
-                Method::BestFirst
-            },
-            banned: if self == Self::Button {
-                brief.requires
-            } else {
-                0
-            },
-            max_states: if exact && !brief.info().discrete {
-                brief.coarse.max_states.min(HOPEFUL_STATES)
-            } else {
-                brief.coarse.max_states
-            },
-            ..brief.coarse
-        })
+    /// The searches for a win without it.
+    pub fn queries(self, brief: &Brief<'_>, care: Care) -> Vec<Query, 4> {
+        let banned = if self == Self::Button {
+            brief.requires
+        } else {
+            0
+        };
+        if brief.paper {
+            let query = brief.searches.any(Care::Usual);
+            return [Query { banned, ..query }].into_iter().collect();
+        }
+        (brief.searches).refutations(care, self.rules(brief).mechanic.is_some(), banned)
     }
 
     fn flaw(self) -> Flaw {
@@ -64,57 +58,52 @@ impl Lack {
 /// Searches the loaded level without each thing that it must need.
 #[derive(Clone, Copy)]
 pub(super) struct Denial {
-    lack: Option<Lack>,
-    /// Whether to try the exact search even on a game that is not discrete.
-    thorough: bool,
-    exact: bool,
-    /// The weakest verdict so far.
-    verdict: Verdict,
+    lack: Option<(Lack, Refutation)>,
+    care: Care,
+    /// How fine the search was, once one has given only `not_found`.
+    fineness: Option<Fineness>,
 }
 
 impl Denial {
     /// Starts the first search in `search`.
-    pub fn new(brief: &Brief<'_>, thorough: bool, search: &mut Search) -> Self {
+    pub fn new(brief: &Brief<'_>, care: Care, search: &mut Search) -> Self {
         let mut denial = Self {
             lack: None,
-            thorough,
-            exact: false,
-            verdict: Verdict::Unsolvable,
+            care,
+            fineness: None,
         };
         denial.advance(brief, search);
         denial
     }
 
     fn advance(&mut self, brief: &Brief<'_>, search: &mut Search) {
-        self.lack = Lack::next(brief, self.lack);
-        self.exact = !brief.paper && (self.thorough || brief.info().discrete);
-        if let Some(lack) = self.lack {
-            *search = lack.search(brief, self.exact);
-        }
+        let lack = Lack::next(brief, self.lack.map(|(lack, _)| lack));
+        self.lack = lack.map(|lack| {
+            (
+                lack,
+                Refutation::new(&lack.queries(brief, self.care), search),
+            )
+        });
     }
 
-    /// Gives `unsolvable`, or for a game that is not discrete perhaps only `not_found`.
+    /// Gives nothing more if the level is `unsolvable` so, and otherwise how fine the search was.
     pub fn run(
         &mut self,
         brief: &Brief<'_>,
         search: &mut Search,
         bench: &mut Workbench<'_>,
         budget: &mut Budget,
-    ) -> Option<Checked<Verdict>> {
-        while let Some(lack) = self.lack {
-            match bench.search(lack.rules(brief), search, budget)? {
+    ) -> Option<Checked<Option<Fineness>>> {
+        while let Some((lack, refutation)) = &mut self.lack {
+            let (rules, queries) = (lack.rules(brief), lack.queries(brief, self.care));
+            match refutation.run((rules, &queries), search, bench, budget)? {
                 Verdict::Solvable => return Some(Err(lack.flaw())),
-                Verdict::Unknown if self.exact && !brief.info().discrete => {
-                    (self.exact, *search) = (false, lack.search(brief, false));
-                }
                 Verdict::Unknown => return Some(Err(Flaw::TooManyStates)),
-                Verdict::Unsolvable => self.advance(brief, search),
-                Verdict::NotFound => {
-                    self.verdict = Verdict::NotFound;
-                    self.advance(brief, search);
-                }
+                Verdict::Unsolvable => {}
+                Verdict::NotFound => self.fineness = refutation.fineness(rules, &queries),
             }
+            self.advance(brief, search);
         }
-        Some(Ok(self.verdict))
+        Some(Ok(self.fineness))
     }
 }

@@ -1,7 +1,8 @@
 //! The memory in which a whole level is put together and checked.
 
-use super::{Assembly, Brief, Section};
+use super::{Assembly, Brief, Flaw, Section};
 use crate::design::workbench::Workbench;
+use crate::fail;
 use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result, Stream};
 use crate::play::Inputs;
 
@@ -12,7 +13,7 @@ pub(crate) struct Desk<'m> {
     /// The part of it that comes before the last section.
     pub(super) prefix: Inputs<'m>,
     /// The proof of a change that is being tried.
-    pub(super) trial: Inputs<'m>,
+    pub trial: Inputs<'m>,
     pub(super) tiles: &'m mut [u8],
     /// Tiles of the route, in order.
     pub(super) spots: &'m mut [u32],
@@ -28,7 +29,7 @@ impl<'m> Desk<'m> {
             bench: Workbench::layout(arena, whole.rules.game, whole.capacity()),
             proof: Inputs::layout(arena, whole.max_inputs()),
             prefix: Inputs::layout(arena, room(whole.max_inputs())),
-            trial: Inputs::layout(arena, room(whole.max_inputs())),
+            trial: Inputs::layout(arena, whole.max_inputs()),
             tiles: arena.slice(room(whole.tiles())),
             spots: arena.slice(room(whole.tiles())),
             composed: arena.slice(room(Assembly::level_bytes(whole))),
@@ -67,8 +68,10 @@ impl<'m> Desk<'m> {
             out.table(table.name, table.columns, earlier.chain(shifted))?;
         }
         self.composed_len[0] = out.mark() as u32;
-        self.bench
-            .load(whole.rules.game, &pieces.piece.with(out.parts()), budget)
+        if !(self.bench).offer(whole.rules.game, &pieces.piece.with(out.parts()), budget)? {
+            fail!(BadLevel, "{}", Flaw::Refused.words());
+        }
+        Ok(())
     }
 
     /// Forgets the assembled level.

@@ -6,7 +6,7 @@ use super::Brief;
 use super::canvas::{Canvas, DIRECTIONS};
 use super::genome::{GenomeRef, Kind, Shape};
 use crate::ground::{Design, Grid, PartsBuf, Result};
-use crate::play::{EntityKind, FREE, Placement};
+use crate::play::{EntityKind, Placement};
 
 /// The most entities whose parameters evolve, in one level or section.
 const MAX_PLACED: usize = 64;
@@ -142,7 +142,7 @@ fn draw_terrain<'a>(
         }
         for (index, tile) in room.tiles().iter().enumerate() {
             let (dx, dy) = room.place(index);
-            if ![FREE, palette.start].contains(tile) && Some(*tile) != palette.exit {
+            if ![palette.free, palette.start].contains(tile) && Some(*tile) != palette.exit {
                 canvas.set((x + dx, y + dy), *tile);
             }
         }

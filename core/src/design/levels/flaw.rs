@@ -1,34 +1,47 @@
 //! The reasons for which a level is turned down.
 
 macro_rules! flaws {
-    ($($name:ident: $words:literal,)*) => {
+    ($($name:ident: $words:literal, $advice:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Flaw { $($name,)* }
 
         impl Flaw {
             /// Indexed by a flaw's number.
             pub const WORDS: &'static [&'static str] = &[$($words,)*];
+            /// Likewise, what a user can change if it is in the way.
+            pub const ADVICE: &'static [&'static str] = &[$($advice,)*];
         }
     };
 }
 
 flaws! {
     NoRoom: "there is no room for the start, the exit or an entity",
-    Vetoed: "the game vetoed the level",
-    Unchanged: "it is won in just the way that its parent was",
-    TooManyStates: "a search passed `max_states`",
-    Unwinnable: "no way to win was found",
+        "lower `counts`, or raise `width` and `height`",
+    Vetoed: "the game vetoed the level", "see what its `rate` refuses",
+    Unchanged: "it is won in just the way that its parent was", "lower the targets",
+    TooManyStates: "a search passed `max_states`", "raise it, or `merge_px`",
+    Unwinnable: "no way to win was found", "keep fewer tiles, or lower `reaction_frames`",
     MechanicNeedless: "it can be won without the mechanic",
+        "keep fewer tiles, or try another mechanic",
     ButtonNeedless: "it can be won without the button that `requires` names",
+        "keep fewer tiles, or require another button",
     NothingOpened: "the mechanic or required button opens no new ground",
-    Path: "its shortest solution misses the target `path_px`",
-    Toggles: "its shortest solution misses the target `toggles`",
-    Actions: "its shortest solution misses the target `actions`",
-    Slack: "its proof has less slack than `min_slack`",
-    Hasty: "its proof holds an input for less than `reaction_frames`",
+        "try another, or a larger level",
+    Path: "its shortest solution misses the target `path_px`", "change or unset that target",
+    Toggles: "its shortest solution misses the target `toggles`", "change or unset that target",
+    Actions: "its shortest solution misses the target `actions`", "change or unset that target",
+    Slack: "its proof has less slack than `min_slack`", "lower it",
+    Hasty: "its proof holds an input for less than `reaction_frames`", "lower it",
     Trivial: "doing nothing, holding buttons down or random play wins it",
-    Alike: "it is too like an earlier level of its world",
-    Unkept: "it changes a tile that was to be kept",
+        "raise `actions`, or keep fewer tiles",
+    Alike: "it is too like an earlier level of its world", "ask for fewer `levels`, or larger ones",
+    Unkept: "it changes a tile that was to be kept", "keep fewer tiles",
+    Refused: "the game's `load` refused the level", "lower `counts`, or change the level's size",
+    MechanicSuffices: "the mechanic alone gets everywhere that the required button does",
+        "drop `requires`, or choose a weaker mechanic",
+    Idles: "its shortest solution hops along flat ground or wanders", "raise `attempts`",
+    Trap: "it has a trap", "set `traps=allow`, or keep fewer tiles",
+    Unreviewed: "it has yet to be searched finely", "raise `max_work`",
 }
 
 /// Something that passed a check, or why it did not.

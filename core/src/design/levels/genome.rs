@@ -82,7 +82,10 @@ pub(super) struct Head {
     inputs: u16,
     /// Whether that is the proof of a parent, to which only obstacles have been added since.
     pub inherited: u16,
-    unused: [u16; 3],
+    /// Whether it has passed the rough searches, and waits for the fine ones.
+    pub screened: u16,
+    /// One more than the column and row at which it went wrong, or 0.
+    pub trouble: [u16; 2],
     /// Tiles that the last proof went through, for mutation to aim at.
     pub samples: u16,
     pub route: [[i16; 2]; ROUTE_SAMPLES],
@@ -218,6 +221,11 @@ impl<'a> GenomeMut<'a> {
                 self.push(self.shapes[index]);
             }
         }
+    }
+
+    /// Drops what was noted of a parent.
+    pub fn forget_notes(&mut self) {
+        (self.head.screened, self.head.trouble) = (0, [0; 2]);
     }
 
     /// Keeps a proof, or none if it is too long.

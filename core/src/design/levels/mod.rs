@@ -18,6 +18,7 @@ mod pickups;
 mod sections;
 mod species;
 mod targets;
+mod trap_check;
 mod variation;
 
 pub(crate) use assay::Assay;
@@ -29,3 +30,4 @@ pub(crate) use flaw::{Checked, Flaw};
 pub(crate) use sections::Section;
 pub(crate) use species::LevelSpecies;
 pub(crate) use targets::{Target, Targets};
+pub(crate) use trap_check::TrapFinding;

@@ -4,6 +4,7 @@ use super::denial::Denial;
 use super::genome::{GenomeMut, Kind, Shape};
 use super::variation::Breeder;
 use super::{Brief, Flaw};
+use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::evolve::Score;
 use crate::ground::{Budget, Random};
@@ -59,7 +60,7 @@ impl PaperFitness {
     pub fn new(brief: &Brief<'_>) -> Self {
         let mut search = Search::new(brief.coarse);
         Self {
-            denial: Some(Denial::new(brief, false, &mut search)),
+            denial: Some(Denial::new(brief, Care::Usual, &mut search)),
             search,
         }
     }

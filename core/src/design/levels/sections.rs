@@ -2,7 +2,6 @@
 
 use super::{Brief, Target, Targets};
 use crate::ground::{Design, Grid, Parts, PartsBuf, Result};
-use crate::play::FREE;
 
 /// A level that is wider than this is made in sections.
 const WIDEST_WHOLE: usize = 40;
@@ -63,7 +62,7 @@ impl Section {
         let width = right - left + 1;
         let entry = doorway(whole, draft).map(|(_, row)| row as usize);
         out.draw("keep", width, whole.size.1, |tiles| {
-            tiles.fill(FREE);
+            tiles.fill(palette.free);
             if let Some(row) = entry {
                 for (row, tile) in [
                     (row - 1, palette.empty),

@@ -1,6 +1,6 @@
 //! The level species.
 
-use super::evaluation::{Sitting, Stage, Studio};
+use super::evaluation::{Evaluation, Sitting, Studio};
 use super::genome::{self, GenomeMut, GenomeRef, Kind, Shape};
 use super::variation::Breeder;
 use super::{Brief, Flaw, LEVEL_PARAMS, drawing};
@@ -16,13 +16,19 @@ impl LevelSpecies {
     pub const ID: &'static str = "puzzle.level";
     /// Only a level with a proof is at least this fit.
     pub const WINNABLE: f64 = 0.1;
+
+    /// The column and row at which an evaluated genome's level went wrong, if that has a place.
+    pub fn trouble(genome: &[u8]) -> Option<(u16, u16)> {
+        let [x, y] = GenomeRef::of(genome).head.trouble;
+        x.checked_sub(1).zip(y.checked_sub(1))
+    }
 }
 
 impl Judge for LevelSpecies {
     fn about(&self) -> About {
         About {
             id: Self::ID,
-            revision: 1,
+            revision: 2,
             help: "Levels built of shapes, for any game, scored by their shortest solutions.",
         }
     }
@@ -47,23 +53,30 @@ impl Judge for LevelSpecies {
         Ok(Sizes {
             genome_bytes: genome::bytes_needed(&brief),
             parts_bytes: drawing::bytes_needed(&brief, 1) + Input::part_bytes(brief.max_inputs()),
-            scratch_words: Scratch::words_for::<Stage>(Studio::words(&brief)),
+            scratch_words: Scratch::words_for::<Evaluation>(Studio::words(&brief)),
         })
     }
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
-        let brief = Brief::read(&trial.context)?;
+        let mut brief = Brief::read(&trial.context)?;
         let genome = trial.genome.as_deref_mut().unwrap_or_default();
-        let (stage, words) = trial.scratch.resume(|| Stage::New);
+        // A level that is judged as it stands cannot help how its shortest solution looks.
+        brief.lenient |= genome.is_empty();
+        let (evaluation, words) = trial.scratch.resume(Evaluation::new);
         let mut sitting = Sitting {
             brief: &brief,
+            rough: &if genome.is_empty() {
+                brief
+            } else {
+                brief.for_rough_searches()
+            },
             design: &trial.context.design,
             studio: Studio::layout(&mut Arena::new(words), &brief, genome.len()),
             genome,
             stream: trial.stream,
             budget: trial.budget,
         };
-        sitting.run(stage)
+        sitting.run(evaluation)
     }
 }
 

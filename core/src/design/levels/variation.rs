@@ -227,10 +227,12 @@ impl<'a, 'r> Breeder<'a, 'r> {
             genome.head.exit = other.head.exit;
         }
         genome.set_proof(&[]);
+        genome.forget_notes();
         self.settle(genome);
     }
 
     pub fn mutate(&mut self, genome: &mut GenomeMut<'_>) {
+        genome.forget_notes();
         loop {
             let mut obstructs = false;
             if self.brief.paper {

@@ -3,7 +3,8 @@
 use core::fmt::Display;
 
 use super::challenges::CHALLENGES;
-use crate::design::workbench::{Capacity, Ruleset, Workbench, coarse_query};
+use crate::design::searches::{Care, Searches};
+use crate::design::workbench::{Capacity, Ruleset, Workbench};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Arena, Budget, Design, Grid, PartsBuf, Result, Shown};
@@ -27,7 +28,7 @@ pub(super) struct Challenges<'a> {
     pub given: usize,
     /// The published method has one challenge: the user's first, or the wall.
     pub paper: bool,
-    coarse: Query,
+    searches: Searches,
     size: (usize, usize),
 }
 
@@ -45,12 +46,17 @@ impl<'a> Challenges<'a> {
         let size = grids.clone().fold(LARGEST, |(w, h), grid| {
             (w.max(grid.width()), h.max(grid.height()))
         });
+        let game = context.library.game(context.params.text("game"))?;
         Ok(Self {
-            game: context.library.game(context.params.text("game"))?,
+            game,
             design: context.design,
             given: grids.count(),
             paper: context.params.text("method") == "paper",
-            coarse: coarse_query(context.params, 200 * (size.0 * size.1).max(300)),
+            searches: Searches::read(
+                context.params,
+                game.info(),
+                200 * (size.0 * size.1).max(300),
+            ),
             size,
         })
     }
@@ -129,7 +135,7 @@ impl<'a> Challenges<'a> {
     pub fn layout<'m>(&self, arena: &mut Arena<'m>) -> (Workbench<'m>, PartsBuf<'m>) {
         let capacity = Capacity {
             size: self.size,
-            states: self.coarse.max_states,
+            states: self.searches.asked().max_states,
             inputs: self.max_inputs(),
         };
         (
@@ -165,7 +171,10 @@ impl Attempt {
         (bench, drawn): &mut (Workbench<'_>, PartsBuf<'_>),
         budget: &mut Budget,
     ) -> Result<Option<bool>> {
-        let (coarse, is_given) = (challenges.coarse, self.challenge < challenges.given);
+        let (searches, is_given) = (challenges.searches, self.challenge < challenges.given);
+        let coarse = searches.fewest(Care::Usual);
+        // Legs of the usual length go first, so that a quicker player finds no less.
+        let first = searches.unhurried().fewest(Care::Usual);
         loop {
             let search = match &mut self.search {
                 Some(search) => search,
@@ -179,7 +188,7 @@ impl Attempt {
                     self.search.insert(Search::new(Query {
                         max_states: coarse.max_states.min(limit),
                         grain,
-                        ..coarse
+                        ..first
                     }))
                 }
             };
@@ -197,6 +206,7 @@ impl Attempt {
                     Query::reach(coarse.max_states)
                 }
                 // Else any mechanic would seem to open a challenge that the first search just missed.
+                _ if rules.mechanic.is_none() && searches.is_novel() => searches.quick()[0],
                 _ if rules.mechanic.is_none() => Query {
                     method: Method::BestFirst,
                     grain: coarse.grain.saturating_sub(1),
@@ -206,6 +216,14 @@ impl Attempt {
                 Verdict::Unknown if is_given => Query {
                     method: Method::BestFirst,
                     ..coarse
+                },
+                _ if coarse.reaction_frames < first.reaction_frames => Query {
+                    max_states: coarse.max_states.min(if is_given {
+                        FEWEST_STATES
+                    } else {
+                        BUILT_IN_STATES
+                    }),
+                    ..searches.fewest(if is_given { Care::Usual } else { Care::Rough })
                 },
                 _ => return Ok(Some(false)),
             };

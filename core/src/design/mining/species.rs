@@ -5,7 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use super::course::{Attempt, Challenges};
 use super::rank::{NEAR_MISS, Record, niche};
 use super::space::{Gene, Space};
-use crate::design::workbench::{GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset};
+use crate::design::workbench::{
+    GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, SOLVER_REVISION,
+};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, Arena, Param, ParamKind, PartsBuf, Random, Result, Scratch};
 use crate::play::Library;
@@ -26,6 +28,7 @@ pub(crate) const MINING_PARAMS: &[Param] = &[
     REACTION_FRAMES,
     MERGE_PX,
     MAX_STATES,
+    SOLVER_REVISION,
     METHOD,
 ];
 
@@ -70,7 +73,7 @@ impl Judge for MechanicSpecies {
     fn about(&self) -> About {
         About {
             id: "puzzle.mechanic",
-            revision: 1,
+            revision: 2,
             help: "A field, a modifier and an operand, scored by the challenges that they open.",
         }
     }

@@ -333,6 +333,14 @@ impl Game for Platformer {
         sweep::run(&Level::of(level), sweep, budget)
     }
 
+    fn minds_traps(&self) -> bool {
+        true
+    }
+
+    fn walls_hold(&self) -> bool {
+        true
+    }
+
     fn hint(&self, level: &[u64], state: &[u64]) -> u32 {
         let (exit, s) = (Level::of(level).exit, State::of(state));
         (exit.0.abs_diff(s.x) + exit.1.abs_diff(s.y)) / PIXEL as u32

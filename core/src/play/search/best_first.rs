@@ -21,8 +21,8 @@ const COUNTS: usize = 4;
 
 pub(super) struct Frontier<'m> {
     /// A binary heap, least first, of a priority over a node's index.
-    heap: &'m mut [u64],
-    crowds: &'m mut [[u16; COUNTS]],
+    pub heap: &'m mut [u64],
+    pub crowds: &'m mut [[u16; COUNTS]],
 }
 
 impl<'m> Frontier<'m> {
@@ -37,7 +37,7 @@ impl<'m> Frontier<'m> {
         self.crowds[tiles].fill([0; COUNTS]);
     }
 
-    fn push(&mut self, len: &mut usize, entry: u64) {
+    pub fn push(&mut self, len: &mut usize, entry: u64) {
         let mut at = *len;
         *len += 1;
         while at > 0 && self.heap[(at - 1) / 2] > entry {
@@ -47,7 +47,7 @@ impl<'m> Frontier<'m> {
         self.heap[at] = entry;
     }
 
-    fn pop(&mut self, len: &mut usize) -> Option<u64> {
+    pub fn pop(&mut self, len: &mut usize) -> Option<u64> {
         *len = len.checked_sub(1)?;
         let (least, entry, mut at) = (self.heap[0], self.heap[*len], 0);
         let heap = &mut self.heap[..=*len];

@@ -35,8 +35,7 @@ impl<G: Game> Pass<'_, '_, G> {
     pub(super) fn expand_exactly(&mut self, budget: &mut Budget) {
         while !budget.is_spent() && !self.memory.store.needs_tending(&self.search.fill) {
             if self.search.node == self.search.fill.nodes {
-                self.search.verdict = Some(Verdict::Unsolvable);
-                return;
+                return self.conclude(Verdict::Unsolvable);
             }
             let node = self
                 .memory
@@ -49,12 +48,8 @@ impl<G: Game> Pass<'_, '_, G> {
                 self.step_origin(!on, Route::TOGGLES, budget);
             }
             self.search.node += 1;
-            if self.search.winners[0][0].is_some() {
-                self.search.verdict = Some(Verdict::Solvable);
-                return;
-            } else if self.search.fill.is_full() {
-                self.search.verdict = Some(Verdict::Unknown);
-                return;
+            if self.search.has_ended_by_a_win() || self.search.fill.is_full() {
+                return self.conclude(Verdict::Unknown);
             }
         }
     }
@@ -93,7 +88,7 @@ impl<G: Game> Pass<'_, '_, G> {
             holds &= !alike(info, info.holds[hold], held.heeded);
             budget.charge(2);
             match held.status {
-                Status::Lost => {}
+                Status::Lost => search.has_died = true,
                 Status::Won => search.record_win(route),
                 Status::Playing => {
                     game.pack(state, &mut end[..info.key_words]);

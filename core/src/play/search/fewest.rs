@@ -19,6 +19,9 @@ use super::{Method, Pass, Pitch, Route, Verdict, Wave, alike, state_for};
 use crate::ground::{Budget, LANES, Lanes, mix};
 use crate::play::{Game, Status};
 
+/// With [`Query::creeps`](super::Query::creeps), the frames that an input has to leave its state.
+const CREEP: u32 = 12;
+
 /// What a hash takes from the mechanic's part of the state.
 #[inline(always)]
 pub(super) fn salt(on: bool, saved: u64) -> u64 {
@@ -81,7 +84,7 @@ impl<G: Game> Pass<'_, '_, G> {
         }
     }
 
-    fn conclude(&mut self, otherwise: Verdict) {
+    pub(super) fn conclude(&mut self, otherwise: Verdict) {
         let won = self.search.winners[0][0].is_some();
         self.search.verdict = Some(if won { Verdict::Solvable } else { otherwise });
     }
@@ -91,7 +94,7 @@ impl<G: Game> Pass<'_, '_, G> {
         let search = &mut *self.search;
         if search.layer >= search.query.max_actions {
             return Some(Verdict::Unknown);
-        } else if search.node == search.fill.nodes || search.winners[0][0].is_some() {
+        } else if search.node == search.fill.nodes || search.has_ended_by_a_win() {
             return Some(Verdict::NotFound);
         }
         search.layer += 1;
@@ -149,7 +152,7 @@ impl<G: Game> Pass<'_, '_, G> {
     #[inline(always)]
     fn holds_from_origin(&mut self, on: bool) -> u32 {
         let (search, info) = (&*self.search, self.game.info());
-        let is_last = search.layer >= search.query.max_actions || search.winners[0][0].is_some();
+        let is_last = search.layer >= search.query.max_actions || search.has_ended_by_a_win();
         if !is_last || search.query.method == Method::Survey {
             return self.all_holds;
         }
@@ -193,7 +196,29 @@ impl<G: Game> Pass<'_, '_, G> {
                 route: Route::default(),
             },
         };
+        if !self.search.query.creeps {
+            return self.game.hold_wave(wave, &mut pitch);
+        }
+        // A leg too brief to leave its coarse state is a wait too, unless it changed nothing at all.
+        let mut before = [(0, 0); LANES];
+        let key = |pitch: &Pitch<'_, '_>, lane: usize| {
+            super::exact::hash(
+                &pitch.keys[lane * info.key_words..][..info.key_words],
+                false,
+            )
+        };
+        for (lane, before) in before.iter_mut().enumerate().take(wave.count) {
+            let state = state_for(pitch.states, info, wave.on[lane]);
+            (self.game).unpack(
+                &pitch.keys[lane * info.key_words..][..info.key_words],
+                state,
+            );
+            *before = (self.game.coarse_key(state, wave.grain), key(&pitch, lane));
+        }
         self.game.hold_wave(wave, &mut pitch);
+        for (lane, (coarse, exact)) in before.into_iter().enumerate().take(wave.count) {
+            wave.waits[lane] = coarse == wave.coarse_keys[lane] && exact != key(&pitch, lane);
+        }
     }
 
     /// Leaves behind the members that would have gone another way, and counts the fresh lanes.
@@ -253,7 +278,10 @@ impl<G: Game> Pass<'_, '_, G> {
         (ray.cost, ray.frames) = (ray.cost.saturating_add(route.cost - before), route.frames);
         ray.waited = if wave.waits[lane] { ray.waited + 1 } else { 0 };
         let waited = u32::from(ray.waited);
-        if !wave.waits[lane] || waited * reaction >= info.wait_frames || waited == BURST {
+        let patience = info
+            .wait_frames
+            .max(CREEP * u32::from(self.search.query.creeps));
+        if !wave.waits[lane] || waited * reaction >= patience || waited == BURST {
             // A ray that is cut short leaves its last node to carry on from.
             let is_cut = u32::from(ray.frames) + reaction >= BURST * reaction;
             let holds = self.by_switch(ray.members, ray.flags);

@@ -3,12 +3,16 @@
 mod best_first;
 mod exact;
 mod fewest;
+mod novel;
 mod pass;
+mod places;
+mod profile;
 mod query;
 mod rays;
 mod route;
 mod store;
 mod survey;
+mod traps;
 mod wave;
 
 use super::{Course, GameInfo, Input, Inputs};
@@ -16,12 +20,15 @@ use crate::ground::{Arena, Budget};
 use best_first::Frontier;
 pub use pass::Searchable;
 use pass::{Pass, alike, state_for};
-pub use query::{Method, Query, Verdict};
+pub use places::{Fate, Rest};
+use profile::Profile;
+pub use query::{Method, Novelty, Query, Verdict};
 use rays::Rays;
 pub use route::Route;
 use store::{Fill, Store};
 pub(crate) use survey::SQUARES;
 use survey::Survey;
+pub use traps::{Trap, TrapSearches, Traps};
 pub(crate) use wave::{Pitch, Wave, chord};
 
 /// The memory of a search. It must be laid out the same way for each slice of one.
@@ -34,6 +41,7 @@ pub struct SearchMemory<'m> {
     survey: Survey<'m>,
     store: Store<'m>,
     frontier: Frontier<'m>,
+    profile: Profile<'m>,
 }
 
 impl<'m> SearchMemory<'m> {
@@ -46,7 +54,13 @@ impl<'m> SearchMemory<'m> {
             survey: Survey::layout(arena, tiles),
             store: Store::layout(arena, game.key_words + 1, max_states),
             frontier: Frontier::layout(arena, tiles, max_states),
+            profile: Profile::layout(arena, game),
         }
+    }
+
+    /// Two numbers for each tile, for work between searches.
+    pub(crate) fn per_tile(&mut self) -> &mut [u32] {
+        self.survey.lend()
     }
 
     /// Whether the finished search touched the tile with this index, and lived.
@@ -70,6 +84,14 @@ pub struct Search {
     query: Query,
     verdict: Option<Verdict>,
     fill: Fill,
+    /// In a search by novelty: its cells, and the inputs that are left to try from the node in hand.
+    cells: Fill,
+    untried: u64,
+    /// If it goes on from a state that an earlier search found, whether the mechanic is on there.
+    origin: Option<bool>,
+    /// Whether an earlier search has left a profile of the game.
+    has_profile: bool,
+    has_died: bool,
     /// The words of a stored key: the game's, and the saved value if there is one.
     key_words: usize,
     /// The tiles of the survey that have been cleared.
@@ -97,6 +119,11 @@ impl Search {
             query,
             verdict: None,
             fill: Fill::new(query.max_states),
+            cells: Fill::new(query.max_states),
+            untried: 0,
+            origin: None,
+            has_profile: false,
+            has_died: false,
             key_words: 0,
             cleared: 0,
             swept: 0,
@@ -135,6 +162,20 @@ impl Search {
     /// The states visited so far.
     pub fn states(&self) -> u32 {
         self.fill.nodes
+    }
+
+    /// The actions after which a survey stops.
+    pub(crate) fn max_actions(&self) -> u32 {
+        self.query.max_actions
+    }
+
+    /// Lets a survey that stopped at its most actions go on for one more. Says whether it had.
+    pub(crate) fn deepen(&mut self) -> bool {
+        let is_cut_short = self.verdict == Some(Verdict::Unknown) && !self.is_full();
+        if is_cut_short {
+            (self.query.max_actions, self.verdict) = (self.query.max_actions + 1, None);
+        }
+        is_cut_short
     }
 
     /// Whether it stopped because of [`Query::max_states`].
@@ -178,6 +219,19 @@ impl Search {
             }
             route = memory.store.node(route.parent, self.key_words).route;
         }
+    }
+
+    /// What the table is over.
+    fn entries(&self) -> &Fill {
+        match self.query.novelty {
+            Some(_) => &self.cells,
+            None => &self.fill,
+        }
+    }
+
+    #[inline]
+    fn has_ended_by_a_win(&self) -> bool {
+        self.winners[0][0].is_some() && !self.query.exhausts
     }
 
     fn record_win(&mut self, mut route: Route) {

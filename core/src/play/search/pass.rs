@@ -31,6 +31,7 @@ impl<G: Game> Searchable for G {
         let setting = (course.mechanic.map(|mechanic| mechanic.field())).filter(|f| f.setting);
         let mut pass = Pass {
             twins: matches!(search.query.method, Method::Fewest | Method::Survey)
+                && search.query.novelty.is_none()
                 && setting.is_some()
                 && self.info().holds.len() <= 16,
             game: self,
@@ -43,8 +44,10 @@ impl<G: Game> Searchable for G {
         while pass.search.verdict.is_none() && !budget.is_spent() {
             if pass.search.fill.nodes == 0 {
                 pass.begin(prefix, budget);
-            } else if pass.memory.store.needs_tending(&pass.search.fill) {
+            } else if pass.memory.store.needs_tending(pass.search.entries()) {
                 pass.tend(budget);
+            } else if let Some(novelty) = pass.search.query.novelty {
+                pass.expand_novel(novelty, budget);
             } else {
                 match pass.search.query.method {
                     Method::Exact | Method::Reach => pass.expand_exactly(budget),
@@ -91,7 +94,7 @@ impl<G: Game> Pass<'_, '_, G> {
         let (game, info) = (self.game, self.game.info());
         let (search, memory) = (&mut *self.search, &mut *self.memory);
         let tiles = self.course.size.0 * self.course.size.1;
-        if search.cleared < tiles {
+        if search.cleared < tiles && search.origin.is_none() {
             let piece = search.cleared..tiles.min(search.cleared + 512);
             search.cleared = piece.end;
             memory.survey.clear(piece.clone());
@@ -101,18 +104,21 @@ impl<G: Game> Pass<'_, '_, G> {
         }
         if search.query.method == Method::Reach {
             return self.sweep(prefix, budget);
-        } else if memory.store.needs_tending(&search.fill) {
+        } else if memory.store.needs_tending(search.entries()) {
             return self.tend(budget);
         }
-        let mut runner = self.course.start(state_for(memory.states, info, false));
-        runner.play(prefix.iter().copied(), budget, |_, _| {});
-        let (switch, key) = (runner.switch(), &mut *memory.keys);
-        if runner.status() != Status::Playing {
-            search.verdict = Some(Verdict::NotFound);
-            return;
+        let mut on = search.origin.unwrap_or_default();
+        if search.origin.is_none() {
+            let mut runner = self.course.start(state_for(memory.states, info, false));
+            runner.play(prefix.iter().copied(), budget, |_, _| {});
+            let (switch, key) = (runner.switch(), &mut *memory.keys);
+            if runner.status() != Status::Playing {
+                search.verdict = Some(Verdict::NotFound);
+                return;
+            }
+            game.pack(runner.state(), &mut key[..info.key_words]);
+            (key[info.key_words], on) = (switch.saved.to_bits(), switch.on);
         }
-        game.pack(runner.state(), &mut key[..info.key_words]);
-        key[info.key_words] = switch.saved.to_bits();
         for on in [true, false] {
             let state = state_for(memory.states, info, on);
             game.start(self.course.level, state);
@@ -121,31 +127,45 @@ impl<G: Game> Pass<'_, '_, G> {
             }
         }
         search.key_words = info.key_words + usize::from(self.saves);
-        let hash = self.hash_origin(switch.on);
+        let root = Route {
+            flags: u8::from(on) * Route::ON,
+            ..Route::default()
+        };
+        budget.charge(1);
+        if search.query.novelty.is_some() {
+            memory
+                .store
+                .write(0, root, 0, &memory.keys[..search.key_words]);
+            search.fill.nodes = 1;
+            self.search.untried = self.inputs_from_origin();
+            if !self.search.has_profile {
+                self.probe(on, budget);
+            }
+            return;
+        }
+        let hash = self.hash_origin(on);
         let (search, memory) = (&mut *self.search, &mut *self.memory);
         if let Err(place) = memory.store.find(&search.fill, hash, |_| true) {
-            let root = Route {
-                flags: u8::from(switch.on) * Route::ON,
-                ..Route::default()
-            };
-            memory.store.add(
-                &mut search.fill,
-                place,
-                hash,
-                root,
-                0,
-                &memory.keys[..search.key_words],
-            );
+            let key = &memory.keys[..search.key_words];
+            memory
+                .store
+                .add(&mut search.fill, place, hash, root, 0, key);
         }
-        budget.charge(1);
     }
 
     /// Does a piece of the work of growing the table.
     fn tend(&mut self, budget: &mut Budget) {
         let (game, query, words) = (self.game, self.search.query, self.search.key_words);
         let (SearchMemory { states, store, .. }, twins) = (&mut *self.memory, self.twins);
-        store.tend(&mut self.search.fill, words, budget, |key, on| {
-            hash(game, &query, key, on && !twins, states)
+        if query.novelty.is_some() {
+            let cells = self.search.cells;
+            return store.tend(&mut self.search.cells, budget, |store, index| {
+                store.cell_hash(&cells, index, game.info().key_words)
+            });
+        }
+        store.tend(&mut self.search.fill, budget, |store, index| {
+            let on = store.node(index, words).route.is_on() && !twins;
+            hash(game, &query, store.key(index, words), on, states)
         });
     }
 

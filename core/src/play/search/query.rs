@@ -45,6 +45,17 @@ pub enum Method {
     BestFirst,
 }
 
+/// How much a search by novelty keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Novelty {
+    /// The side of a cell is a tile halved so many times.
+    pub halvings: u8,
+    /// Whether large and small values of a variable are told apart, or only its sign.
+    pub sizes: bool,
+    /// The frames for which an input is held on after it has ceased to be novel.
+    pub grace: u16,
+}
+
 /// A question for the solver.
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
@@ -52,7 +63,7 @@ pub struct Query {
     pub method: Method,
     /// The most states to visit. The memory must have been laid out for at least as many.
     pub max_states: u32,
-    /// A coarse search stops after the states that take this many actions.
+    /// A search for the fewest actions stops after the states that take this many.
     pub max_actions: u32,
     /// The frames between a coarse search's choices, from 1 to 120.
     pub reaction_frames: u32,
@@ -60,6 +71,13 @@ pub struct Query {
     pub grain: u32,
     /// Buttons that the player must do without.
     pub banned: Buttons,
+    /// If it is given, a coarse search keeps only novel states. It then has no use for
+    /// [`Query::grain`] or the game's coarse key.
+    pub novelty: Option<Novelty>,
+    /// Whether to go on after a win, and so reach all that can be reached.
+    pub exhausts: bool,
+    /// Whether an input goes on when a leg is too brief to change the coarse key. It costs time.
+    pub creeps: bool,
 }
 
 impl Query {
@@ -99,6 +117,9 @@ impl Query {
             reaction_frames,
             grain: 2,
             banned: 0,
+            novelty: None,
+            exhausts: false,
+            creeps: false,
         }
     }
 }

@@ -21,6 +21,8 @@ impl Route {
     pub(super) const TOGGLES: u8 = 1;
     /// The mechanic is on at the end of it.
     pub(super) const ON: u8 = 2;
+    /// The input was cut short there, and may be held on.
+    pub(super) const CUT: u8 = 4;
     const PATH: u32 = 0x00ff_ffff;
 
     /// How often it toggles the mechanic, up to 255.

@@ -2,10 +2,13 @@
 //!
 //! The table starts small and grows fourfold, so a search clears, and touches, memory in
 //! proportion to its own size and not to its limit. Growing is done in slices like all else.
+//!
+//! In a search by novelty the table is over cells, which fill the nodes' memory from its far end.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Route;
+use super::profile::Features;
 use crate::ground::{Arena, Budget};
 
 /// The most entries that may be added between two calls of [`Store::needs_tending`].
@@ -14,6 +17,8 @@ const FIRST_SIZE: u32 = 4096;
 /// An entry is the top of a hash, over one more than a node's index. 0 is no entry.
 const INDEX: u64 = (1 << 26) - 1;
 const NODE_WORDS: usize = size_of::<Node>() / size_of::<u64>();
+/// A cell is its hash, and the features that have been seen in it.
+const CELL_WORDS: usize = 1 + size_of::<Features>() / size_of::<u64>();
 
 /// A visited state. Its key follows it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -65,6 +70,18 @@ impl Fill {
     #[inline]
     pub fn is_full(&self) -> bool {
         self.nodes > self.limit
+    }
+
+    /// Makes it full, because cells have taken the rest of the room.
+    pub fn overflow(&mut self) {
+        self.limit = self.nodes - 1;
+    }
+
+    /// Where the cell with this index starts. The game's lossless key has `game_words`.
+    #[inline(always)]
+    fn cell_at(&self, index: u32, game_words: usize) -> Option<usize> {
+        let room = most_nodes(self.limit) * (NODE_WORDS + game_words + 1);
+        room.checked_sub((index as usize + 1) * CELL_WORDS)
     }
 }
 
@@ -164,18 +181,54 @@ impl<'m> Store<'m> {
         fill.nodes += 1;
     }
 
+    /// Whether there is room for a burst of nodes, and of cells.
+    #[inline(always)]
+    pub fn has_room(
+        &self,
+        nodes: &Fill,
+        cells: &Fill,
+        key_words: usize,
+        game_words: usize,
+    ) -> bool {
+        let nodes_end = (nodes.nodes + BURST) as usize * (NODE_WORDS + key_words);
+        let cells_start = cells.cell_at(cells.nodes + BURST, game_words);
+        !nodes.is_full() && !cells.is_full() && cells_start.is_some_and(|start| start >= nodes_end)
+    }
+
+    /// The features seen in the cell with this hash, which is added if it is new.
+    #[inline(always)]
+    pub fn cell(&mut self, cells: &mut Fill, hash: u64, game_words: usize) -> Option<&mut [u64]> {
+        let at = match self.find(cells, hash, |_| true) {
+            Ok(index) => cells.cell_at(index, game_words)?,
+            Err(place) => {
+                let at = cells.cell_at(cells.nodes, game_words)?;
+                self.enter(place, hash, cells.nodes);
+                self.nodes[at..at + CELL_WORDS].fill(0);
+                self.nodes[at] = hash;
+                cells.nodes += 1;
+                at
+            }
+        };
+        Some(&mut self.nodes[at + 1..at + CELL_WORDS])
+    }
+
+    pub fn cell_hash(&self, cells: &Fill, index: u32, game_words: usize) -> u64 {
+        cells
+            .cell_at(index, game_words)
+            .map_or(0, |at| self.nodes[at])
+    }
+
     #[inline(always)]
     pub fn needs_tending(&self, fill: &Fill) -> bool {
         fill.nodes >= fill.tend_at
     }
 
-    /// Does a piece of the work of growing the table. `hash` takes a key and its switch.
+    /// Does a piece of the work of growing the table. `hash` takes the index of an entry.
     pub fn tend(
         &mut self,
         fill: &mut Fill,
-        key_words: usize,
         budget: &mut Budget,
-        mut hash: impl FnMut(&[u64], bool) -> u64,
+        mut hash: impl FnMut(&Self, u32) -> u64,
     ) {
         let largest = largest_size(fill.limit);
         if fill.tend_at > 0 {
@@ -189,8 +242,7 @@ impl<'m> Store<'m> {
         } else if fill.entered < fill.nodes {
             let end = fill.nodes.min(fill.entered + 64);
             for index in fill.entered..end {
-                let on = self.node(index, key_words).route.is_on();
-                let hash = hash(self.key(index, key_words), on);
+                let hash = hash(self, index);
                 if let Err(place) = self.find(fill, hash, |_| false) {
                     self.enter(place, hash, index);
                 }

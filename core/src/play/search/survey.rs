@@ -36,6 +36,11 @@ impl<'m> Survey<'m> {
         self.settled[tiles].fill(0);
     }
 
+    /// Gives up what it holds.
+    pub fn lend(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(self.arrivals)
+    }
+
     /// Records that a tile is touched, by no known route.
     pub fn touch(&mut self, tile: usize) {
         if let Some(arrival) = self.arrivals.get_mut(tile) {

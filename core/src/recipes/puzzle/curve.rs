@@ -41,6 +41,12 @@ pub(super) fn demands(
     } else {
         libm::sqrt(brief.tiles() as f64 / 300.0).min(1.5)
     };
+    // A rough search by novelty counts too many actions, so screening aims above what is asked.
+    let room = if brief.searches.is_novel() {
+        0.85 * room
+    } else {
+        room
+    };
     let percent = |name: &str| f64::from(params.count(name)) / 100.0;
     let stride = STRIDE * f64::from(brief.info().tile_units / brief.info().pixel_units);
 

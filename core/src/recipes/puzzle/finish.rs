@@ -2,9 +2,12 @@
 
 use core::fmt::Display;
 
-use crate::design::levels::{Assay, Assembly, Brief, Certify, Desk, Findings, Flaw, Pieces};
+use crate::design::levels::{
+    Assay, Assembly, Brief, Certify, Desk, Findings, Flaw, Pieces, TrapFinding,
+};
+use crate::design::searches::{Care, Fineness};
 use crate::ground::{Budget, Design, PartsBuf, Result, Shown};
-use crate::play::{Input, MAX_SLACK, Polish, Verdict};
+use crate::play::{Input, MAX_SLACK, Polish, Smoothing, Verdict};
 
 /// What came of finishing a design.
 pub(super) enum Finished {
@@ -21,6 +24,7 @@ pub(super) enum Finish {
     Assembling(Assembly),
     /// Finding the proof, if the species gave none.
     Solving(Assay),
+    Smoothing(Smoothing),
     Polishing(Polish),
     /// With the polished proof or, if that lost a target, the one before.
     Certifying(Certify),
@@ -44,7 +48,7 @@ impl Finish {
                     desk.clear();
                     desk.bench.load(brief.rules.game, pieces.piece, budget)?;
                     let Some(table) = pieces.piece.get("inputs") else {
-                        *self = Self::Solving(Assay::fresh());
+                        *self = Self::Solving(Assay::fresh(Care::Usual));
                         continue;
                     };
                     desk.proof.read(&table, brief.info())?;
@@ -55,6 +59,17 @@ impl Finish {
                     let grade = assay.run(brief, &mut desk.bench, &mut desk.proof, budget);
                     grade.map(|grade| grade.flaw.map_or(Ok(()), Err))
                 }
+                Self::Smoothing(smoothing) => {
+                    let rules = (brief.rules, brief.coarse.reaction_frames);
+                    if desk.bench.smooth(rules, smoothing, &mut desk.trial, budget) {
+                        // The cost of polishing grows with the cube of a proof's length.
+                        *self = Self::Polishing(match pieces.section.of {
+                            1 => Polish::towards(MAX_SLACK, rules.1),
+                            _ => Polish::measure(),
+                        });
+                    }
+                    continue;
+                }
                 Self::Polishing(polish) => {
                     let (assembled, bench, proof) = desk.split();
                     let (course, state, inputs) = bench.course(brief.rules);
@@ -64,7 +79,14 @@ impl Finish {
                     let design = pieces.piece.with(assembled);
                     let polished = Certify::begin(brief, &design, bench, budget)?;
                     let certify = match polished {
-                        Ok(certify) if slack >= brief.slack => Ok(certify),
+                        Ok(certify)
+                            if slack >= brief.slack
+                                && (brief.lenient
+                                    || !bench.idles(brief.rules, budget)
+                                    || Assembly::is_needed(brief)) =>
+                        {
+                            Ok(certify)
+                        }
                         _ => {
                             bench.inputs.set(proof.get());
                             Certify::begin(brief, &design, bench, budget)?
@@ -87,14 +109,11 @@ impl Finish {
                 Some(Err(flaw)) => return Ok(Some(Finished::Refused(flaw))),
                 Some(Ok(())) if !pieces.section.is_last() => return Ok(Some(Finished::Section)),
                 Some(Ok(())) => {
-                    // The cost of polishing grows with the cube of a proof's length.
-                    let widens = pieces.may_change_proof && pieces.section.of == 1 && !brief.paper;
                     desk.bench.inputs.set(desk.proof.get());
-                    *self = Self::Polishing(if widens {
-                        Polish::towards(MAX_SLACK, brief.coarse.reaction_frames)
-                    } else {
-                        Polish::measure()
-                    });
+                    *self = match pieces.may_change_proof && !brief.paper {
+                        true => Self::Smoothing(Smoothing::default()),
+                        false => Self::Polishing(Polish::measure()),
+                    };
                 }
             }
         }
@@ -117,7 +136,7 @@ pub(super) fn metrics(findings: &Findings) -> [f64; 4] {
 }
 
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
-const GUIDES: [&str; 4] = ["keep", "inputs", "rooms", "challenges"];
+const GUIDES: [&str; 5] = ["keep", "inputs", "rooms", "challenges", Brief::LENIENT];
 
 pub(super) fn is_guide(name: &str) -> bool {
     GUIDES.contains(&name.split('/').next().unwrap_or(name))
@@ -154,7 +173,41 @@ pub(super) fn write_level(
     if let Some(verdict) = findings.without {
         out.text(format_args!("{prefix}without"), verdict.name())?;
     }
+    write_details(prefix, brief, findings, out)?;
     out.text(format_args!("{prefix}proved"), proved(brief, findings))
+}
+
+/// The names of the parts that [`write_details`] may add.
+pub(super) const DETAILS: [&str; 3] = ["searched", "trap_search", "note"];
+
+/// Adds how fine the search behind `without` was, and what looking for traps showed.
+pub(super) fn write_details(
+    prefix: &dyn Display,
+    brief: &Brief<'_>,
+    findings: &Findings,
+    out: &mut PartsBuf<'_>,
+) -> Result<()> {
+    if let Some(fineness) = findings.fineness.filter(|_| !brief.searches.is_plain()) {
+        out.record(
+            format_args!("{prefix}searched"),
+            Fineness::COLUMNS,
+            &fineness.cells(),
+        )?;
+    }
+    let word = match findings.traps {
+        None => return Ok(()),
+        Some(TrapFinding::NotFound) => "not_found",
+        Some(TrapFinding::Unknown) => "unknown",
+        Some(TrapFinding::Kept(tile) | TrapFinding::Ours(tile)) => {
+            let (x, y) = (tile as usize % brief.size.0, tile as usize / brief.size.0);
+            let says = format_args!(
+                "The tiles that you drew have a trap at column {x}, row {y}: from there the player can neither win nor die."
+            );
+            out.text(format_args!("{prefix}note"), says)?;
+            "found"
+        }
+    };
+    out.text(format_args!("{prefix}trap_search"), word)
 }
 
 /// What has been shown of a level, in words.
@@ -189,9 +242,12 @@ pub(super) fn proved(brief: &Brief<'_>, findings: &Findings) -> impl Display {
                 )?,
                 _ => write!(
                     f,
-                    " Without the {name}{thing} the coarse search found no way to win; the exact one could not finish."
+                    " Without the {name}{thing}, searches found no way to win, which is not a proof."
                 )?,
             }
+        }
+        if findings.traps == Some(TrapFinding::NotFound) {
+            f.write_str(" A search found no trap.")?;
         }
         Ok(())
     })

@@ -11,7 +11,7 @@ pub(super) struct Mine;
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "mine",
-        revision: 1,
+        revision: 2,
         help: "Finds mechanics that open the given levels, `levels/N/rows`, or the built-in challenges.",
     },
     tables: &[MINING_PARAMS],

@@ -4,6 +4,7 @@ mod audit;
 mod curve;
 mod finish;
 mod mine;
+mod obstacle;
 mod outline;
 mod recipe;
 mod solve;

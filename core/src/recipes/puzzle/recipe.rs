@@ -25,7 +25,7 @@ const PARAMS: &[Param] = &[
     Param::new("extra_toggles", ParamKind::Int(0, 50), "0",
         "Adds to the toggles that it asks for."),
     Param::new("population", ParamKind::Int(2, 2000), "",
-        "The members of each species. Unless set: 10 for one level, or 20 for several."),
+        "The members of each species. Unless set: 10 for one level, or 20 for several; 6 and 10 if the game is not discrete."),
 ];
 
 #[rustfmt::skip]
@@ -51,12 +51,12 @@ const PRESETS: &[Preset] = &[
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "puzzle",
-        revision: 1,
+        revision: 2,
         help: "Mines mechanics, and designs worlds of levels that are proved to need them.",
     },
     tables: &[PARAMS, LEVEL_PARAMS, MINING_PARAMS, Rules::PARAMS],
     defaults: concat!(
-        "preset=baseline\nattempts=10\ngenerations=48\nelites=2\ntournament=5\n\
+        "preset=baseline\nattempts=16\ngenerations=48\nelites=2\ntournament=5\n\
                newcomers=5\ncrossover=10\nmutation=100\n",
         include_str!("stored/puzzle.ini")
     ),
@@ -106,6 +106,21 @@ fn refuse_the_impossible(context: &Context<'_>) -> Result<()> {
                 BadValue,
                 "`{name}` is {asked}, but the kept level's is {side}; leave it unset"
             );
+        }
+    }
+    let outline = Outline::read(context);
+    if !params.is_stored() && params.is_set("worlds") && params.count("worlds") > outline.worlds {
+        let worlds = params.count("worlds");
+        match outline.mines {
+            true => fail!(
+                BadValue,
+                "`worlds` is {worlds}, but `levels` is {}, and each world takes a level",
+                outline.levels
+            ),
+            false => fail!(
+                BadValue,
+                "`worlds` is {worlds}, but with `mechanic` or `requires` nothing is mined, so there is one; leave it unset"
+            ),
         }
     }
     if width.min(height) < 3 {

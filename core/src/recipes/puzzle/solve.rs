@@ -1,14 +1,19 @@
 //! The `solve` recipe: the verdicts on one level, without a mechanic and with it.
 
+use core::fmt::Display;
+
 use super::audit;
-use crate::design::workbench::{Capacity, PLAY_PARAMS, Ruleset, Workbench, coarse_query};
+use crate::design::searches::{Fineness, Searches};
+use crate::design::solver::{Answer, Question, Solver};
+use crate::design::workbench::{
+    Capacity, PLAY_PARAMS, Ruleset, WALLS, Workbench, buttons, walls_hold,
+};
 use crate::evolve::Context;
-use crate::fail;
 use crate::ground::{
-    About, Arena, Param, ParamKind, Part, Parts, PartsBuf, Preset, Reader, Result,
+    About, Arena, Param, ParamKind, Part, Parts, PartsBuf, Preset, Reader, Result, Shown,
 };
 use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
-use crate::play::{Input, Method, Query, Search, Tiles, Verdict, check_level};
+use crate::play::{Input, Inputs, Tiles, Verdict, check_level};
 
 pub(super) struct Solve;
 
@@ -16,6 +21,9 @@ pub(super) struct Solve;
 const PARAMS: &[Param] = &[
     Param::new("mechanic", ParamKind::Text, "",
         "A mechanic to solve the level with too, as field:modifier[:operand]."),
+    Param::new("requires", ParamKind::Text, "",
+        "Buttons to solve the level both without and with, as for a mechanic."),
+    WALLS,
     Param::new("max_inputs", ParamKind::Int(1, 1_000_000), "16384",
         "The longest proof that there is room for."),
 ];
@@ -23,7 +31,7 @@ const PARAMS: &[Param] = &[
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "solve",
-        revision: 1,
+        revision: 2,
         help: "Says whether the given level, `rows`, can be won, and how.",
     },
     tables: &[PARAMS, PLAY_PARAMS],
@@ -31,7 +39,7 @@ const INFO: RecipeInfo = RecipeInfo {
     presets: &[Preset {
         name: "small",
         help: "Low limits, for firmware.",
-        settings: "max_states=1500\nmax_inputs=128",
+        settings: "max_states=1440\nmax_inputs=128",
     }],
     species: &[],
 };
@@ -83,142 +91,128 @@ impl Recipe for Solve {
     }
 }
 
-/// The searches that a question goes through, until one of them settles it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Load,
-    Sweep,
-    /// For the shortest proof that a person can perform, while that is cheap.
-    Fewest,
-    /// For any such proof.
-    BestFirst,
-    Exact,
-    /// For such a proof again, merging less, when the exact search has not ruled one out.
-    Finer,
+/// The memory in which the given level is solved.
+pub(super) struct Desk<'m> {
+    pub bench: Workbench<'m>,
+    pub trial: Inputs<'m>,
 }
 
-/// The search for the fewest actions gives way to the best-first one at this many states.
-pub(super) const FEWEST_STATES: u32 = 400_000;
+fn searches(context: &Context<'_>) -> Result<Searches> {
+    let (game, grid) = (ruleset(context)?.game, context.design.grid("rows")?);
+    let usual = (150 * grid.tiles().len()).max(3_000_000);
+    Ok(Searches::read(context.params, game.info(), usual))
+}
+
+impl<'m> Desk<'m> {
+    pub fn layout(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Self> {
+        let (game, grid) = (ruleset(context)?.game, context.design.grid("rows")?);
+        check_level(grid, game.info(), Tiles::Whole)?;
+        let capacity = Capacity {
+            size: (grid.width(), grid.height()),
+            states: question(context, 0)?.searches.asked().max_states,
+            inputs: context.params.count("max_inputs") as usize,
+        };
+        Ok(Self {
+            bench: Workbench::layout(arena, game, capacity),
+            trial: Inputs::layout(arena, capacity.inputs),
+        })
+    }
+}
+
+/// How many of [`SIDES`] are asked.
+pub(super) fn sides(context: &Context<'_>) -> Result<usize> {
+    let has_two = ruleset(context)?.mechanic.is_some() || question(context, 0)?.banned != 0;
+    Ok(1 + usize::from(has_two))
+}
+
+/// The question with this index in [`SIDES`].
+pub(super) fn question<'a>(context: &Context<'a>, side: usize) -> Result<Question<'a>> {
+    let (all, params) = (ruleset(context)?, context.params);
+    let required = buttons(params.list("requires"), all.game.info())?;
+    let rules = if side == 0 {
+        all.without_mechanic()
+    } else {
+        all
+    };
+    Ok(Question {
+        rules,
+        grid: context.design.grid("rows")?,
+        searches: searches(context)?,
+        banned: if side == 0 { required } else { 0 },
+        // Any inputs show that a mechanic is not needed, but a proof with it must be playable.
+        may_be_hasty: side == 0,
+        walls_hold: walls_hold(rules, params),
+    })
+}
+
+/// The index in [`NOTES`] of the note on an answer, unless a wall makes a better one.
+pub(super) fn usual_note(answer: &Answer, is_hasty: bool) -> Option<usize> {
+    match answer.verdict {
+        Verdict::Solvable => is_hasty.then_some(0),
+        _ if answer.is_only_hasty => Some(1),
+        Verdict::Unsolvable => None,
+        Verdict::NotFound => Some(2),
+        Verdict::Unknown => Some(3),
+    }
+}
+
+/// The note on an answer, if it has one.
+pub(super) fn note(answer: &Answer, is_hasty: bool) -> Option<impl Display> {
+    let (answer, usual) = (*answer, usual_note(answer, is_hasty));
+    let says = Shown(move |f| match (answer.seal, usual) {
+        (Some(seal), None) => write!(f, "No way leads there: {seal}."),
+        (Some(seal), Some(2)) => write!(
+            f,
+            "No way was found: {seal}. With no mechanic, `walls=hold` makes that a proof."
+        ),
+        (_, note) => f.write_str(note.map_or("", |note| NOTES[note])),
+    });
+    (usual.is_some() || answer.seal.is_some()).then_some(says)
+}
+
+/// Adds the records that say where a wall is in the way, and how fine a search was.
+pub(super) fn write_details(
+    question: &Question<'_>,
+    answer: &Answer,
+    side: &str,
+    out: &mut PartsBuf<'_>,
+) -> Result<()> {
+    if let Some(seal) = answer.seal {
+        out.record(
+            format_args!("{side}/wall"),
+            "x,y",
+            &[seal.wall.0, seal.wall.1].map(f64::from),
+        )?;
+    }
+    match answer.fineness.filter(|_| !question.searches.is_plain()) {
+        Some(fineness) => out.record(
+            format_args!("{side}/searched"),
+            Fineness::COLUMNS,
+            &fineness.cells(),
+        ),
+        None => Ok(()),
+    }
+}
 
 struct Solving<'m> {
-    bench: Workbench<'m>,
-    coarse: Query,
+    desk: Desk<'m>,
+    max_states: u32,
     side: usize,
-    stage: Stage,
-    search: Search,
-    coarse_verdict: Verdict,
-    exact_verdict: Verdict,
-}
-
-/// Room to search the given level in, and the coarse search that the parameters ask for.
-pub(super) fn workbench<'m>(
-    context: &Context<'_>,
-    arena: &mut Arena<'m>,
-) -> Result<(Workbench<'m>, Query)> {
-    let game = ruleset(context)?.game;
-    let grid = context.design.grid("rows")?;
-    check_level(grid, game.info(), Tiles::Whole)?;
-    let coarse = coarse_query(context.params, (150 * grid.tiles().len()).max(3_000_000));
-    let capacity = Capacity {
-        size: (grid.width(), grid.height()),
-        states: coarse.max_states,
-        inputs: context.params.count("max_inputs") as usize,
-    };
-    Ok((Workbench::layout(arena, game, capacity), coarse))
+    /// `None` until the level has been loaded for the side.
+    solver: Option<Solver>,
 }
 
 impl<'m> Solving<'m> {
     fn plant(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let (bench, coarse) = workbench(context, arena)?;
         let run = Self {
-            bench,
-            coarse,
+            desk: Desk::layout(context, arena)?,
+            max_states: searches(context)?.asked().max_states,
             side: 0,
-            stage: Stage::Load,
-            search: Search::new(coarse),
-            coarse_verdict: Verdict::Unknown,
-            exact_verdict: Verdict::Unknown,
+            solver: None,
         };
         let inputs = context.params.count("max_inputs") as usize;
-        let side_bytes = Input::part_bytes(inputs) + 3 * PartsBuf::OVERHEAD;
+        let side_bytes = Input::part_bytes(inputs) + 4 * PartsBuf::OVERHEAD;
         Ok(Plant::new(arena, run, 2 * side_bytes))
-    }
-
-    fn begin(&mut self, stage: Stage) -> Result<Flow> {
-        let coarse = self.coarse;
-        let best_first = Query {
-            method: Method::BestFirst,
-            ..coarse
-        };
-        self.stage = stage;
-        self.search = Search::new(match stage {
-            Stage::Load | Stage::Fewest => Query {
-                max_states: coarse.max_states.min(FEWEST_STATES),
-                ..coarse
-            },
-            Stage::BestFirst => best_first,
-            // So few states make it brief for a game that has no sweep of its own.
-            Stage::Sweep => Query::reach(64),
-            Stage::Exact => Query::exact(coarse.max_states),
-            Stage::Finer => Query {
-                grain: coarse.grain.saturating_sub(2),
-                ..best_first
-            },
-        });
-        Ok(Flow::Pending)
-    }
-
-    fn conclude(
-        &mut self,
-        rules: Ruleset<'_>,
-        verdict: Verdict,
-        tick: &mut Tick<'_, '_, '_>,
-    ) -> Result<Flow> {
-        let side = SIDES[self.side];
-        self.bench.inputs.clear();
-        if let Some(route) = self
-            .search
-            .winners()
-            .next()
-            .filter(|_| verdict == Verdict::Solvable)
-            && !self.bench.trace(rules, &self.search, route)
-        {
-            fail!(
-                TooLarge,
-                "the level can be won, but the proof is longer than `max_inputs`"
-            );
-        }
-        let out = &mut *tick.results;
-        out.text(format_args!("{side}/verdict"), verdict.name())?;
-        Input::write(
-            self.bench.inputs.get(),
-            rules.game.info(),
-            format_args!("{side}/inputs"),
-            out,
-        )?;
-        let note = match (verdict, self.exact_verdict) {
-            (Verdict::Solvable, _) if self.bench.inputs.is_hasty(self.coarse.reaction_frames) => {
-                NOTES[0]
-            }
-            (Verdict::NotFound | Verdict::Unknown, Verdict::Solvable) => NOTES[1],
-            (Verdict::NotFound, _) => NOTES[2],
-            (Verdict::Unknown, _) => NOTES[3],
-            _ => "",
-        };
-        if !note.is_empty() {
-            out.text(format_args!("{side}/note"), note)?;
-        }
-        self.next_side(tick)
-    }
-
-    fn next_side(&mut self, tick: &Tick<'_, '_, '_>) -> Result<Flow> {
-        (self.side, self.stage) = (self.side + 1, Stage::Load);
-        let sides = 1 + usize::from(ruleset(&tick.context)?.mechanic.is_some());
-        Ok(if self.side < sides {
-            Flow::Milestone
-        } else {
-            Flow::Done
-        })
     }
 }
 
@@ -230,50 +224,48 @@ pub(super) fn side_part<'a>(results: Parts<'a>, side: &str, name: &str) -> Optio
 
 impl Run for Solving<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
-        let context = tick.context;
-        let rules = ruleset(&context)?;
-        let rules = if self.side == 0 {
-            rules.without_mechanic()
-        } else {
-            rules
-        };
-        if self.stage == Stage::Load {
-            self.bench
-                .load(rules.game, &context.design, &mut tick.crew.budget)?;
-            self.exact_verdict = Verdict::Unknown;
-            return self.begin(Stage::Sweep);
+        let (question, side) = (question(&tick.context, self.side)?, SIDES[self.side]);
+        let (Desk { bench, trial }, budget) = (&mut self.desk, &mut tick.crew.budget);
+        let game = question.rules.game;
+        if self.solver.is_none() {
+            bench.load(game, &tick.context.design, budget)?;
         }
-        let Some(verdict) = self
-            .bench
-            .search(rules, &mut self.search, &mut tick.crew.budget)
-        else {
+        let solver = self.solver.get_or_insert_with(Solver::new);
+        let Some(answer) = solver.run(&question, (bench, trial), budget)? else {
             return Ok(Flow::Pending);
         };
-        match self.stage {
-            Stage::Sweep if verdict != Verdict::Unsolvable => return self.begin(Stage::Fewest),
-            Stage::Exact => self.exact_verdict = verdict,
-            Stage::Finer => {}
-            _ => self.coarse_verdict = verdict,
+        let out = &mut *tick.results;
+        out.text(format_args!("{side}/verdict"), answer.verdict.name())?;
+        Input::write(
+            bench.inputs.get(),
+            game.info(),
+            format_args!("{side}/inputs"),
+            out,
+        )?;
+        if let Some(note) = note(
+            &answer,
+            bench
+                .inputs
+                .is_hasty(question.searches.asked().reaction_frames),
+        ) {
+            out.text(format_args!("{side}/note"), note)?;
         }
-        // Any inputs show that a mechanic is not needed, but a proof with it must be playable.
-        let quick_inputs_count = self.side == 0 || self.coarse.reaction_frames == 1;
-        match (self.stage, verdict) {
-            (Stage::Exact, Verdict::Solvable) if !quick_inputs_count => self.begin(Stage::Finer),
-            (_, Verdict::Solvable | Verdict::Unsolvable) => self.conclude(rules, verdict, tick),
-            (Stage::Fewest, Verdict::Unknown) => self.begin(Stage::BestFirst),
-            (Stage::Fewest | Stage::BestFirst, _) => self.begin(Stage::Exact),
-            (Stage::Exact, _) if self.coarse_verdict == Verdict::NotFound => {
-                self.begin(Stage::Finer)
-            }
-            _ => self.conclude(rules, self.coarse_verdict, tick),
-        }
+        write_details(&question, &answer, side, out)?;
+        (self.side, self.solver) = (self.side + 1, None);
+        Ok(match self.side < sides(&tick.context)? {
+            true => Flow::Milestone,
+            false => Flow::Done,
+        })
     }
 
     fn progress(&self) -> Progress {
         Progress {
             phase: "solving",
-            done: self.search.states(),
-            total: self.coarse.max_states,
+            done: self
+                .solver
+                .as_ref()
+                .map_or(0, |solver| solver.search().states()),
+            total: self.max_states,
             ..Progress::default()
         }
     }

@@ -4,18 +4,21 @@ use core::fmt;
 
 use super::curve::demands;
 use super::finish::{Finish, Finished, write_level};
+use super::obstacle;
 use super::outline::{Outline, next_mechanic};
 use crate::design::levels::{Assembly, Brief, Desk, Flaw, LevelSpecies, Pieces, Section};
 use crate::design::mining::Miner;
-use crate::evolve::{Coevolution, Context, Rules, Slots, Turn};
+use crate::evolve::{Coevolution, Context, Rules, Score, Slots, Turn};
 use crate::fail;
-use crate::ground::{Arena, Parts, PartsBuf, Reader, Result, Scratch, Shown, Stream, Writer};
+use crate::ground::{Arena, Grid, Parts, PartsBuf, Reader, Result, Scratch, Shown, Stream, Writer};
 use crate::job::{Flow, Plant, Progress, Run, Setup, Tick};
 use crate::play::Input;
 
 /// The population unless it is set. A lone level comes sooner from a small one. Several take a
 /// little more work with a larger one, but leave workers idle half as much.
 const POPULATION: (u32, u32) = (10, 20);
+/// Likewise for a lone level of a game that is searched by novelty. Several have the first.
+const COSTLY_POPULATION: u32 = 6;
 /// An attempt ends when its best level has not improved for this many generations. This and the
 /// next two are for the small population: see [`Worlds::generations`].
 const PATIENCE: u32 = 10;
@@ -31,7 +34,7 @@ const SETTLING: u32 = 8;
 const SETBACKS: u32 = 4;
 /// The most bytes of a level's brief, and of its texts and records besides.
 const BRIEF_BYTES: usize = 640;
-const FINDINGS_BYTES: usize = 1280;
+const FINDINGS_BYTES: usize = 1400;
 
 /// What changes from one milestone to the next, besides the results and the populations.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
@@ -48,6 +51,8 @@ struct Position {
     /// The generation in which the level passed, if added species are settling.
     passed_at: Option<u32>,
     finishing: bool,
+    /// Whether any candidate for the level in hand could be won.
+    has_won: bool,
     /// How many levels that passed evolution have failed the check, and why the last one did.
     refused: u32,
     refusal: u8,
@@ -60,6 +65,8 @@ pub(super) struct Worlds<'m> {
     engine: Coevolution<'m>,
     species: usize,
     population: u32,
+    /// How many times sooner than usual an attempt is eased or ended.
+    haste: u32,
     slots: Slots<'m>,
     /// The parts that say what the level in hand is to be. Empty between attempts.
     brief: PartsBuf<'m>,
@@ -77,12 +84,15 @@ pub(super) struct Worlds<'m> {
 impl<'m> Worlds<'m> {
     pub fn plant(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
         let (context, outline) = (&setup.context, Outline::read(&setup.context));
-        let usual = if outline.levels == 1 {
-            POPULATION.0
-        } else {
-            POPULATION.1
+        let brief = Brief::read(context)?;
+        let is_costly = brief.searches.is_novel() && brief.exit_floats();
+        let usual = match outline.levels {
+            1 if is_costly => COSTLY_POPULATION,
+            1 => POPULATION.0,
+            _ if is_costly => POPULATION.0,
+            _ => POPULATION.1,
         };
-        let (brief, rules) = (Brief::read(context)?, Rules::read(context.params, usual)?);
+        let rules = Rules::read(context.params, usual)?;
         let sections = Section::count(&brief);
         if sections > 1 && setup.species.len() > 1 {
             fail!(
@@ -107,6 +117,7 @@ impl<'m> Worlds<'m> {
         let in_sections = |bytes: usize| if sections > 1 { bytes } else { 0 };
         let draft_bytes =
             in_sections(Assembly::level_bytes(&brief) + Input::part_bytes(brief.max_inputs()));
+        let brief_bytes = BRIEF_BYTES + brief.rules.game.rules_bytes();
         let level_bytes = sizes.parts_bytes.max(draft_bytes)
             + context
                 .design
@@ -115,7 +126,7 @@ impl<'m> Worlds<'m> {
                 .sum::<usize>()
             + Input::part_bytes(brief.max_inputs())
             + Coevolution::history_bytes(&rules, setup.species.len())
-            + BRIEF_BYTES
+            + brief_bytes
             + FINDINGS_BYTES;
         let catalogue_bytes = miner.as_ref().map_or(0, Miner::catalogue_bytes);
         let run = Self {
@@ -126,13 +137,14 @@ impl<'m> Worlds<'m> {
             engine,
             species: setup.species.len(),
             population: rules.population as u32,
+            haste: if is_costly { 3 } else { 1 },
             slots: Slots::layout_apart(
                 arena,
                 setup.slots,
                 scratch_words,
                 sizes.parts_bytes.max(mining.1),
             ),
-            brief: PartsBuf::layout(arena, BRIEF_BYTES),
+            brief: PartsBuf::layout(arena, brief_bytes),
             sections,
             section_brief: PartsBuf::layout(arena, in_sections(BRIEF_BYTES + brief.tiles())),
             draft: PartsBuf::layout(arena, draft_bytes),
@@ -197,9 +209,10 @@ impl<'m> Worlds<'m> {
         let earlier = self.outline.world_before(results, self.done);
         self.world_mark = results.bytes().len() - earlier.bytes().len();
         let mechanic = self.mechanic(context, results)?;
-        let game = context.library.game(context.params.text("game"))?.info();
+        let game = context.library.game(context.params.text("game"))?;
         self.brief.rewind(0);
-        self.brief.text("game", game.about.id)?;
+        game.write_name(&mut self.brief)?;
+        let game = game.info();
         match context.library.mechanic(mechanic, game)? {
             Some(mechanic) => self.brief.text("mechanic", mechanic)?,
             None => self.brief.text("mechanic", "none")?,
@@ -207,6 +220,7 @@ impl<'m> Worlds<'m> {
         let with_mechanic = context.with(self.brief.parts());
         let mut whole = Brief::read(&with_mechanic)?;
         whole.section = section;
+        let keep = context.design.get("keep").and_then(|part| part.grid());
         let (mut targets, slack) = demands(&whole, context.params, place, self.at.eased, earlier);
         if self.sections > 1 {
             let out = &mut self.section_brief;
@@ -219,8 +233,20 @@ impl<'m> Worlds<'m> {
                 &[slack, section.index, section.of].map(f64::from),
             )?;
         }
+        if self.is_lenient((keep, game.free()), context.params.count("attempts")) {
+            self.brief.text(Brief::LENIENT, "")?;
+        }
         targets.write(&mut self.brief)?;
         self.brief.record("demands", "min_slack", &[slack.into()])
+    }
+
+    /// Whether to stop asking for a proof that is both the shortest and natural. The user's own
+    /// tiles or targets may not allow one.
+    fn is_lenient(&self, (keep, free): (Option<Grid<'_>>, u8), attempts: u32) -> bool {
+        let is_cramped = |keep: Grid<'_>| self.at.attempt > 0 || keep.find(free).is_none();
+        self.at.attempt >= attempts * 3 / 8
+            || keep.is_some_and(is_cramped)
+            || !self.engine.is_evolving(0)
     }
 
     fn evolve(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
@@ -228,6 +254,8 @@ impl<'m> Worlds<'m> {
             .context
             .with(tick.results.between(self.world_mark, tick.results.mark()));
         let whole = earlier.with(self.brief.parts());
+        let reviewers = (self.population / POPULATION.0).clamp(1, 4) as usize;
+        self.engine.review(Flaw::Unreviewed as u8, reviewers);
         match self.engine.step(
             &whole.with(self.section_brief.parts()),
             &mut self.slots,
@@ -236,6 +264,10 @@ impl<'m> Worlds<'m> {
             Turn::Pending => return Ok(Flow::Pending),
             Turn::Species => return Ok(Flow::Milestone),
             Turn::Generation => {}
+        }
+        let is_unreviewed = |score: Score| score.flaw == Some(Flaw::Unreviewed as u8);
+        if self.engine.is_evolving(0) && self.engine.best(0).is_some_and(is_unreviewed) {
+            return Ok(Flow::Milestone);
         }
         let (generation, last) = (self.engine.generation(), whole.params.count("generations"));
         let ease_every = self.generations(EASE_EVERY);
@@ -266,7 +298,7 @@ impl<'m> Worlds<'m> {
 
     /// A larger population gets fewer generations, to breed about as many candidates.
     fn generations(&self, usual: u32) -> u32 {
-        (usual * POPULATION.0 / self.population).clamp(3, usual)
+        (usual * POPULATION.0 / self.population / self.haste).clamp(3, usual)
     }
 
     fn is_stuck(&self, context: &Context<'_>) -> Result<bool> {
@@ -288,6 +320,10 @@ impl<'m> Worlds<'m> {
 
     /// Goes on to another attempt; or failing that another draft, or another mechanic.
     fn give_up_attempt(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
+        self.at.has_won |= self
+            .engine
+            .best(0)
+            .is_some_and(|best| best.fitness >= LevelSpecies::WINNABLE);
         let (at, attempts) = (self.at, tick.context.params.count("attempts"));
         let afresh = Position {
             section: 0,
@@ -320,6 +356,19 @@ impl<'m> Worlds<'m> {
             }
         } else {
             let (level, levels) = (self.done + 1, self.outline.levels);
+            let (briefed, words) = (
+                tick.context.with(self.brief.parts()),
+                self.slots.first().scratch.resume(|| ()).1,
+            );
+            let best = briefed.with(self.engine.design());
+            if let Some(refusal) =
+                obstacle::refusal(&best, words).filter(|_| self.engine.best(0).is_none())
+            {
+                fail!(
+                    NothingFound,
+                    "the game's `load` refused every candidate for level {level}: {refusal}; change `counts`, `width` or `height`"
+                );
+            }
             fail!(
                 NothingFound,
                 "level {level} of {levels} was not found in {attempts} attempts{}",
@@ -464,6 +513,20 @@ impl Run for Worlds<'_> {
         if self.brief.mark() == 0 {
             self.write_brief(&tick.context, tick.results.parts())?;
             self.engine.restart(self.attempt_stream());
+            // Where walls might not hold, one attempt is enough to show whether they do.
+            let (briefed, words) = (
+                tick.context.with(self.brief.parts()),
+                self.slots.first().scratch.resume(|| ()).1,
+            );
+            if let Some(seal) = obstacle::kept_seal(&briefed, words)?
+                .filter(|_| self.done == 0 && self.at.attempt > 0 && !self.at.has_won)
+            {
+                fail!(
+                    NothingFound,
+                    "in the kept level, {seal}, and no search got through it; open it, or give a `mechanic`"
+                );
+            }
+            self.slots.release();
         }
         if self.outline.mines {
             self.design_or_drop(tick)
@@ -486,22 +549,12 @@ impl Run for Worlds<'_> {
     }
 
     fn explain(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((flaw, count)) = self.engine.commonest_flaw() {
-            write!(f, "; most candidates ({count}) failed because {flaw}")?;
-            let nearest = (0..self.species)
-                .find_map(|species| self.engine.flaw(species, self.engine.best(species)?.flaw?));
-            if let Some(nearest) = nearest.filter(|nearest| *nearest != flaw) {
-                write!(f, ", and the best because {nearest}")?;
-            }
-        }
-        match Flaw::WORDS.get(usize::from(self.at.refusal)) {
-            Some(words) if self.at.refused > 0 => write!(
-                f,
-                "; {} failed the last check because {words}",
-                self.at.refused
-            ),
-            _ => Ok(()),
-        }
+        obstacle::explain(
+            &self.engine,
+            self.species,
+            (self.at.refused, self.at.refusal),
+            f,
+        )
     }
 
     fn save(&self, out: &mut Writer<'_>) {

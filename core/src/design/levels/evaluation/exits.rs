@@ -5,6 +5,7 @@ use crate::design::levels::assay::{Assay, Grade};
 use crate::design::levels::denial::Lack;
 use crate::design::levels::genome::GenomeMut;
 use crate::design::levels::{Brief, Flaw};
+use crate::design::searches::Care;
 use crate::ground::{Grid, Result};
 use crate::play::{Effort, Method, Polish, Query, Route, Search};
 
@@ -31,39 +32,66 @@ struct Place {
 }
 
 impl Sitting<'_, '_> {
-    pub(super) fn survey_after(&self, done: Option<Lack>) -> Stage {
+    /// The next search of the terrain. The last is a survey, which is deepened an action at a time.
+    pub(super) fn survey_after(&self, done: Option<Lack>, care: Care) -> Stage {
         let brief = self.brief;
-        let actions = brief.targets.actions;
-        // With no upper bound, look a little way past the aim, or as far as the other targets need.
-        let enough = actions
-            .aim
-            .max(2 * brief.targets.toggles.aim)
-            .max(brief.targets.path_px.aim / 32)
-            + 2;
-        let max_actions = actions.most.min(enough).min(brief.max_inputs() as u32);
-        // Half the detail is a quarter of the work, and a level that passes is searched again.
-        let grain = brief.coarse.grain + u32::from(brief.coarse.grain < 4);
-        match Lack::next(brief, done) {
-            Some(lack) => Stage::Survey(Some(lack), lack.search(brief, brief.info().discrete)),
-            None => Stage::Survey(
-                None,
-                Search::new(Query {
-                    method: Method::Survey,
-                    grain,
-                    max_actions,
-                    ..brief.coarse
-                }),
-            ),
-        }
+        let lack = Lack::next(brief, done);
+        let survey = Query {
+            method: Method::Survey,
+            max_actions: 1,
+            ..brief.searches.fewest(care)
+        };
+        let query = lack.map_or(survey, |lack| lack.queries(brief, care)[0]);
+        Stage::Survey(lack, Search::new(query), 0)
     }
 
-    pub(super) fn note_free_ground(&mut self) {
-        let Studio {
-            bench, free_ground, ..
-        } = &mut self.studio;
-        for tile in (0..self.brief.tiles()).filter(|tile| bench.search.reached(*tile)) {
-            free_ground.insert(tile);
+    /// Has a survey go on for one more action, if that may lead to a better exit, and says so.
+    /// `touched` is the tiles that it had touched an action ago.
+    pub(super) fn deepen(&mut self, survey: &mut Search, touched: &mut u32) -> Result<bool> {
+        let (brief, studio, targets) = (self.brief, &self.studio, self.brief.targets);
+        // With no upper bound, look a little way past the aim, or as far as the other targets need.
+        let enough =
+            (targets.actions.aim.max(2 * targets.toggles.aim)).max(targets.path_px.aim / 32) + 2;
+        let most = targets
+            .actions
+            .most
+            .min(enough)
+            .min(brief.max_inputs() as u32);
+        let grid = rows(studio.drawn, studio.drawn_len[0])?;
+        let (mut count, mut has_site) = (0, false);
+        for tile in 0..brief.tiles() {
+            let is_reached = studio.bench.search.reached(tile);
+            count += u32::from(is_reached);
+            has_site = has_site
+                || !(is_reached || studio.free_ground.contains(tile))
+                    && exit_site(brief, grid, tile, (0, 0)).is_some();
         }
+        self.budget.charge(brief.tiles() as u64);
+        // A way that gains no ground with an action is a trick, and seldom a forgiving one.
+        let has_stalled = core::mem::replace(touched, count) == count && survey.max_actions() > 2;
+        Ok(has_site && !has_stalled && survey.max_actions() < most && survey.deepen())
+    }
+
+    /// Notes where the player can get to with a `lack`. Gives a flaw if that leaves no place for
+    /// the exit, which spares the survey.
+    pub(super) fn note_free_ground(&mut self, lack: Option<Lack>) -> Result<Option<Flaw>> {
+        let (brief, studio) = (self.brief, &mut self.studio);
+        let grid = rows(studio.drawn, studio.drawn_len[0])?;
+        // A search that is not exact may have fallen a little short, so it gets a tile to spare.
+        let margin = i32::from(brief.searches.is_novel());
+        for tile in (0..brief.tiles()).filter(|tile| studio.bench.search.reached(*tile)) {
+            let (x, y) = grid.place(tile);
+            for (dx, dy) in
+                (-margin..=margin).flat_map(|dy| (-margin..=margin).map(move |dx| (dx, dy)))
+            {
+                studio
+                    .free_ground
+                    .insert(grid.index(x + dx, y + dy).unwrap_or(tile));
+            }
+        }
+        let mut open = (0..brief.tiles()).filter(|tile| !studio.free_ground.contains(*tile));
+        let has_site = open.any(|tile| exit_site(brief, grid, tile, (0, 0)).is_some());
+        Ok((!has_site).then_some(nothing_opened(brief, lack)))
     }
 
     /// The tiles whose shortest approach, by the survey's estimates, suits the brief best.
@@ -145,8 +173,11 @@ impl Sitting<'_, '_> {
                 return Ok(None);
             }
             let measures = bench.measure(brief.rules, reaction, self.budget);
-            let grade = Grade::of_effort(brief, measures.earned, measures.total);
-            if grade.flaw.is_none()
+            let mut grade = Grade::of_effort(brief, measures.earned, measures.total);
+            if grade.flaw.is_none() && !brief.lenient && bench.idles(brief.rules, self.budget) {
+                // Polishing would not mend that.
+                grade = Grade::IDLES;
+            } else if grade.flaw.is_none()
                 || exits
                     .best
                     .is_none_or(|best| worth((place, grade)) > worth(best))
@@ -161,12 +192,8 @@ impl Sitting<'_, '_> {
             return Ok(Some(grade));
         } else {
             proof.clear();
-            let needs = Lack::next(brief, None).is_some();
-            return Ok(Some(Grade::failed(if needs {
-                Flaw::NothingOpened
-            } else {
-                Flaw::Unwinnable
-            })));
+            let last = Lack::next(brief, Lack::next(brief, None)).or(Lack::next(brief, None));
+            return Ok(Some(Grade::failed(nothing_opened(brief, last))));
         };
         if exits
             .best
@@ -179,6 +206,15 @@ impl Sitting<'_, '_> {
             self.load()?;
         }
         Ok(None)
+    }
+}
+
+/// Why terrain has no place for an exit, which must lie past all that is reached with a `lack`.
+fn nothing_opened(brief: &Brief<'_>, lack: Option<Lack>) -> Flaw {
+    match lack {
+        None => Flaw::Unwinnable,
+        Some(Lack::Button) if brief.rules.mechanic.is_some() => Flaw::MechanicSuffices,
+        Some(_) => Flaw::NothingOpened,
     }
 }
 

@@ -1,6 +1,8 @@
-//! Evaluating a genome: survey its terrain, choose its exit, assay it and, if it passes, tidy it.
+//! Evaluating a genome. Screening surveys its terrain roughly, and chooses its exit. One that
+//! passes is then reviewed: assayed, tidied, searched finely and checked for traps.
 
 mod exits;
+mod review;
 mod tidying;
 
 use self::exits::Exits;
@@ -10,10 +12,13 @@ use super::denial::Lack;
 use super::genome::{self, GenomeMut, ROUTE_SAMPLES};
 use super::looks::looks;
 use super::paper::PaperFitness;
+use super::trap_check::TrapCheck;
 use super::{Brief, Flaw, LevelSpecies, drawing};
+use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::evolve::{Outcome, Score};
-use crate::ground::{Arena, Budget, Design, Grid, Parts, PartsBuf, Result, Stream, TileSet};
+use crate::fail;
+use crate::ground::{Arena, Budget, Code, Design, Grid, Parts, PartsBuf, Result, Stream, TileSet};
 use crate::play::{Inputs, Search, Status};
 
 /// The memory of an evaluation.
@@ -51,6 +56,8 @@ impl<'m> Studio<'m> {
 /// One slice of an evaluation.
 pub(super) struct Sitting<'a, 'm> {
     pub brief: &'a Brief<'a>,
+    /// The same, for the searches that come before the fine ones.
+    pub rough: &'a Brief<'a>,
     pub design: &'a Design<'a>,
     /// Empty when the design is to be judged as it is.
     pub genome: &'a mut [u8],
@@ -60,19 +67,58 @@ pub(super) struct Sitting<'a, 'm> {
 }
 
 /// Where an evaluation stands.
+pub(super) struct Evaluation {
+    phase: Phase,
+    stage: Stage,
+}
+
+impl Evaluation {
+    pub fn new() -> Self {
+        Self {
+            phase: Phase::Screening,
+            stage: Stage::New,
+        }
+    }
+}
+
+/// What a level that passes the stages in hand will have been through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Screening,
+    /// The usual searches.
+    Confirming,
+    /// The fine search for a shorter solution.
+    Shortening,
+    /// The fine searches, with the exit and the proof chosen afresh by them.
+    Refining,
+}
+
+impl Phase {
+    fn care(self) -> Care {
+        match self {
+            Self::Screening => Care::Rough,
+            Self::Confirming => Care::Usual,
+            Self::Shortening | Self::Refining => Care::Fine,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 #[allow(
     clippy::large_enum_variant,
     reason = "it lives in scratch, one to a slot"
 )]
-pub(super) enum Stage {
+enum Stage {
     New,
     /// Searching the terrain, with no exit: without each thing that it must need, then with all.
-    Survey(Option<Lack>, Search),
+    /// With the tiles that were touched an action ago.
+    Survey(Option<Lack>, Search, u32),
     /// Trying the best places for the exit in turn, for one whose proof can be made forgiving.
     Exits(Exits),
     Assay(Assay),
     Tidy(Tidy),
+    /// With the level's appeal, and whether it has yet to be given its exit.
+    Traps(TrapCheck, f64, bool),
     Paper(PaperFitness),
 }
 
@@ -81,53 +127,73 @@ fn rows(drawn: &[u8], len: u32) -> Result<Grid<'_>> {
 }
 
 impl Sitting<'_, '_> {
-    pub fn run(&mut self, stage: &mut Stage) -> Result<Outcome> {
+    pub fn run(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
+        let asked = self.brief;
         while !self.budget.is_spent() {
-            let Studio { bench, proof, .. } = &mut self.studio;
-            let outcome = match stage {
-                Stage::New => self.begin(stage)?,
-                Stage::Survey(lack, search) => {
-                    let rules = lack.map_or(self.brief.rules, |lack| lack.rules(self.brief));
-                    match bench.search(rules, search, self.budget) {
-                        None => Outcome::Pending,
-                        Some(_) if search.is_full() => Outcome::Invalid(Flaw::TooManyStates as u8),
-                        Some(_) if lack.is_some() => {
-                            self.note_free_ground();
-                            *stage = self.survey_after(*lack);
-                            Outcome::Pending
-                        }
-                        Some(_) => {
-                            let search = *search;
-                            *stage = Stage::Exits(self.shortlist(search)?);
-                            Outcome::Pending
-                        }
-                    }
+            let is_rough = matches!(evaluation.phase, Phase::Screening | Phase::Confirming);
+            self.brief = if is_rough { self.rough } else { asked };
+            match self.advance(evaluation) {
+                Ok(Outcome::Pending) => {}
+                Err(error) if error.code() == Code::BadLevel && !self.genome.is_empty() => {
+                    return Ok(Outcome::Invalid(Flaw::Refused as u8));
                 }
-                Stage::Assay(assay) => match assay.run(self.brief, bench, proof, self.budget) {
-                    None => Outcome::Pending,
-                    Some(grade) => self.conclude(grade, stage)?,
-                },
-                Stage::Exits(exits) => match self.try_exits(exits)? {
-                    None => Outcome::Pending,
-                    Some(Grade { flaw: None, .. }) => {
-                        *stage = Stage::Assay(Assay::confirming());
-                        Outcome::Pending
-                    }
-                    Some(grade) => self.conclude(grade, stage)?,
-                },
-                Stage::Tidy(tidy) => self.tidy(tidy)?,
-                Stage::Paper(fitness) => match fitness.run(self.brief, bench, proof, self.budget) {
-                    None => Outcome::Pending,
-                    Some(score) => {
-                        self.keep_proof();
-                        Outcome::Scored(score)
-                    }
-                },
-            };
-            if outcome != Outcome::Pending {
-                return Ok(outcome);
+                outcome => return outcome,
             }
         }
+        Ok(Outcome::Pending)
+    }
+
+    fn advance(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
+        let (Studio { bench, proof, .. }, care) = (&mut self.studio, evaluation.phase.care());
+        evaluation.stage = match &mut evaluation.stage {
+            Stage::New => return self.begin(evaluation),
+            Stage::Survey(lack, search, touched) => {
+                let rules = lack.map_or(self.brief.rules, |lack| lack.rules(self.brief));
+                match bench.search(rules, search, self.budget) {
+                    None => return Ok(Outcome::Pending),
+                    // A fine search is worth having as far as it goes.
+                    Some(_) if search.is_full() && care != Care::Fine => {
+                        return Ok(Outcome::Invalid(Flaw::TooManyStates as u8));
+                    }
+                    Some(_) if lack.is_some() => match self.note_free_ground(*lack)? {
+                        Some(flaw) => {
+                            self.studio.proof.clear();
+                            return self.conclude(Grade::failed(flaw), evaluation);
+                        }
+                        None => self.survey_after(*lack, care),
+                    },
+                    Some(_) if self.deepen(search, touched)? => return Ok(Outcome::Pending),
+                    Some(_) => Stage::Exits(self.shortlist(*search)?),
+                }
+            }
+            Stage::Assay(assay) => {
+                return match assay.run(self.brief, bench, proof, self.budget) {
+                    None => Ok(Outcome::Pending),
+                    Some(grade) => self.conclude(grade, evaluation),
+                };
+            }
+            Stage::Exits(exits) => match self.try_exits(exits)? {
+                None => return Ok(Outcome::Pending),
+                Some(Grade { flaw: None, .. }) if care != Care::Rough => {
+                    Stage::Assay(Assay::confirming_briefly())
+                }
+                Some(grade) => return self.conclude(grade, evaluation),
+            },
+            Stage::Tidy(tidy) => match self.tidy(tidy)? {
+                false => return Ok(Outcome::Pending),
+                true => return self.search_finely(evaluation),
+            },
+            Stage::Traps(check, appeal, lacks_exit) => {
+                return self.look_for_traps(check, *appeal, lacks_exit);
+            }
+            Stage::Paper(fitness) => {
+                let Some(score) = fitness.run(self.brief, bench, proof, self.budget) else {
+                    return Ok(Outcome::Pending);
+                };
+                self.keep_proof();
+                return Ok(Outcome::Scored(score));
+            }
+        };
         Ok(Outcome::Pending)
     }
 
@@ -151,7 +217,7 @@ impl Sitting<'_, '_> {
         Ok(whole)
     }
 
-    /// Loads what was drawn.
+    /// Loads what was drawn. If the game refuses it, the error is a `BadLevel`.
     fn load(&mut self) -> Result<()> {
         let Studio {
             bench,
@@ -162,7 +228,12 @@ impl Sitting<'_, '_> {
         let design = self
             .design
             .with(Parts::trusted(&drawn[..drawn_len[0] as usize]));
-        bench.load(self.brief.rules.game, &design, self.budget)
+        if self.genome.is_empty() {
+            return bench.load(self.brief.rules.game, &design, self.budget);
+        } else if !bench.offer(self.brief.rules.game, &design, self.budget)? {
+            fail!(BadLevel, "{}", Flaw::Refused.words());
+        }
+        Ok(())
     }
 
     /// The game's opinion of the loaded level, times ours of its looks; `None` for a veto.
@@ -184,9 +255,18 @@ impl Sitting<'_, '_> {
             .map(|rating| (looks + rating.clamp(0.0, 1.0)) / 2.0))
     }
 
-    fn begin(&mut self, stage: &mut Stage) -> Result<Outcome> {
-        let surveys = self.brief.exit_floats() && !self.genome.is_empty();
-        if self.is_won_as_before()? {
+    /// Whether the exit goes where a survey of the terrain says.
+    fn surveys(&self) -> bool {
+        self.brief.exit_floats() && !self.genome.is_empty()
+    }
+
+    fn begin(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
+        let surveys = self.surveys();
+        if !self.genome.is_empty()
+            && core::mem::take(&mut GenomeMut::of(self.genome).head.screened) != 0
+        {
+            return self.begin_review(evaluation);
+        } else if self.is_won_as_before()? {
             return Ok(Outcome::Invalid(Flaw::Unchanged as u8));
         } else if !self.draw(!surveys)? {
             return Ok(Outcome::Invalid(Flaw::NoRoom as u8));
@@ -194,11 +274,11 @@ impl Sitting<'_, '_> {
         self.load()?;
         self.studio.free_ground.clear();
         self.studio.bench.visited.clear();
-        *stage = match (self.brief.paper, surveys) {
+        evaluation.stage = match (self.brief.paper, surveys) {
             (true, _) => Stage::Paper(PaperFitness::new(self.brief)),
-            (_, true) => self.survey_after(None),
+            (_, true) => self.survey_after(None, Care::Rough),
             _ if self.appeal()?.is_none() => return Ok(Outcome::Invalid(Flaw::Vetoed as u8)),
-            _ => Stage::Assay(Assay::fresh()),
+            _ => Stage::Assay(Assay::fresh(Care::Usual)),
         };
         Ok(Outcome::Pending)
     }
@@ -256,18 +336,39 @@ impl Sitting<'_, '_> {
         }
     }
 
-    /// Scores the level. One that passes goes on to be tidied.
-    fn conclude(&mut self, grade: Grade, stage: &mut Stage) -> Result<Outcome> {
+    /// Notes the tile at which the level went wrong.
+    fn note_trouble(&mut self, tile: usize) {
+        if !self.genome.is_empty() {
+            let place = [tile % self.brief.size.0, tile / self.brief.size.0];
+            GenomeMut::of(self.genome).head.trouble = place.map(|at| at as u16 + 1);
+        }
+    }
+
+    /// Scores the level. One that passes goes on to its next phase.
+    fn conclude(&mut self, grade: Grade, evaluation: &mut Evaluation) -> Result<Outcome> {
         let brief = self.brief;
-        if grade.flaw == Some(Flaw::TooManyStates) {
-            return Ok(Outcome::Invalid(Flaw::TooManyStates as u8));
+        match (grade.flaw, evaluation.phase) {
+            (Some(Flaw::Actions | Flaw::Path | Flaw::Toggles), Phase::Shortening) => {
+                return self.judge_again(Phase::Refining, evaluation);
+            }
+            (Some(Flaw::TooManyStates), _) => {
+                return Ok(Outcome::Invalid(Flaw::TooManyStates as u8));
+            }
+            _ => {}
         }
         if self.studio.proof.get().is_empty() {
             // The Miner paper's gradient: the more of the level can be reached, the better.
             let search = &self.studio.bench.search;
-            let reached = (0..brief.tiles())
-                .filter(|tile| search.reached(*tile))
-                .count();
+            let tiles = (0..brief.tiles()).filter(|tile| search.reached(*tile));
+            let reached = tiles.clone().count();
+            let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
+            let exit = brief.palette.exit.and_then(|exit| grid.find(exit));
+            if let Some((x, y)) = exit.filter(|_| grade.flaw == Some(Flaw::Unwinnable)) {
+                let gap = |(column, row): (i32, i32)| (column - x).abs() + (row - y).abs();
+                if let Some(nearest) = tiles.min_by_key(|tile| gap(grid.place(*tile))) {
+                    self.note_trouble(nearest);
+                }
+            }
             let flaw = grade.flaw.unwrap_or(Flaw::Unwinnable);
             return Ok(Outcome::Scored(Score::flawed(
                 LevelSpecies::WINNABLE * reached as f64 / brief.tiles() as f64,
@@ -285,18 +386,19 @@ impl Sitting<'_, '_> {
             + 0.06 * appeal
             + 0.02 * range
             + 0.06 * brief.novelty(grid);
-        Ok(match grade.flaw.or(brief.fault_in(grid)) {
-            Some(flaw) => Outcome::Scored(Score::flawed(fitness, flaw as u8)),
-            None if self.genome.is_empty() => Outcome::Scored(passed(appeal)),
-            None => {
-                *stage = Stage::Tidy(self.begin_tidying(appeal));
-                Outcome::Pending
-            }
-        })
+        match grade.flaw.or(brief.fault_in(grid)) {
+            Some(flaw) => Ok(Outcome::Scored(Score::flawed(fitness, flaw as u8))),
+            None if self.genome.is_empty() => Ok(Outcome::Scored(passed(appeal))),
+            None => self.pass_on(appeal, evaluation),
+        }
     }
 }
 
-/// Every level that passes is fitter than any that does not.
+/// Every level that passes is fitter than any that waits for its review, and that than any other.
 fn passed(appeal: f64) -> Score {
-    Score::sound(0.9 + 0.1 * appeal)
+    Score::sound(0.901 + 0.099 * appeal)
+}
+
+fn screened(appeal: f64) -> Score {
+    Score::flawed(0.9 + 0.0009 * appeal, Flaw::Unreviewed as u8)
 }

@@ -1,11 +1,10 @@
 //! Making a level that has passed look designed.
 
-use super::{Sitting, Studio, passed, rows};
+use super::{Sitting, Studio, rows};
 use crate::design::levels::assay::Assay;
 use crate::design::levels::genome::{self, GenomeMut};
 use crate::design::levels::variation::Breeder;
-use crate::evolve::Outcome;
-use crate::ground::{CRC, Result};
+use crate::ground::{CRC, Code, Result};
 use crate::play::Status;
 
 /// How many changes tidying draws, and on how many of them it spends an assay.
@@ -45,8 +44,9 @@ impl Sitting<'_, '_> {
     }
 
     /// Tries to remove each shape, then to straighten edges and fill idle space. A change stays if
-    /// the level looks no worse, the same proof wins it, and it passes its assay again.
-    pub(super) fn tidy(&mut self, tidy: &mut Tidy) -> Result<Outcome> {
+    /// the level looks no worse, the same proof wins it, and it passes its assay again. Says
+    /// whether it is done.
+    pub(super) fn tidy(&mut self, tidy: &mut Tidy) -> Result<bool> {
         let brief = self.brief;
         if let Some((assay, looks, drawn)) = &mut tidy.trial {
             let Studio {
@@ -56,7 +56,7 @@ impl Sitting<'_, '_> {
                 ..
             } = &mut self.studio;
             let Some(grade) = assay.run(brief, bench, proof, self.budget) else {
-                return Ok(Outcome::Pending);
+                return Ok(false);
             };
             if grade.flaw.is_none() {
                 (tidy.looks, tidy.drawn) = (*looks, *drawn);
@@ -65,12 +65,12 @@ impl Sitting<'_, '_> {
                 self.genome.copy_from_slice(backup);
             }
             tidy.trial = None;
-            return Ok(Outcome::Pending);
+            return Ok(false);
         }
         let Studio { proof, backup, .. } = &mut self.studio;
         proof.set(GenomeMut::of(self.genome).view().proof());
         if tidy.unremoved == 0 && (tidy.tried >= TIDY_DRAWS || tidy.assayed >= TIDY_ASSAYS) {
-            return Ok(Outcome::Scored(passed(tidy.looks)));
+            return Ok(true);
         }
         backup.copy_from_slice(self.genome);
         let mut genome = GenomeMut::of(self.genome);
@@ -99,9 +99,15 @@ impl Sitting<'_, '_> {
                 if !removes && !seals {
                     self.genome.copy_from_slice(self.studio.backup);
                 }
-                return Ok(Outcome::Pending);
+                return Ok(false);
             }
-            self.load()?;
+            match self.load() {
+                Err(error) if error.code() == Code::BadLevel => {
+                    self.genome.copy_from_slice(self.studio.backup);
+                    return Ok(false);
+                }
+                loaded => loaded?,
+            }
             let wins = self.follow_proof().0 == Status::Won;
             let fits = brief
                 .fault_in(rows(self.studio.drawn, self.studio.drawn_len[0])?)
@@ -121,10 +127,11 @@ impl Sitting<'_, '_> {
         match gain {
             Some(looks) => {
                 tidy.assayed += u32::from(!removes);
-                tidy.trial = Some((Assay::confirming(), looks, self.drawn_hash()));
+                let assay = Assay::after_tidying(brief, removes);
+                tidy.trial = Some((assay, looks, self.drawn_hash()));
             }
             None => self.genome.copy_from_slice(self.studio.backup),
         }
-        Ok(Outcome::Pending)
+        Ok(false)
     }
 }

@@ -2,10 +2,10 @@
 
 use core::fmt::Display;
 
-use super::super::finish::{METRICS, PLAIN, is_guide, metrics, proved};
+use super::super::finish::{DETAILS, METRICS, PLAIN, is_guide, metrics, proved, write_details};
 use super::super::outline::Outline;
 use super::released;
-use crate::design::levels::{Brief, Certify, Desk, Findings, Flaw, Target};
+use crate::design::levels::{Brief, Certify, Desk, Findings, Flaw, Target, TrapFinding};
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Error, Part, PartKind, Parts, PartsBuf, Result, Scratch};
 use crate::job::{Strength, Tick, is_proof, reads};
@@ -16,12 +16,12 @@ use crate::{error, fail};
 /// the history of a run.
 #[rustfmt::skip]
 const PARTS: &[&str] = &[
-    "_", "rows", "game", "mechanic", "targets", "at_least", "at_most", "demands", "name",
+    "_", "rows", "game", "game_rules", "mechanic", "targets", "at_least", "at_most", "demands", "name",
     "description", "inputs", "metrics", "without", "proved", "fitness",
 ];
 
 /// The most claims that [`Passed::claim`] records.
-pub(super) const MAX_CLAIMS: usize = 5;
+pub(super) const MAX_CLAIMS: usize = 6;
 
 /// A stored level.
 pub(super) struct Level<'a> {
@@ -97,8 +97,12 @@ impl<'a> Level<'a> {
 
     /// Refuses a part that nothing wrote, and the lack of one that the user gave.
     fn check_names(&self, context: &Context<'_>) -> Result<()> {
-        let is_written =
-            |name: &str| self.has_guests || PARTS.contains(&name) || name.starts_with("entities/");
+        let is_written = |name: &str| {
+            self.has_guests
+                || PARTS.contains(&name)
+                || DETAILS.contains(&name)
+                || name.starts_with("entities/")
+        };
         for part in self.parts.iter() {
             let is_own = is_written(part.name) && self.own(context, part.name) == Some(part);
             if !is_own && context.design.get(part.name) != Some(part) {
@@ -155,7 +159,8 @@ impl<'a> Level<'a> {
         // What the user left open, the difficulty curve sets: a least, and perhaps a most.
         let follows = |wanted: Target, stored: Target, most: u32| match wanted {
             Target::NONE if brief.paper => {
-                stored == Target::near(stored.aim.min(1 << 31)) || stored == wanted
+                let near = Target::near(stored.aim.min(1 << 31));
+                [near, Target { most, ..near }, wanted].contains(&stored)
             }
             Target::NONE => stored.least == stored.aim && [most, u32::MAX].contains(&stored.most),
             _ => stored == wanted,
@@ -167,7 +172,15 @@ impl<'a> Level<'a> {
             .saturating_add(1);
         let grid = self.parts.get("rows").and_then(|part| part.grid());
         let mechanic = self.parts.get("mechanic");
-        let is_as_asked = self.parts.text("game") == Some(brief.info().about.id)
+        let is_side = |name, side: usize| {
+            context
+                .params
+                .int(name)
+                .is_none_or(|it| it as usize == side)
+        };
+        let is_as_asked = brief.rules.game.is_named_by(self.parts)
+            && is_side("width", asked.size.0)
+            && is_side("height", asked.size.1)
             && grid.is_some_and(|grid| (grid.width(), grid.height()) == asked.size)
             && match (Outline::read(context).mines, asked.rules.mechanic) {
                 (true, _) => brief.rules.mechanic.is_some(),
@@ -214,8 +227,23 @@ impl<'a> Level<'a> {
                 .any(|[name, text]| is_called(name, text)),
         };
         let is_proved = reads(own("proved"), &proved(brief, &findings))
-            || reads(own("proved"), &released::proved(brief, findings.without));
-        if !is_measured {
+            || (brief.searches.is_plain()
+                && reads(own("proved"), &released::proved(brief, findings.without)));
+        let mut bytes = [0; 320];
+        let mut details = PartsBuf::new(&mut bytes);
+        write_details(&"", brief, &findings, &mut details)?;
+        let is_detailed = DETAILS
+            .into_iter()
+            .all(|name| match details.parts().get(name) {
+                Some(part) => self.parts.iter().any(|stored| stored == part),
+                None => self.has_guests || own(name) == context.design.get(name),
+            });
+        if !is_detailed {
+            fail!(
+                CheckFailed,
+                "what it says of its searches is not what they show"
+            );
+        } else if !is_measured {
             fail!(
                 CheckFailed,
                 "its `metrics` are not those of its inputs, which are {:?}",
@@ -271,12 +299,31 @@ impl Passed {
                 tick.claim(about, "needs", Strength::Proved, says)?;
             }
             Some(_) => {
+                let (cell, frames) = (self.findings.fineness)
+                    .map_or((0, 0), |it| ((it.cell_px as u32).max(1), it.hold_frames));
                 let says = format_args!(
-                    "Without {lack} a coarse search finds no way to win. The exact search cannot finish."
+                    "Without {lack} no win is found, in cells of {cell} px and with inputs held for {frames} frames. The exact search cannot finish."
                 );
                 tick.claim(about, "needs", Strength::Searched, says)?;
             }
             None => {}
+        }
+        let traps = self.findings.traps.map(|finding| match finding {
+            TrapFinding::NotFound => (
+                Strength::Searched,
+                "A search finds no place from which the player can neither win nor die.",
+            ),
+            TrapFinding::Unknown => (
+                Strength::Unproved,
+                "The search for traps passes `max_states` before it ends.",
+            ),
+            _ => (
+                Strength::Searched,
+                "The only traps that a search finds are in tiles that were kept.",
+            ),
+        });
+        if let Some((strength, says)) = traps {
+            tick.claim(about, "no_traps", strength, says)?;
         }
         if has_mechanic {
             return Ok(());

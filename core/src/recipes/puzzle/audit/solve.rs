@@ -1,54 +1,32 @@
 //! Checking a pack of `solve`. A proof is replayed, and any other verdict is searched for again.
 
-use super::super::solve::{FEWEST_STATES, NOTES, SIDES, ruleset, side_part, workbench};
+use super::super::solve::{
+    Desk, SIDES, note, question, side_part, sides, usual_note, write_details,
+};
 use super::{check_outline, released};
-use crate::design::workbench::{Ruleset, Workbench};
+use crate::design::solver::{Answer, Question, Solver};
 use crate::fail;
-use crate::ground::{Arena, Part, Result};
+use crate::ground::{Arena, Part, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick, is_proof, reads};
-use crate::play::{Method, Query, Search, Status, Verdict};
-
-/// The notes that a side can have, in the order of [`NOTES`].
-#[derive(Clone, Copy)]
-enum Note {
-    Hasty,
-    OnlyHasty,
-    NotFound,
-    Unknown,
-}
-
-/// The search in hand.
-#[derive(Clone, Copy)]
-enum Stage {
-    Load,
-    /// It must give `unsolvable`.
-    Denying,
-    /// These two must give the stored verdict, which is `not_found` or `unknown`.
-    Fewest(Verdict),
-    BestFirst(Verdict),
-    /// It must bear out the note on that verdict.
-    Exact(Verdict),
-}
+use crate::play::{Status, Verdict};
 
 struct Audit<'m> {
-    bench: Workbench<'m>,
-    coarse: Query,
+    desk: Desk<'m>,
+    max_states: u32,
     side: usize,
-    stage: Stage,
-    search: Search,
+    /// The stored verdict, and the search that must bear it out.
+    solver: Option<(Verdict, Solver)>,
 }
 
 pub(in crate::recipes::puzzle) fn plant<'m>(
     setup: &Setup<'_, 'm>,
     arena: &mut Arena<'m>,
 ) -> Result<Plant<'m>> {
-    let (bench, coarse) = workbench(&setup.context, arena)?;
     let audit = Audit {
-        bench,
-        coarse,
+        desk: Desk::layout(&setup.context, arena)?,
+        max_states: question(&setup.context, 0)?.searches.asked().max_states,
         side: 0,
-        stage: Stage::Load,
-        search: Search::new(coarse),
+        solver: None,
     };
     Ok(Plant::new(arena, audit, SIDES.len() * CLAIM_BYTES))
 }
@@ -58,7 +36,7 @@ fn answered(tick: &Tick<'_, '_, '_>) -> Result<usize> {
     let results = tick.results.parts();
     check_outline(results, [], |name| {
         let (side, name) = name.split_once('/').unwrap_or_default();
-        SIDES.contains(&side) && ["verdict", "inputs", "note"].contains(&name)
+        SIDES.contains(&side) && ["verdict", "inputs", "note", "wall", "searched"].contains(&name)
     })?;
     let has = |side: &&str| {
         results
@@ -66,7 +44,7 @@ fn answered(tick: &Tick<'_, '_, '_>) -> Result<usize> {
             .any(|it| it.name.split('/').next() == Some(side))
     };
     let answered = SIDES.iter().rposition(has).map_or(0, |last| last + 1);
-    let asked = 1 + usize::from(ruleset(&tick.context)?.mechanic.is_some());
+    let asked = sides(&tick.context)?;
     if answered > asked {
         fail!(
             CheckFailed,
@@ -78,18 +56,13 @@ fn answered(tick: &Tick<'_, '_, '_>) -> Result<usize> {
 }
 
 impl Audit<'_> {
-    fn begin(&mut self, stage: Stage, query: Query) -> Result<Option<(Verdict, Option<Note>)>> {
-        (self.stage, self.search) = (stage, Search::new(query));
-        Ok(None)
-    }
-
     /// Reads the side's verdict, and replays its proof if it has one.
     fn load(
         &mut self,
-        rules: Ruleset<'_>,
+        question: &Question<'_>,
         tick: &mut Tick<'_, '_, '_>,
-    ) -> Result<Option<(Verdict, Option<Note>)>> {
-        let (side, coarse, budget) = (SIDES[self.side], self.coarse, &mut tick.crew.budget);
+    ) -> Result<Option<Answer>> {
+        let (side, rules, budget) = (SIDES[self.side], question.rules, &mut tick.crew.budget);
         let part = |name| side_part(tick.results.parts(), side, name);
         let verdicts = [
             Verdict::Solvable,
@@ -107,131 +80,116 @@ impl Audit<'_> {
                 "it has no verdict and table of inputs {side} the mechanic"
             );
         };
-        self.bench.load(rules.game, &tick.context.design, budget)?;
-        self.bench.inputs.read(&inputs, rules.game.info())?;
-        let is_hasty = self.bench.inputs.is_hasty(coarse.reaction_frames);
+        let bench = &mut self.desk.bench;
+        bench.load(rules.game, &tick.context.design, budget)?;
+        bench.inputs.read(&inputs, rules.game.info())?;
+        let is_hasty = bench
+            .inputs
+            .is_hasty(question.searches.asked().reaction_frames);
+        let cheats = bench
+            .inputs
+            .get()
+            .iter()
+            .any(|input| input.hold & question.banned != 0);
         match verdict {
             Verdict::Solvable
-                if self.bench.measure(rules, 1, budget).ending.status != Status::Won =>
+                if cheats || bench.measure(rules, 1, budget).ending.status != Status::Won =>
             {
                 fail!(CheckFailed, "the inputs {side} the mechanic do not win")
             }
-            Verdict::Solvable if is_hasty && self.side == 1 => fail!(
+            Verdict::Solvable if is_hasty && !question.may_be_hasty => fail!(
                 CheckFailed,
                 "the inputs with the mechanic are quicker than `reaction_frames`"
             ),
-            Verdict::Solvable => Ok(Some((verdict, is_hasty.then_some(Note::Hasty)))),
+            Verdict::Solvable => return Ok(Some(Answer::of(verdict))),
             _ if inputs.rows().len() > 0 => fail!(
                 CheckFailed,
                 "it has inputs {side} the mechanic, but its verdict is `{}`",
                 verdict.name()
             ),
-            Verdict::Unsolvable => self.begin(Stage::Denying, Query::reach(coarse.max_states)),
-            _ => {
-                let max_states = coarse.max_states.min(FEWEST_STATES);
-                self.begin(
-                    Stage::Fewest(verdict),
-                    Query {
-                        max_states,
-                        ..coarse
-                    },
-                )
-            }
+            _ => self.solver = Some((verdict, Solver::new())),
         }
+        Ok(None)
     }
 
-    /// Does a slice of a side. In the end it gives the verdict, and the note that goes with it.
+    /// Does a slice of a side. In the end it gives the answer, whose verdict is the stored one.
     fn check(
         &mut self,
-        rules: Ruleset<'_>,
+        question: &Question<'_>,
         tick: &mut Tick<'_, '_, '_>,
-    ) -> Result<Option<(Verdict, Option<Note>)>> {
-        let stored = match self.stage {
-            Stage::Load => return self.load(rules, tick),
-            Stage::Denying => Verdict::Unsolvable,
-            Stage::Fewest(stored) | Stage::BestFirst(stored) | Stage::Exact(stored) => stored,
-        };
-        let Some(found) = self
-            .bench
-            .search(rules, &mut self.search, &mut tick.crew.budget)
+    ) -> Result<Option<Answer>> {
+        let (Some((stored, solver)), Desk { bench, trial }) = (&mut self.solver, &mut self.desk)
         else {
-            return Ok(None);
+            return self.load(question, tick);
         };
-        let (side, coarse) = (SIDES[self.side], self.coarse);
-        let note = match (self.stage, found) {
-            (Stage::Denying, Verdict::Unsolvable) => None,
-            (Stage::Fewest(_), Verdict::Unknown) => {
-                let method = Method::BestFirst;
-                return self.begin(Stage::BestFirst(stored), Query { method, ..coarse });
-            }
-            (Stage::Fewest(_) | Stage::BestFirst(_), _) if found == stored => {
-                return self.begin(Stage::Exact(stored), Query::exact(coarse.max_states));
-            }
-            // Quick inputs settle the question without the mechanic, but not the one with it.
-            (Stage::Exact(_), Verdict::Solvable) if self.side == 1 => Some(Note::OnlyHasty),
-            (Stage::Exact(Verdict::NotFound), Verdict::Unknown) => Some(Note::NotFound),
-            (Stage::Exact(_), Verdict::Unknown) => Some(Note::Unknown),
-            _ => fail!(
+        match solver.run(question, (bench, trial), &mut tick.crew.budget)? {
+            Some(found) if found.verdict != *stored => fail!(
                 CheckFailed,
-                "{side} the mechanic the level is `{}`, not `{}`",
-                found.name(),
+                "{} the mechanic the level is `{}`, not `{}`",
+                SIDES[self.side],
+                found.verdict.name(),
                 stored.name()
             ),
-        };
-        Ok(Some((stored, note)))
+            answer => Ok(answer),
+        }
     }
 }
 
 impl Run for Audit<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
-        if matches!((self.side, self.stage), (0, Stage::Load)) && answered(tick)? == 0 {
+        if self.side == 0 && self.solver.is_none() && answered(tick)? == 0 {
             return Ok(Flow::Done);
         }
         let (context, side) = (tick.context, SIDES[self.side]);
-        let rules = ruleset(&context)?;
-        let played = if self.side == 0 {
-            rules.without_mechanic()
-        } else {
-            rules
-        };
-        let Some((verdict, note)) = self.check(played, tick)? else {
+        let question = question(&context, self.side)?;
+        let Some(answer) = self.check(&question, tick)? else {
             return Ok(Flow::Pending);
         };
-        let stored = side_part(tick.results.parts(), side, "note");
-        let is_noted = note.map_or(stored.is_none(), |note| {
-            [NOTES, released::NOTES]
-                .iter()
-                .any(|notes| reads(stored, &notes[note as usize]))
-        });
-        if !is_noted {
+        let is_hasty = (self.desk.bench.inputs).is_hasty(question.searches.asked().reaction_frames);
+        let (results, mut bytes) = (tick.results.parts(), [0; 128]);
+        let stored = side_part(results, side, "note");
+        let is_noted = note(&answer, is_hasty)
+            .map_or(stored.is_none(), |note| reads(stored, &note))
+            || usual_note(&answer, is_hasty)
+                .is_some_and(|note| answer.seal.is_none() && reads(stored, &released::NOTES[note]));
+        let mut details = PartsBuf::new(&mut bytes);
+        write_details(&question, &answer, side, &mut details)?;
+        let is_stored =
+            |name| side_part(results, side, name) == side_part(details.parts(), side, name);
+        if !is_noted || !["wall", "searched"].into_iter().all(is_stored) {
             fail!(
                 CheckFailed,
                 "its note {side} the mechanic is not what the searches show"
             );
         }
-        let (id, strength, says) = match (verdict, note) {
-            (Verdict::Solvable, None) => ("wins", Strength::Proved, "The inputs win."),
-            (Verdict::Solvable, _) => (
+        let (id, strength, says) = match answer.verdict {
+            Verdict::Solvable if !is_hasty => ("wins", Strength::Proved, "The inputs win."),
+            Verdict::Solvable => (
                 "wins",
                 Strength::Proved,
                 "The inputs win, but are quicker than `reaction_frames`.",
             ),
-            (Verdict::Unsolvable, _) => (
+            Verdict::Unsolvable if answer.seal.is_some() && question.walls_hold => (
+                "unsolvable",
+                Strength::Proved,
+                "It cannot be won if the game's walls hold: one lies between the start and the exit.",
+            ),
+            Verdict::Unsolvable => (
                 "unsolvable",
                 Strength::Proved,
                 "It cannot be won: every reachable state was visited.",
             ),
-            (Verdict::NotFound, Some(Note::OnlyHasty)) => (
+            Verdict::NotFound if answer.is_only_hasty => (
                 "unsolvable",
                 Strength::Searched,
                 "A coarse search finds no inputs that win at `reaction_frames`. Quicker ones do win.",
             ),
-            (Verdict::NotFound, _) => (
+            Verdict::NotFound => (
                 "unsolvable",
                 Strength::Searched,
-                "A coarse search finds no way to win. The exact search cannot finish.",
+                "Coarse searches find no way to win. There are too many states for the exact search.",
             ),
-            _ => (
+            Verdict::Unknown => (
                 "verdict",
                 Strength::Unproved,
                 "The searches pass `max_states` before they find inputs that win at `reaction_frames`.",
@@ -240,7 +198,7 @@ impl Run for Audit<'_> {
         tick.claim(&side, id, strength, says)?;
         let is_with = |part: Part<'_>| part.name.starts_with("with/");
         let has_next = self.side == 0 && tick.results.parts().iter().any(is_with);
-        (self.side, self.stage) = (1, Stage::Load);
+        (self.side, self.solver) = (1, None);
         Ok(if has_next {
             Flow::Milestone
         } else {
@@ -251,8 +209,11 @@ impl Run for Audit<'_> {
     fn progress(&self) -> Progress {
         Progress {
             phase: "verifying",
-            done: self.search.states(),
-            total: self.coarse.max_states,
+            done: self
+                .solver
+                .as_ref()
+                .map_or(0, |(_, solver)| solver.search().states()),
+            total: self.max_states,
             ..Progress::default()
         }
     }

@@ -1,0 +1,120 @@
+//! What a level goes through once the rough searches have passed it.
+
+use super::{Evaluation, Phase, Sitting, Stage, passed, screened};
+use crate::design::levels::assay::Assay;
+use crate::design::levels::genome::GenomeMut;
+use crate::design::levels::trap_check::TrapCheck;
+use crate::design::levels::{Flaw, TrapFinding};
+use crate::evolve::{Outcome, Score};
+use crate::ground::Result;
+
+/// A level with a trap is as fit as one that is some way from its targets.
+const TRAPPED: f64 = 0.6;
+
+impl Sitting<'_, '_> {
+    /// Loads the genome's level, exit and all, with its proof in hand.
+    fn reload(&mut self) -> Result<()> {
+        self.draw(true)?;
+        self.studio
+            .proof
+            .set(GenomeMut::of(self.genome).view().proof());
+        self.load()
+    }
+
+    pub(super) fn begin_review(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
+        if self.surveys() && !self.brief.searches.is_novel() {
+            return self.judge_again(Phase::Confirming, evaluation);
+        }
+        self.reload()?;
+        (evaluation.phase, evaluation.stage) =
+            (Phase::Confirming, Stage::Assay(Assay::confirming_briefly()));
+        Ok(Outcome::Pending)
+    }
+
+    /// Takes a level that has passed its phase on to the next.
+    pub(super) fn pass_on(&mut self, appeal: f64, evaluation: &mut Evaluation) -> Result<Outcome> {
+        match evaluation.phase {
+            Phase::Screening if self.brief.screens() => {
+                GenomeMut::of(self.genome).head.screened = 1;
+                Ok(Outcome::Scored(screened(appeal)))
+            }
+            Phase::Screening => self.begin_review(evaluation),
+            Phase::Confirming => {
+                evaluation.stage = Stage::Tidy(self.begin_tidying(appeal));
+                Ok(Outcome::Pending)
+            }
+            Phase::Shortening | Phase::Refining => self.begin_traps(appeal, evaluation),
+        }
+    }
+
+    /// Goes on from tidying.
+    pub(super) fn search_finely(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
+        self.reload()?;
+        if self.brief.searches.is_novel() && !self.brief.lenient {
+            // A finer search by novelty nearly always finds a shorter way.
+            return self.judge_again(Phase::Refining, evaluation);
+        }
+        (evaluation.phase, evaluation.stage) = (
+            Phase::Shortening,
+            Stage::Assay(Assay::shortening(self.brief)),
+        );
+        Ok(Outcome::Pending)
+    }
+
+    /// Judges the terrain again, by the searches of a later phase. The exit may move.
+    pub(super) fn judge_again(
+        &mut self,
+        phase: Phase,
+        evaluation: &mut Evaluation,
+    ) -> Result<Outcome> {
+        (evaluation.phase, evaluation.stage) = (phase, Stage::Assay(Assay::fresh(phase.care())));
+        if self.surveys() {
+            self.draw(false)?;
+            self.load()?;
+            self.studio.free_ground.clear();
+            evaluation.stage = self.survey_after(None, phase.care());
+        }
+        Ok(Outcome::Pending)
+    }
+
+    fn begin_traps(&mut self, appeal: f64, evaluation: &mut Evaluation) -> Result<Outcome> {
+        let Some(check) = TrapCheck::new(self.brief) else {
+            return Ok(Outcome::Scored(passed(appeal)));
+        };
+        // The exit of a section becomes a doorway, so what lies past it can be reached too.
+        let leads_on = !self.brief.section.is_last();
+        if leads_on {
+            self.draw(false)?;
+            self.load()?;
+        }
+        evaluation.stage = Stage::Traps(check, appeal, leads_on);
+        Ok(Outcome::Pending)
+    }
+
+    pub(super) fn look_for_traps(
+        &mut self,
+        check: &mut TrapCheck,
+        appeal: f64,
+        lacks_exit: &mut bool,
+    ) -> Result<Outcome> {
+        let (brief, bench) = (self.brief, &mut self.studio.bench);
+        if *lacks_exit {
+            if check.map(brief, bench, self.budget) {
+                *lacks_exit = false;
+                self.reload()?;
+            }
+            return Ok(Outcome::Pending);
+        }
+        Ok(match check.run(brief, bench, self.budget) {
+            None => Outcome::Pending,
+            Some(TrapFinding::Ours(tile)) => {
+                self.note_trouble(tile as usize);
+                Outcome::Scored(Score::flawed(TRAPPED, Flaw::Trap as u8))
+            }
+            Some(TrapFinding::Unknown) if !brief.lenient => {
+                Outcome::Invalid(Flaw::TooManyStates as u8)
+            }
+            Some(_) => Outcome::Scored(passed(appeal)),
+        })
+    }
+}
