@@ -3,11 +3,12 @@
 //! This crate depends on the native libraries, so Cargo has put them beside the running test, and
 //! nothing here runs Cargo again. `CC` picks the compiler, and `CFLAGS` adds to its flags.
 
+use std::collections::BTreeMap;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 /// The root of the repository.
 pub fn root() -> &'static Path {
@@ -53,7 +54,10 @@ fn compile(file: &str, inputs: &[&str], linking: &[&OsStr]) -> PathBuf {
         .args(variable("CFLAGS").unwrap_or_default().split_whitespace())
         .args(inputs)
         .args(linking);
-    output(cc.arg("-o").arg(folder.join(file)));
+    // Another process may be loading the file, so it is replaced whole.
+    let draft = folder.join(format!("{}-{file}", std::process::id()));
+    output(cc.arg("-o").arg(&draft));
+    std::fs::rename(draft, folder.join(file)).expect("the build folder is writable");
     folder.join(file)
 }
 
@@ -77,4 +81,30 @@ pub fn with_plugins(paths: &[PathBuf]) -> ludogen_core::job::Registry<'static> {
         ludogen_ffi::plugins::load(path, &mut registry).expect("the plugin loads");
     }
     registry
+}
+
+/// The plugin of a game in `tests/games`, optimised, with these macros defined. It is built once in
+/// each process, so any number of tests may ask for it.
+pub fn studio_plugin(game: &str, defines: &[&str]) -> PathBuf {
+    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    let name = [&["studio", game], defines].concat().join("-");
+    let build = |name: &String| {
+        let source = format!("tests/games/{game}.c");
+        let mut inputs = vec!["-O2", &source];
+        inputs.extend(defines.iter().flat_map(|define| ["-D", define]));
+        library(name, &inputs)
+    };
+    let mut built = BUILT.lock().expect("every game so far has compiled");
+    built.entry(name).or_insert_with_key(build).clone()
+}
+
+/// A registry of all that is built in, and the [`studio_plugin`] whose game is `studio.GAME`.
+pub fn with_studio_game(game: &str, defines: &[&str]) -> ludogen_core::job::Registry<'static> {
+    with_plugins(&[studio_plugin(game, defines)])
+}
+
+/// The rows of the room `tests/games/NAME.txt`.
+pub fn studio_room(name: &str) -> String {
+    let path = root().join(format!("tests/games/{name}.txt"));
+    std::fs::read_to_string(path).expect("the room is there")
 }
