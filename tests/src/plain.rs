@@ -253,6 +253,40 @@ impl Plain {
         Some(seen.len())
     }
 
+    /// Every state that can be reached, frame by frame, and from which no inputs win or lose.
+    /// `None` if more than `limit` states can be reached.
+    pub fn traps(&self, limit: usize) -> Option<Vec<State>> {
+        let (mut states, mut index) = (vec![self.start()], HashMap::from([(self.start(), 0)]));
+        let (mut sources, mut free) = (vec![Vec::new()], Vec::new());
+        for from in 0..limit {
+            let Some(&state) = states.get(from) else {
+                let mut is_trap = vec![true; states.len()];
+                while let Some(at) = free.pop() {
+                    if std::mem::take(&mut is_trap[at]) {
+                        free.append(&mut sources[at]);
+                    }
+                }
+                let traps = states.into_iter().zip(is_trap);
+                return Some(traps.filter_map(|(state, is)| is.then_some(state)).collect());
+            };
+            for (hold, toggle) in self.moves(0) {
+                let Step::Playing(next) = self.step(state, hold, toggle) else {
+                    free.push(from);
+                    continue;
+                };
+                let to = *index.entry(next).or_insert_with(|| {
+                    states.push(next);
+                    sources.push(Vec::new());
+                    states.len() - 1
+                });
+                if sources[to].last() != Some(&from) {
+                    sources[to].push(from);
+                }
+            }
+        }
+        None
+    }
+
     /// The fewest actions that win, each held for a multiple of `reaction` frames. States merge
     /// within `1 << grain` pixels, as Ludogen's do, or with no grain only if they are equal.
     pub fn fewest_actions(&self, reaction: u32, grain: Option<u32>) -> Option<u32> {

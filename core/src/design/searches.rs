@@ -63,7 +63,7 @@ impl Fineness {
         let tile_px = f64::from(game.tile_units) / f64::from(game.pixel_units);
         Self {
             cell_px: match query.novelty {
-                Some(novelty) => tile_px / f64::from(1u32 << novelty.halvings),
+                Some(novelty) => 2.0 * tile_px / f64::from(1u32 << novelty.halvings),
                 None => f64::from(1u32 << query.grain),
             },
             hold_frames: query.reaction_frames,
@@ -136,7 +136,7 @@ impl Searches {
         self.kind == Kind::Novel
     }
 
-    /// A search by novelty with cells of a tile halved so often, at the usual `merge_px`.
+    /// A search by novelty with cells of two tiles halved so often, at the usual `merge_px`.
     fn novel(&self, halvings: u32, sizes: bool, leg: u32, grace: u32) -> Query {
         Query {
             novelty: Some(Novelty {
@@ -164,9 +164,9 @@ impl Searches {
             0
         };
         let grain = match (self.kind, care) {
-            (Kind::Novel, Care::Rough) => return self.novel(0, false, reaction, grace),
-            (Kind::Novel, Care::Usual) => return self.novel(0, true, reaction, grace),
-            (Kind::Novel, _) => return self.novel(1, true, reaction, grace),
+            (Kind::Novel, Care::Rough) => return self.novel(0, true, reaction, grace),
+            (Kind::Novel, Care::Usual) => return self.novel(1, true, reaction, grace),
+            (Kind::Novel, _) => return self.novel(2, true, reaction, grace),
             // Half the detail is a quarter of the work.
             (_, Care::Rough) => grain + u32::from(grain < 4),
             (Kind::Plain, _) | (_, Care::Usual) => grain,
@@ -189,7 +189,7 @@ impl Searches {
     /// Fine searches by novelty whose inputs are quicker than a person's.
     pub fn quick(&self) -> [Query; 2] {
         [(20, 8), (30, 5)]
-            .map(|(legs, graces)| self.novel(1, true, self.leg(legs), self.frame_rate / graces))
+            .map(|(legs, graces)| self.novel(2, true, self.leg(legs), self.frame_rate / graces))
     }
 
     /// For any win at all, however quick its inputs, to be run in turn until one finds it or shows
@@ -213,7 +213,8 @@ impl Searches {
             (Kind::Discrete, Care::Utmost) => &[exact(most), usual, finer],
             (Kind::Discrete, Care::Fine) => &[finer],
             (Kind::Discrete, _) => &[self.fewest(care)],
-            (Kind::Novel, Care::Rough | Care::Usual) => &[usual],
+            (Kind::Novel, Care::Rough) => &[self.novel(1, false, self.asked.reaction_frames.max(USUAL_FRAMES), 0)],
+            (Kind::Novel, Care::Usual) => &[usual],
             (Kind::Novel, Care::Fine) => &[quick],
             (Kind::Novel, Care::Utmost) => &[
                 usual,
@@ -254,8 +255,8 @@ impl Searches {
                 ..map
             }),
             escapes: [
-                self.novel(0, true, reaction, 0),
-                self.novel(2, true, self.leg(30), self.frame_rate / 5),
+                self.novel(1, true, reaction, 0),
+                self.novel(3, true, self.leg(30), self.frame_rate / 5),
                 Query::exact(most.min(HOPEFUL_STATES)),
             ],
         }

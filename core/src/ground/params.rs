@@ -265,8 +265,11 @@ impl<'a> Params<'a> {
 
     /// The plugin's row, if it has taken a name of [`LATECOMERS`] from us.
     fn claimant(&self, name: &str) -> Option<&'a Param> {
+        if !LATECOMERS.contains(&name) {
+            return None;
+        }
         let rows = self.tables.iter().copied().flatten();
-        let mut named = rows.filter(|row| LATECOMERS.contains(&name) && row.name == name);
+        let mut named = rows.filter(|row| row.name == name);
         let ours = named.next()?;
         named.find(|row| row.help != ours.help || row.default != ours.default)
     }

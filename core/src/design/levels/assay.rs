@@ -101,12 +101,13 @@ impl Assay {
     /// For a level that has passed, after a small change that `proof` survives. Where searches are
     /// dear, the fine ones that follow have to do for all but a change that `opens` the level.
     pub(super) fn after_tidying(brief: &Brief<'_>, opens: bool) -> Self {
-        let tests: &[Test] = match brief.searches.is_novel() && !brief.lenient {
+        let is_brief = brief.searches.is_novel() && !brief.lenient;
+        let tests: &[Test] = match is_brief {
             false => &[Test::Forgiving, Test::Needs, Test::Shortest],
             true if opens => &[Test::Forgiving, Test::Needs],
             true => &[Test::Forgiving],
         };
-        Self::of_proof(tests, Care::Usual)
+        Self::of_proof(tests, if is_brief { Care::Rough } else { Care::Usual })
     }
 
     /// For a level that has been tidied: the fine search for a shorter solution, if it is asked for.
@@ -145,9 +146,11 @@ impl Assay {
                 }
                 Test::Demanding => {
                     let won = self.naive.run(brief, bench, budget)?;
+                    // A strong hero wins most rooms by chance, so there evolution must start from those.
+                    let least = if brief.searches.is_novel() { 0.9 } else { 0.4 };
                     won.then_some(Grade {
                         flaw: Some(Flaw::Trivial),
-                        merit: 0.4,
+                        merit: least + 0.09 * self.naive.share_played(brief),
                     })
                 }
             };

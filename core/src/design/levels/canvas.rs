@@ -155,24 +155,35 @@ impl<'a> Canvas<'a> {
                 self.tiles[index] |= FLOODED;
             }
         }
-        let mut changed = true;
-        while core::mem::take(&mut changed) {
-            for at in (0..len).chain((0..len).rev()) {
-                let wet = |index: usize| {
-                    self.tiles
-                        .get(index)
-                        .is_some_and(|tile| tile & FLOODED != 0)
+        // Each sweep carries the flood along the rows one way, and from row to row.
+        let rows = len / width;
+        let (mut sweeps, mut dry_sweeps) = (0, 0);
+        while dry_sweeps < 2 {
+            let mut changed = 0;
+            let mut wet = |tile: &mut u8, from: u8| {
+                let flood = if *tile == solid { 0 } else { from & FLOODED };
+                changed |= flood & !*tile;
+                *tile |= flood;
+                *tile
+            };
+            for step in 0..rows {
+                let row = if sweeps % 2 == 0 { step } else { rows - 1 - step };
+                let (above, rest) = self.tiles.split_at_mut(row * width);
+                let (tiles, below) = rest.split_at_mut(width);
+                let last = match sweeps % 2 {
+                    0 => &above[above.len().saturating_sub(width)..],
+                    _ => &below[..below.len().min(width)],
                 };
-                if self.tiles[at] != solid
-                    && !wet(at)
-                    && (wet(at.wrapping_sub(1))
-                        || wet(at + 1)
-                        || wet(at.wrapping_sub(width))
-                        || wet(at + width))
-                {
-                    (self.tiles[at], changed) = (self.tiles[at] | FLOODED, true);
+                for (tile, from) in tiles.iter_mut().zip(last) {
+                    wet(tile, *from);
+                }
+                if tiles.iter().fold(0, |any, tile| any | tile) & FLOODED != 0 {
+                    tiles.iter_mut().fold(0, |from, tile| wet(tile, from));
+                    tiles.iter_mut().rfold(0, |from, tile| wet(tile, from));
                 }
             }
+            // A sweep leaves nothing more for one in the same direction to do.
+            (sweeps, dry_sweeps) = (sweeps + 1, if changed == 0 { dry_sweeps + 1 } else { 1 });
         }
         for at in 0..len {
             let fills = self.tiles[at] & FLOODED == 0 && self.is_free_at(at);

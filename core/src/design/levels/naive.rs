@@ -17,6 +17,11 @@ pub(super) struct NaivePlayers {
 }
 
 impl NaivePlayers {
+    /// The share of them that have played. The later the first winner, the harder the level.
+    pub fn share_played(&self, brief: &Brief<'_>) -> f64 {
+        self.played as f64 / (brief.info().holds.len() + RANDOM_PLAYERS + 1) as f64
+    }
+
     /// Says whether any of them wins the loaded level. The workbench's inputs are its proof.
     pub fn run(
         &mut self,

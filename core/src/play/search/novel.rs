@@ -160,7 +160,7 @@ impl<G: Game> Pass<'_, '_, G> {
         let quarters = |body: Body| {
             let tile_units = i64::from(info.tile_units);
             [body.x, body.y]
-                .map(|at| ((i64::from(at) << (novelty.halvings + 2)) / tile_units) as u32)
+                .map(|at| ((i64::from(at) << (novelty.halvings + 1)) / tile_units) as u32)
         };
         let square_of = |[x, y]: [u32; 2]| u64::from(x >> 2) << 32 | u64::from(y >> 2);
         let mut body = game.body(level, state);

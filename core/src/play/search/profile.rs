@@ -13,6 +13,8 @@ pub(super) type Features = [u64; 4];
 
 /// A variable that changes back in this many places is transient. A lever does so in one.
 const PLACES: u32 = 4;
+/// So is one that makes the same change in this many, as when a first jump is noted.
+const MANY_PLACES: u32 = 10;
 /// So many sets of gains are told apart. Later ones are told apart only by how much was gained.
 const GAIN_SETS: usize = 24;
 const MAX_VARIABLES: usize = 96;
@@ -32,10 +34,13 @@ struct Variable {
     offset: u16,
     kind: u8,
     transient: u8,
-    /// Until it is transient: a bit for each place in which it has changed back, and the number of
-    /// the last input that changed it.
+    /// Until it is transient: a bit for each place in which it has changed back, and for each in
+    /// which it has repeated its first change.
     places: u32,
-    changed: u32,
+    repeats: u32,
+    /// The bits of that change, folded, and the number of the last leg that changed it.
+    first: u16,
+    changed: u16,
     /// The greatest size that it has been seen to have.
     range: f32,
 }
@@ -219,10 +224,18 @@ impl<'m> Profile<'m> {
             }
             let changes_back = (variable.bytes())
                 .any(|at| (before[at] ^ initial[at]) & !(now[at] ^ initial[at]) != 0);
-            let is_restless = variable.changed.wrapping_add(1) == counts.inputs;
-            variable.changed = counts.inputs;
-            variable.places |= u32::from(changes_back) << (mix(place.into()) % 32);
-            if changes_back && (is_restless || variable.places.count_ones() >= PLACES) {
+            let is_restless = variable.changed.wrapping_add(1) == counts.inputs as u16;
+            let change = (variable.bytes()).fold(0, |bits: u16, at| bits.rotate_left(5) ^ u16::from(now[at] ^ before[at]));
+            let place = 1 << (mix(place.into()) % 32);
+            if variable.repeats == 0 || variable.first == change {
+                (variable.first, variable.repeats) = (change, variable.repeats | place);
+            }
+            variable.changed = counts.inputs as u16;
+            variable.places |= if changes_back { place } else { 0 };
+            if (changes_back && is_restless)
+                || variable.places.count_ones() >= PLACES
+                || variable.repeats.count_ones() >= MANY_PLACES
+            {
                 variable.transient = 1;
                 transient[variable.bytes()].fill(u8::MAX);
                 counts.gain_sets = 0;

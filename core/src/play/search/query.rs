@@ -48,7 +48,7 @@ pub enum Method {
 /// How much a search by novelty keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Novelty {
-    /// The side of a cell is a tile halved so many times.
+    /// The side of a cell is two tiles halved so many times.
     pub halvings: u8,
     /// Whether large and small values of a variable are told apart, or only its sign.
     pub sizes: bool,

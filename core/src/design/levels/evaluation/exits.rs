@@ -177,11 +177,7 @@ impl Sitting<'_, '_> {
             if grade.flaw.is_none() && !brief.lenient && bench.idles(brief.rules, self.budget) {
                 // Polishing would not mend that.
                 grade = Grade::IDLES;
-            } else if grade.flaw.is_none()
-                || exits
-                    .best
-                    .is_none_or(|best| worth((place, grade)) > worth(best))
-            {
+            } else if grade.flaw.is_none() {
                 self.put_exit(&exits.survey, place)?;
                 exits.polish = Some((place, Polish::towards(brief.slack, reaction)));
                 return Ok(None);

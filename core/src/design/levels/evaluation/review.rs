@@ -22,7 +22,7 @@ impl Sitting<'_, '_> {
     }
 
     pub(super) fn begin_review(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
-        if self.surveys() && !self.brief.searches.is_novel() {
+        if self.surveys() {
             return self.judge_again(Phase::Confirming, evaluation);
         }
         self.reload()?;
