@@ -15,7 +15,7 @@ mod survey;
 mod traps;
 mod wave;
 
-use super::{Course, GameInfo, Input, Inputs};
+use super::{Course, Game, GameInfo, Input, Inputs};
 use crate::ground::{Arena, Budget};
 use best_first::Frontier;
 pub use pass::Searchable;
@@ -176,6 +176,20 @@ impl Search {
             (self.query.max_actions, self.verdict) = (self.query.max_actions + 1, None);
         }
         is_cut_short
+    }
+
+    /// Has an exhausted best-first search by novelty go on from one more state, with the mechanic
+    /// off. No route through that state is real.
+    pub(crate) fn reopen(&mut self, game: &dyn Game, state: &[u64], memory: &mut SearchMemory<'_>) {
+        let root = Route {
+            flags: Route::CUT,
+            ..Route::default()
+        };
+        memory.keys.fill(0);
+        game.pack(state, &mut memory.keys[..game.info().key_words]);
+        (memory.store).write(self.fill.nodes, root, 0, &memory.keys[..self.key_words]);
+        memory.frontier.push(&mut self.waiting, self.fill.nodes.into());
+        (self.fill.nodes, self.verdict) = (self.fill.nodes + 1, None);
     }
 
     /// Whether it stopped because of [`Query::max_states`].

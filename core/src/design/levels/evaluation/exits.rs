@@ -33,7 +33,8 @@ struct Place {
 
 impl Sitting<'_, '_> {
     /// The next search of the terrain. The last is a survey, which is deepened an action at a time.
-    pub(super) fn survey_after(&self, done: Option<Lack>, care: Care) -> Stage {
+    pub(super) fn survey_after(&mut self, done: Option<Lack>, care: Care) -> Stage {
+        self.studio.near.clear();
         let brief = self.brief;
         let lack = Lack::next(brief, done);
         let survey = Query {

@@ -2,6 +2,7 @@
 //! passes is then reviewed: assayed, tidied, searched finely and checked for traps.
 
 mod exits;
+mod near_misses;
 mod review;
 mod tidying;
 
@@ -19,7 +20,7 @@ use crate::design::workbench::Workbench;
 use crate::evolve::{Outcome, Score};
 use crate::fail;
 use crate::ground::{Arena, Budget, Code, Design, Grid, Parts, PartsBuf, Result, Stream, TileSet};
-use crate::play::{Inputs, Search, Status};
+use crate::play::{Inputs, Search, Status, Verdict};
 
 /// The memory of an evaluation.
 pub(super) struct Studio<'m> {
@@ -154,6 +155,9 @@ impl Sitting<'_, '_> {
                     // A fine search is worth having as far as it goes.
                     Some(_) if search.is_full() && care != Care::Fine => {
                         return Ok(Outcome::Invalid(Flaw::TooManyStates as u8));
+                    }
+                    Some(Verdict::NotFound) if lack.map_or(Ok(false), |lack| self.try_near_miss(lack, search))? => {
+                        return Ok(Outcome::Pending);
                     }
                     Some(_) if lack.is_some() => match self.note_free_ground(*lack)? {
                         Some(flaw) => {

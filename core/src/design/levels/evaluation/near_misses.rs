@@ -1,0 +1,54 @@
+//! Building gates with room to spare. No search of a real controller is perfect, so a ledge that
+//! one all but reaches is taken as reached, and the search goes on from there.
+
+use super::{Sitting, Studio, rows};
+use crate::design::levels::denial::Lack;
+use crate::ground::{Parts, Result};
+use crate::play::{Role, Search};
+
+impl Sitting<'_, '_> {
+    /// Reopens an exhausted search with a `lack` on the next such ledge, and says whether there was
+    /// one. The studio's `near` holds those that have been tried.
+    pub(super) fn try_near_miss(&mut self, lack: Lack, search: &mut Search) -> Result<bool> {
+        let (brief, palette) = (self.brief, self.brief.palette);
+        if !brief.searches.is_novel() || !brief.is_side_view() || brief.lenient {
+            return Ok(false);
+        }
+        let Studio { bench, near, drawn, drawn_len, .. } = &mut self.studio;
+        let (course, state, _) = bench.course(brief.rules);
+        let rows_tall = (course.start(state).body().height - 1) / brief.info().tile_units + 1;
+        let grid = rows(drawn, drawn_len[0])?;
+        let role = |x: i32, y: i32| grid.get(x, y).map_or(Some(Role::Solid), |tile| brief.info().role(tile));
+        let is_near_miss = |tile: &usize| {
+            let (x, y) = grid.place(*tile);
+            let is_touched = |dx: i32| grid.index(x + dx, y).is_some_and(|tile| bench.search.reached(tile));
+            grid.tiles()[*tile] == palette.empty
+                && !near.contains(*tile)
+                && match is_touched(0) {
+                    // The player may have jumped up through a platform, and not quite onto it.
+                    true => role(x, y + 1) == Some(Role::Entity),
+                    false => (is_touched(-1) || is_touched(1)) && matches!(role(x, y + 1), Some(Role::Solid | Role::Entity)),
+                }
+                && (1..rows_tall).all(|up| role(x, y - up) != Some(Role::Solid))
+        };
+        self.budget.charge(brief.tiles() as u64);
+        let start = grid.tiles().iter().position(|tile| *tile == palette.start);
+        let (Some(ledge), Some(start)) = ((0..brief.tiles()).find(is_near_miss), start) else {
+            return Ok(false);
+        };
+        near.insert(ledge);
+
+        // The game itself says what it is to stand there, when the start is moved there.
+        let tiles = grid.tiles().as_ptr().addr() - drawn.as_ptr().addr();
+        drawn.swap(tiles + start, tiles + ledge);
+        let moved = self.design.with(Parts::trusted(&drawn[..drawn_len[0] as usize]));
+        let is_loaded = bench.offer(brief.rules.game, &moved, self.budget)?;
+        if is_loaded {
+            let (course, (memory, state)) = bench.searchable(lack.rules(brief));
+            course.start(state);
+            search.reopen(course.game, state, memory);
+        }
+        drawn.swap(tiles + start, tiles + ledge);
+        self.load().map(|()| true)
+    }
+}
