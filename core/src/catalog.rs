@@ -11,7 +11,7 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     #[cfg(feature = "puzzle")]
     crate::recipes::puzzle::register(registry)?;
     #[cfg(feature = "custom")]
-    registry.add_game(&crate::games::custom::CUSTOM)?;
+    crate::recipes::fit::register(registry)?;
     #[cfg(feature = "lander")]
     crate::recipes::lander::register(registry)?;
     #[cfg(feature = "metroidvania")]

@@ -1,6 +1,7 @@
 //! What the tests and benchmarks share.
 
 pub mod arcade;
+pub mod custom;
 pub mod hostile;
 pub mod jobs;
 pub mod lander;
@@ -9,5 +10,6 @@ pub mod minimise;
 pub mod native;
 pub mod plain;
 pub mod promises;
+pub mod recordings;
 pub mod samples;
 pub mod zelda;

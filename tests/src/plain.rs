@@ -267,7 +267,11 @@ impl Plain {
                     }
                 }
                 let traps = states.into_iter().zip(is_trap);
-                return Some(traps.filter_map(|(state, is)| is.then_some(state)).collect());
+                return Some(
+                    traps
+                        .filter_map(|(state, is)| is.then_some(state))
+                        .collect(),
+                );
             };
             for (hold, toggle) in self.moves(0) {
                 let Step::Playing(next) = self.step(state, hold, toggle) else {

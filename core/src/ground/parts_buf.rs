@@ -142,6 +142,26 @@ impl<'m> PartsBuf<'m> {
         self.numbers(&name, PartKind::Table, columns, cells)
     }
 
+    /// Adds a table of so many rows, each of which `fill` gives in turn to the function that it gets.
+    #[cfg(feature = "custom")]
+    pub(crate) fn fill_table(
+        &mut self,
+        name: impl Display,
+        columns: &str,
+        rows: usize,
+        fill: impl FnOnce(&mut dyn FnMut(&[f64])),
+    ) -> Result<()> {
+        let bytes = rows * columns.split(',').count() * CELL;
+        self.add(&name, (PartKind::Table, 0, columns), bytes, |data| {
+            let mut places = data.chunks_exact_mut(CELL);
+            fill(&mut |row| {
+                for (cell, place) in row.iter().zip(&mut places) {
+                    place.copy_from_slice(&cell.to_le_bytes());
+                }
+            });
+        })
+    }
+
     /// Adds a record.
     pub fn record(&mut self, name: impl Display, columns: &str, values: &[f64]) -> Result<()> {
         self.numbers(&name, PartKind::Record, columns, values.iter().copied())

@@ -11,7 +11,11 @@ mod running;
 mod shared;
 mod tool;
 
-pub(crate) use claims::{CLAIM_BYTES, Claims, Strength, is_proof, reads};
+#[cfg(any(feature = "arcade", feature = "maze", feature = "metroidvania"))]
+pub(crate) use claims::Claims;
+pub(crate) use claims::{CLAIM_BYTES, Strength, is_proof, reads};
+#[cfg(feature = "custom")]
+pub(crate) use described::GAME_RULES;
 pub use pack::{Checkpoint, Maker, Pack, stages};
 pub use plan::{Order, Request};
 pub use player::Player;

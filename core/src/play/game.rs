@@ -173,12 +173,10 @@ pub trait Game: Searchable + Sync {
     /// Loads a level from its parts. Its tiles are the grid `rows`.
     fn load(&self, design: &Design<'_>, level: &mut [u64]) -> Result<()>;
 
-    /// Loads a level for a hero who runs, jumps and dashes `strength` times as far. A game with no
-    /// [`Game::margin`] is only asked for 1.
+    /// Gives a loaded level a hero who runs, jumps and dashes `strength` times as far as the game's
+    /// own. `strength` is 1, or as far from 1 as [`Game::margin`].
     #[doc(hidden)]
-    fn load_for(&self, _strength: f64, design: &Design<'_>, level: &mut [u64]) -> Result<()> {
-        self.load(design, level)
-    }
+    fn set_strength(&self, _level: &mut [u64], _strength: f64) {}
 
     /// The share by which the real hero may be weaker or stronger than this one.
     #[doc(hidden)]

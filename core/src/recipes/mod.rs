@@ -2,6 +2,8 @@
 
 #[cfg(feature = "arcade")]
 pub(crate) mod arcade;
+#[cfg(feature = "custom")]
+pub(crate) mod fit;
 #[cfg(feature = "lander")]
 pub(crate) mod lander;
 #[cfg(feature = "maze")]

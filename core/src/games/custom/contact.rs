@@ -108,13 +108,9 @@ impl Frame<'_> {
                 let above = (area.bottom - body.bottom) * 100 / TILE;
                 let height = i32::from(self.settings.spring_height) - above;
                 hero.vy = -self.rules.spring.speed(height);
-                (
-                    hero.ground,
-                    hero.jump,
-                    hero.sustain,
-                    hero.coyote,
-                    hero.climbing,
-                ) = (0, 0, 0, 0, 0);
+                (hero.ground, hero.jump, hero.coyote, hero.climbing) = (0, 0, 0, 0);
+                // As in a jump, the first frame has the whole speed.
+                hero.sustain = 1;
                 (hero.dashes, hero.air_jumps) = (0, 0);
                 if core::mem::take(&mut hero.dash_time) != 0 {
                     self.end_dash();

@@ -267,6 +267,9 @@ impl Frame<'_> {
         let hero = &mut *self.hero;
         (hero.vy, hero.jump, hero.sustain) = (-speed, HELD, self.rules.rise.sustain as u8);
         (hero.buffer, hero.coyote, hero.climbing) = (0, 0, 0);
+        if hero.last & JUMP == 0 && self.rules.cuts_buffered == 0 {
+            (hero.jump, hero.sustain) = (0, 0);
+        }
     }
 
     fn jump(&mut self, x: i32) {

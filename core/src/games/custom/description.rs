@@ -110,18 +110,31 @@ impl Description {
         self.get(key) == 1.0
     }
 
-    /// Gives a key the nearest value that it can have.
+    /// Gives a key the nearest value that it can have, or for NaN its default.
     pub fn set(&mut self, key: Key, value: f64) {
+        let whole = libm::round(value) + 0.0;
         self.values[key as usize] = match key.param().kind {
-            ParamKind::Real(low, high) => rounded(value).clamp(low, high),
-            ParamKind::Int(low, high) => libm::round(value).clamp(low as f64, high as f64),
-            _ => value,
+            ParamKind::Real(low, high) if !value.is_nan() => rounded(value).clamp(low, high),
+            ParamKind::Int(low, high) if !value.is_nan() => whole.clamp(low as f64, high as f64),
+            ParamKind::Choice(words) if !value.is_nan() => {
+                whole.clamp(0.0, (words.len() - 1) as f64)
+            }
+            _ => number(key, key.param().default),
         };
     }
 
-    /// Gives a key its default.
-    pub fn reset(&mut self, key: Key) {
-        self.values[key as usize] = number(key, key.param().default);
+    /// Sets the hitbox, to a hundredth of a pixel.
+    pub fn set_body(&mut self, pixels: [f64; 2]) {
+        self.body = Some(pixels.map(|side| libm::round(side * 100.0) / 100.0));
+    }
+
+    /// Switches a move on or off. One that goes back to being off takes its numbers with it.
+    pub fn switch(&mut self, wanted: Move, is_on: bool) {
+        self.set(wanted.key(), u8::from(is_on).into());
+        if !is_on && self.is_default(wanted.key()) {
+            let keys = Key::ALL.iter().filter(|key| key.belongs_to(wanted));
+            keys.for_each(|key| self.set(*key, f64::NAN));
+        }
     }
 
     pub fn is_default(&self, key: Key) -> bool {
@@ -135,6 +148,12 @@ impl Description {
     /// Whether the game has a move, locked or not.
     pub fn has(&self, wanted: Move) -> bool {
         self.is(wanted.key()) && (self.has_gravity() || !wanted.needs_gravity())
+    }
+
+    /// Whether the jump button does anything by itself.
+    pub(super) fn uses_jump(&self) -> bool {
+        let moves = [Move::Jump, Move::AirJump, Move::WallJump, Move::Glide];
+        moves.into_iter().any(|each| self.has(each))
     }
 
     /// The hitbox in pixels.
@@ -202,6 +221,14 @@ impl Description {
         ];
         (keys.into_iter()).for_each(|key| scaled.values[key as usize] *= strength);
         scaled
+    }
+}
+
+impl PartialEq for Description {
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |game: &Self| game.values.map(f64::to_bits);
+        (bits(self), self.body, self.legend.entries())
+            == (bits(other), other.body, other.legend.entries())
     }
 }
 

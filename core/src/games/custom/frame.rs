@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::keys::Move;
-use super::level::{Level, RIDING, Rect, SLOPE, SOLID, tile};
+use super::level::{LADDER, Level, RIDING, Rect, SLOPE, SOLID, tile};
 use super::rules::Rules;
 use super::state::{DASH, DOWN, Hero, JUMP, Settings, State, UP};
 use super::{MAX_BODY, MAX_SPEED, TILE};
@@ -50,20 +50,36 @@ impl Level<'_> {
     }
 
     /// A hero at rest, with the left side and the feet here.
-    pub fn hero_at(&self, x: i32, y: i32) -> State {
+    fn hero_at(&self, x: i32, y: i32) -> State {
         let mut state = State::zeroed();
         (state.hero.x, state.hero.y, state.settings) = (x, y, self.rules.settings);
-        self.settle(&mut state);
+        self.settle(&mut state, 0);
         state
     }
 
-    /// Finds out what a hero who has been put somewhere stands on.
-    pub fn settle(&self, state: &mut State) {
+    /// A hero who has been playing for so many frames, and may have taken any key or pickup.
+    pub fn hero_midway(&self, [x, y]: [i32; 2], velocity: [i32; 2], frames: u32) -> State {
+        let mut state = self.hero_at(x, y);
+        let hero = &mut state.hero;
+        (hero.vx, hero.vy) = (velocity[0], if hero.ground != 0 { 0 } else { velocity[1] });
+        hero.clock = (frames % self.rules.cycle as u32) as u16 * self.head.ticks;
+        if frames > 0 {
+            (hero.taken, hero.unlocked) = (self.head.keys, self.head.pickups);
+        }
+        state
+    }
+
+    /// Finds out what a hero who has been put somewhere stands on, up to `reach` below the feet.
+    pub fn settle(&self, state: &mut State, reach: i32) {
         if self.rules.has_gravity != 0
             && state.hero.vy >= 0
             && let Some(mut frame) = self.frame(&mut state.hero, &state.settings)
         {
-            frame.descend(0, false);
+            let feet = frame.hero.y;
+            frame.descend(reach, frame.hero.climbing != 0);
+            if frame.hero.ground == 0 {
+                frame.hero.y = feet;
+            }
         }
     }
 
@@ -106,13 +122,14 @@ impl Level<'_> {
     /// The buttons that can act while these are held.
     #[inline(always)]
     pub(super) fn heeded(&self, buttons: u8) -> u8 {
-        let aims = buttons & self.head.buttons & DASH != 0 && self.rules.dash.aims != 0;
-        self.head.buttons | if aims { UP | DOWN } else { 0 }
+        let usual = self.rules.buttons as u8;
+        let aims = buttons & usual & DASH != 0 && self.rules.dash.aims != 0;
+        let climbs = self.head.flags & LADDER != 0;
+        usual | if aims || climbs { UP | DOWN } else { 0 }
     }
 
     /// Plays one frame. It takes no coins.
-    #[inline(always)]
-    pub fn step(&self, state: &mut State, buttons: u8) -> Status {
+    pub fn play(&self, state: &mut State, buttons: u8) -> Status {
         let Some(mut frame) = self.frame(&mut state.hero, &state.settings) else {
             return Status::Lost;
         };

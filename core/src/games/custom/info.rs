@@ -69,8 +69,7 @@ fn holds(game: &Description) -> heapless::Vec<Buttons, 32> {
         LEFT | DOWN,
     ];
     let (side, sprints) = (game.has_gravity(), game.has(Move::Sprint));
-    let jumps = [Move::Jump, Move::AirJump, Move::WallJump, Move::Glide];
-    let jumps = jumps.into_iter().any(|each| game.has(each));
+    let jumps = game.uses_jump();
     let climbs = game.has(Move::Climb) && game.legend.has(Kind::Ladder);
     let (drops, jump_is_late) = (game.has(Move::Drop), game.is(Key::JumpDelay));
     let moving = &WAYS[..if side { 2 } else { 8 }];

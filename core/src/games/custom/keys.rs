@@ -71,6 +71,7 @@ keys! {
     JumpHoldTime "jump.hold_time" Real(0.0, 1.0), "0", "Holding the button keeps the take-off speed for up to so many seconds.";
     JumpCut "jump.cut" SHARE, "0.5", "The share of the rising speed that is kept when the button is let go. 1 keeps all.";
     JumpCutSpeed "jump.cut_speed" SPEED, "", "Letting go also limits the rising speed to this, in tiles a second.";
+    JumpCutBuffered "jump.cut_buffered" FLAG, "true", "Whether a buffered jump is cut short if its button was let go before it began.";
     JumpReleaseGravity "jump.release_gravity" GRAVITY, "1", "Multiplies gravity while rising with the button let go.";
     JumpApexGravity "jump.apex_gravity" GRAVITY, "1", "Multiplies gravity near the apex.";
     JumpApexBand "jump.apex_band" Real(0.0, 0.9), "0.2", "Near the apex means slower than this share of the take-off speed.";

@@ -15,16 +15,16 @@ pub(crate) const SOLID: u32 = 2;
 pub(super) const ICY: u32 = 4;
 pub(super) const LEFTWARD: u32 = 8;
 pub(super) const RIGHTWARD: u32 = 16;
-pub(super) const SLOPE: u32 = 32;
-pub(super) const LADDER: u32 = 64;
+pub(crate) const SLOPE: u32 = 32;
+pub(crate) const LADDER: u32 = 64;
 /// No cell has it: the hero stands on a moving platform.
 pub(super) const RIDING: u32 = 128;
-pub(super) const DOOR: u32 = 1 << 8;
+pub(crate) const DOOR: u32 = 1 << 8;
 /// Touching it does something.
 pub(super) const ACTIVE: u32 = 1 << 9;
 /// A patrol passes through it, or a platform does.
 pub(super) const PATROLLED: u32 = 1 << 10;
-pub(super) const SERVED: u32 = 1 << 11;
+pub(crate) const SERVED: u32 = 1 << 11;
 /// Something that moves starts here.
 pub(super) const HOME: u32 = 1 << 12;
 /// It is beyond the edge.
@@ -82,10 +82,8 @@ pub(super) struct Header {
     pub coins: u32,
     /// The locked moves that it has pickups for.
     pub pickups: u16,
-    /// The buttons that can act, besides those that aim a dash.
-    pub buttons: u8,
     /// Whether anything moves. If not, the clock stands still.
-    pub ticks: u8,
+    pub ticks: u16,
 }
 
 pub(super) const HEADER_WORDS: usize = size_of::<Header>().div_ceil(size_of::<u64>());
@@ -123,17 +121,17 @@ impl Rect {
     }
 
     #[inline(always)]
-    pub(super) fn columns(&self) -> core::ops::Range<i32> {
+    pub fn columns(&self) -> core::ops::Range<i32> {
         tile(self.left)..tile(self.right - 1) + 1
     }
 
     #[inline(always)]
-    pub(super) fn rows(&self) -> core::ops::Range<i32> {
+    pub fn rows(&self) -> core::ops::Range<i32> {
         tile(self.top)..tile(self.bottom - 1) + 1
     }
 
     #[inline(always)]
-    pub(super) fn moved(&self, dx: i32, dy: i32) -> Self {
+    pub fn moved(&self, dx: i32, dy: i32) -> Self {
         Self {
             left: self.left + dx,
             top: self.top + dy,
@@ -169,12 +167,21 @@ impl<'a> Level<'a> {
         }
     }
 
+    pub(super) fn header_of(words: &mut [u64]) -> &mut Header {
+        bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(words)[..size_of::<Header>()])
+    }
+
     /// The same tiles under other numbers.
     pub fn with_rules<'b>(self, rules: &'b Rules) -> Level<'b>
     where
         'a: 'b,
     {
         Level { rules, ..self }
+    }
+
+    /// Whether a tile is inside the border.
+    pub fn contains(&self, column: i32, row: i32) -> bool {
+        !self.cell(column, row).is(BORDER)
     }
 
     /// The border goes on for ever.

@@ -7,7 +7,6 @@ use super::keys::Move;
 use super::legend::Kind;
 use super::level::*;
 use super::rules::Rules;
-use super::state::{DASH, DOWN, JUMP, LEFT, RIGHT, RUN, UP};
 use crate::fail;
 use crate::ground::{Grid, Result};
 
@@ -46,39 +45,15 @@ fn border(edges: impl Iterator<Item = Edge> + Clone) -> Cell {
     Cell::new(kind, flags(kind, true) | BORDER)
 }
 
-/// The buttons that can act in a level with these flags, besides those that aim a dash.
-fn buttons(game: &Description, flags: u32) -> u8 {
-    let jumps = [
-        Move::Jump,
-        Move::AirJump,
-        Move::WallJump,
-        Move::Glide,
-        Move::Drop,
-    ];
-    let uses = [
-        (LEFT | RIGHT, true),
-        (
-            UP | DOWN,
-            !game.has_gravity() || (game.has(Move::Climb) && flags & LADDER != 0),
-        ),
-        (DOWN, game.has(Move::Drop)),
-        (JUMP, jumps.into_iter().any(|each| game.has(each))),
-        (DASH, game.has(Move::Dash)),
-        (RUN, game.has(Move::Sprint)),
-    ];
-    (uses.iter().filter(|(_, is_used)| *is_used)).fold(0, |all, (buttons, _)| all | buttons)
-}
-
 struct Loader<'a> {
     head: &'a mut Header,
     cells: &'a mut [Cell],
 }
 
-/// Loads a level. One with no start is refused only if it `needs_start`.
+/// Loads a level. With no start, the hero starts at its top left.
 pub(crate) fn load(
     (game, rules): (&Description, &Rules),
     grid: Grid<'_>,
-    needs_start: bool,
     words: &mut [u64],
 ) -> Result<()> {
     let (columns, rows) = (grid.width(), grid.height());
@@ -91,14 +66,13 @@ pub(crate) fn load(
     words.fill(0);
     let (head, cells) = words.split_at_mut(HEADER_WORDS);
     let mut loader = Loader {
-        head: bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(head)[..size_of::<Header>()]),
+        head: Level::header_of(head),
         cells: bytemuck::cast_slice_mut(cells),
     };
     *loader.head = Header {
         rules: *rules,
         columns: columns as i32,
         rows: rows as i32,
-        start: [-1; 2],
         exits: [[i32::MAX, i32::MIN]; 2],
         ..Header::zeroed()
     };
@@ -106,11 +80,7 @@ pub(crate) fn load(
     for row in 0..rows as i32 {
         (0..columns as i32).try_for_each(|column| loader.furnish(column, row))?;
     }
-    if needs_start && loader.head.start[0] < 0 {
-        fail!(BadLevel, "the level has no start");
-    }
     loader.head.flags = loader.cells.iter().fold(0, |all, cell| all | cell.0);
-    loader.head.buttons = buttons(game, loader.head.flags);
     Ok(())
 }
 
@@ -166,7 +136,7 @@ impl Loader<'_> {
     fn furnish(&mut self, column: i32, row: i32) -> Result<()> {
         let cell = *self.at(column, row);
         match cell.kind() {
-            Kind::Start if self.head.start[0] < 0 => self.head.start = [column, row],
+            Kind::Start => self.head.start = [column, row],
             Kind::Ladder if !self.at(column, row - 1).is(LADDER) => self.at(column, row).0 |= FLOOR,
             Kind::Coin => {
                 self.number(column, row, self.head.coins.min(UNNUMBERED.into()) as u8);
@@ -255,7 +225,7 @@ impl Loader<'_> {
         };
         let (ahead, back) = (room(1), room(-1));
         let travel = if ahead >= back { ahead } else { -back };
-        self.head.ticks |= u8::from(travel != 0);
+        self.head.ticks |= u16::from(travel != 0);
         for x in column..column + width {
             self.number(x, row, (travel * (dx + dy)) as u8);
             for step in travel.min(0)..=travel.max(0) {

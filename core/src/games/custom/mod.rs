@@ -24,10 +24,13 @@ use crate::ground::{Arena, Design, Param, Params, Result, mix};
 use crate::play::{Body, Buttons, Field, Game, GameInfo, Held, Scene, Status, Watcher};
 pub(crate) use description::Description;
 use description::Edge;
-pub(crate) use keys::Key;
-pub(crate) use level::Level;
+pub(crate) use keys::{Key, Move};
+pub(crate) use legend::Kind;
+pub(crate) use level::{DOOR, FLOOR, LADDER, Level, Rect, SERVED, SLOPE, SOLID};
+pub(crate) use load::load;
 pub(crate) use rules::Rules;
-use state::{KEY_WORDS, State};
+use state::KEY_WORDS;
+pub(crate) use state::{DASH, DOWN, JUMP, LEFT, RIGHT, RUN, State, UP};
 
 /// Units in a tile, whatever its size in pixels.
 pub(crate) const TILE: i32 = 1 << 16;
@@ -99,22 +102,22 @@ impl Game for Custom<'_> {
 
     fn load(&self, design: &Design<'_>, level: &mut [u64]) -> Result<()> {
         match self.described {
-            Some((game, rules)) => load::load((game, rules), design.grid("rows")?, true, level),
-            None => self.load_for(1.0, design, level),
+            Some((game, rules)) => load((game, rules), design.grid("rows")?, level),
+            None => {
+                let game = Description::read(&Params::default())?;
+                load((&game, &Rules::of(&game)?), design.grid("rows")?, level)
+            }
         }
     }
 
-    fn load_for(&self, strength: f64, design: &Design<'_>, level: &mut [u64]) -> Result<()> {
-        let game = match self.described {
-            Some((game, _)) => game.with_strength(strength),
-            None => Description::read(&Params::default())?.with_strength(strength),
-        };
-        load::load(
-            (&game, &Rules::of(&game)?),
-            design.grid("rows")?,
-            true,
-            level,
-        )
+    fn set_strength(&self, level: &mut [u64], strength: f64) {
+        // Building the game has shown that its numbers hold at both ends of its margin.
+        if let Some(Ok(rules)) = self
+            .described
+            .map(|(game, _)| Rules::of(&game.with_strength(strength)))
+        {
+            Level::header_of(level).rules = rules;
+        }
     }
 
     fn start(&self, level: &[u64], state: &mut [u64]) {
@@ -123,7 +126,7 @@ impl Game for Custom<'_> {
 
     fn step(&self, level: &[u64], state: &mut [u64], buttons: Buttons) -> Status {
         let (level, state) = (Level::of(level), State::of_mut(state));
-        let status = level.step(state, buttons as u8);
+        let status = level.play(state, buttons as u8);
         if level.head.coins != 0 && status != Status::Lost {
             level.take_coins(state);
         }
@@ -138,7 +141,7 @@ impl Game for Custom<'_> {
         frames: u32,
     ) -> (Status, u32) {
         let (level, state) = (Level::of(level), State::of_mut(state));
-        let mut steps = (1..=frames).map(|frame| (level.step(state, buttons as u8), frame));
+        let mut steps = (1..=frames).map(|frame| (level.play(state, buttons as u8), frame));
         (steps.find(|(status, _)| *status != Status::Playing)).unwrap_or((Status::Playing, frames))
     }
 
@@ -159,7 +162,7 @@ impl Game for Custom<'_> {
             ignored: 0,
         };
         while held.frames < frames && held.status == Status::Playing {
-            held.status = level.step(state, buttons as u8);
+            held.status = level.play(state, buttons as u8);
             held.frames += 1;
             if held.status != Status::Lost {
                 let body = level.body(state);

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::arc::{Launch, Rise};
 use super::description::Description;
 use super::keys::{Key, Move};
-use super::state::Settings;
+use super::state::{DASH, DOWN, JUMP, LEFT, RIGHT, RUN, Settings, UP};
 use super::{MAX_BODY, MAX_SPEED, ONE, TILE};
 use crate::fail;
 use crate::ground::Result;
@@ -48,6 +48,8 @@ pub(crate) struct Rules {
     /// The moves that the hero starts with, and those that a pickup adds.
     pub(super) moves: u16,
     pub(super) locked: u16,
+    /// The buttons that act, besides those for ladders and for aiming a dash.
+    pub(super) buttons: i32,
     pub(super) has_gravity: i32,
     pub(super) tile_px: i32,
     pub size: [i32; 2],
@@ -70,6 +72,7 @@ pub(crate) struct Rules {
     pub(super) apex_held: i32,
     pub(super) cut: i32,
     pub(super) cut_speed: i32,
+    pub(super) cuts_buffered: i32,
     pub(super) coyote: i32,
     pub(super) buffer: i32,
     /// In hundredths of a tile, at `top_speed`.
@@ -93,6 +96,18 @@ pub(crate) struct Rules {
 
 fn whole(value: f64) -> i32 {
     libm::round(value) as i32
+}
+
+fn buttons(game: &Description) -> u8 {
+    let uses = [
+        (LEFT | RIGHT, true),
+        (UP | DOWN, !game.has_gravity()),
+        (DOWN, game.has(Move::Drop)),
+        (JUMP, game.uses_jump() || game.has(Move::Drop)),
+        (DASH, game.has(Move::Dash)),
+        (RUN, game.has(Move::Sprint)),
+    ];
+    (uses.iter().filter(|(_, is_used)| *is_used)).fold(0, |all, (buttons, _)| all | buttons)
 }
 
 /// Converts the values of a description.
@@ -239,6 +254,7 @@ impl Rules {
             // A hero with no air jump has a count of 0, which a mechanic can raise.
             moves: set(&|each| game.has(each) || each == Move::AirJump) & !locked,
             locked,
+            buttons: buttons(game).into(),
             has_gravity: game.has_gravity().into(),
             tile_px: units.count(TilePx),
             size: game.body_px().map(|side| units.pixels(side)),
@@ -274,6 +290,7 @@ impl Rules {
             fall_gravity: gravity(JumpFallGravity),
             fall_drag: units.drag(JumpFallDrag),
             apex_held: units.count(JumpApexHeld),
+            cuts_buffered: units.count(JumpCutBuffered),
             cut: units.share(JumpCut),
             cut_speed: units.speed(JumpCutSpeed),
             coyote: units.frames(JumpCoyoteTime),

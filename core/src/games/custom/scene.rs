@@ -139,6 +139,7 @@ impl Artist<'_> {
         let frame = self.level.frame(&mut hero, settings)?;
         let (hero, body) = (&*frame.hero, frame.body());
         let (way, falls) = (hero.vx.signum(), hero.ground == 0 && hero.vy > 0);
+        let air_jump = rules.air_jump.speed(settings.air_jump_height.into());
         let wall = [-1, 1].into_iter().find(|side| frame.has_wall(*side, 1));
         let slides = falls
             && frame.can(Move::WallSlide)
@@ -151,7 +152,7 @@ impl Artist<'_> {
             _ if hero.dash_time != 0 => ("move-dash", direction(hero.aim ^ RIGHT)),
             _ if hero.climbing != 0 => ("move-climb", (0, 0)),
             _ if hero.wall_lock != 0 => ("move-wall_jump", (-way, 0)),
-            _ if hero.jump != 0 && hero.air_jumps != 0 => ("move-air_jump", (0, 0)),
+            _ if hero.air_jumps != 0 && hero.vy == -air_jump => ("move-air_jump", (0, 0)),
             Some(side) if slides => ("move-wall_slide", (side, 0)),
             _ if falls && frame.can(Move::Glide) && hero.last & JUMP != 0 => {
                 ("move-glide", (way, 0))

@@ -225,7 +225,9 @@ impl<'m> Profile<'m> {
             let changes_back = (variable.bytes())
                 .any(|at| (before[at] ^ initial[at]) & !(now[at] ^ initial[at]) != 0);
             let is_restless = variable.changed.wrapping_add(1) == counts.inputs as u16;
-            let change = (variable.bytes()).fold(0, |bits: u16, at| bits.rotate_left(5) ^ u16::from(now[at] ^ before[at]));
+            let change = (variable.bytes()).fold(0, |bits: u16, at| {
+                bits.rotate_left(5) ^ u16::from(now[at] ^ before[at])
+            });
             let place = 1 << (mix(place.into()) % 32);
             if variable.repeats == 0 || variable.first == change {
                 (variable.first, variable.repeats) = (change, variable.repeats | place);
