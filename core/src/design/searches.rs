@@ -166,7 +166,8 @@ impl Searches {
         let grain = match (self.kind, care) {
             (Kind::Novel, Care::Rough) => return self.novel(0, true, reaction, grace),
             (Kind::Novel, Care::Usual) => return self.novel(1, true, reaction, grace),
-            (Kind::Novel, _) => return self.novel(2, true, reaction, grace),
+            (Kind::Novel, Care::Fine) => return self.novel(2, true, reaction, grace),
+            (Kind::Novel, Care::Utmost) => return self.novel(3, true, reaction, grace),
             // Half the detail is a quarter of the work.
             (_, Care::Rough) => grain + u32::from(grain < 4),
             (Kind::Plain, _) | (_, Care::Usual) => grain,
@@ -188,8 +189,10 @@ impl Searches {
 
     /// Fine searches by novelty whose inputs are quicker than a person's.
     pub fn quick(&self) -> [Query; 2] {
-        [(20, 8), (30, 5)]
-            .map(|(legs, graces)| self.novel(2, true, self.leg(legs), self.frame_rate / graces))
+        [(20, 8), (30, 5)].map(|(legs, graces)| Query {
+            method: Method::BestFirst,
+            ..self.novel(2, true, self.leg(legs), self.frame_rate / graces)
+        })
     }
 
     /// For any win at all, however quick its inputs, to be run in turn until one finds it or shows
@@ -213,14 +216,14 @@ impl Searches {
             (Kind::Discrete, Care::Utmost) => &[exact(most), usual, finer],
             (Kind::Discrete, Care::Fine) => &[finer],
             (Kind::Discrete, _) => &[self.fewest(care)],
-            (Kind::Novel, Care::Rough) => &[self.novel(1, false, self.asked.reaction_frames.max(USUAL_FRAMES), 0)],
+            (Kind::Novel, Care::Rough) => &[Query { method: Method::BestFirst, ..self.novel(1, false, self.asked.reaction_frames.max(USUAL_FRAMES), 0) }],
             (Kind::Novel, Care::Usual) => &[usual],
             (Kind::Novel, Care::Fine) => &[quick],
             (Kind::Novel, Care::Utmost) => &[
                 usual,
                 exact(most.min(HOPEFUL_STATES)),
-                self.any(Care::Fine),
                 quickest,
+                self.any(Care::Utmost),
             ],
         };
         let without = |query: &Query| Query { banned, ..*query };
@@ -238,7 +241,7 @@ impl Searches {
                     true => Query {
                         reaction_frames: reaction.div_ceil(2),
                         creeps: true,
-                        ..self.fewest(Care::Usual)
+                        ..self.fewest(Care::Rough)
                     },
                 },
                 self.fewest(Care::Rough),

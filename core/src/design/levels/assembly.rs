@@ -221,22 +221,19 @@ impl Assembly {
             .stitch(whole, pieces.draft, pieces.piece.grid("rows")?, desk.tiles);
         desk.compose(pieces, budget, |_, _| {})?;
         desk.prefix.clear();
-        if let Some(table) = pieces.draft.get("inputs") {
-            // The last input only had to touch the exit, so the search chooses it again.
-            desk.prefix.read(&table, whole.info())?;
-            desk.prefix.pop();
-        }
-        match pieces
-            .piece
-            .get("inputs")
-            .filter(|_| pieces.section.index == 0)
-        {
-            Some(table) => {
+        let own = pieces.piece.get("inputs").filter(|_| pieces.section.index == 0);
+        match pieces.draft.get("inputs").or(own) {
+            Some(table) if pieces.section.of == 1 => {
                 desk.proof.read(&table, whole.info())?;
                 self.stage = Stage::Detour;
+                return Ok(());
             }
-            None => self.begin_leg(whole),
+            Some(table) => desk.prefix.read(&table, whole.info())?,
+            None => {}
         }
+        // The last input only had to touch the exit, so the search chooses it again.
+        desk.prefix.pop();
+        self.begin_leg(whole);
         Ok(())
     }
 

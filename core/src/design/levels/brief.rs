@@ -129,7 +129,8 @@ impl<'a> Brief<'a> {
             coarse: searches.asked(),
             searches,
             paper: params.text("method") == "paper",
-            lenient: searches.is_plain() || design.get(Self::LENIENT).is_some(),
+            // A section's proof is found afresh when it is joined to the others.
+            lenient: searches.is_plain() || section.of > 1 || design.get(Self::LENIENT).is_some(),
             section,
             params,
             design,

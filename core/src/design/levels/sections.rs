@@ -76,7 +76,8 @@ impl Section {
         })
     }
 
-    /// Joins its tiles to the draft's, with the exit moved on and a doorway where that was.
+    /// Joins its tiles to the draft's, with the exit moved on. If another section follows, the exit
+    /// stands in the doorway to that, so the proof has to get right in.
     pub(super) fn stitch(
         self,
         whole: &Brief<'_>,
@@ -104,14 +105,20 @@ impl Section {
             }
         }
         if let Some((x, y)) = doorway(whole, draft) {
-            for (x, y) in [(x, y), (x + 1, y), (x + 1, y - 1)] {
-                tiles[y as usize * width + x as usize] = palette.empty;
-            }
+            tiles[y as usize * width + x as usize] = palette.empty;
+        }
+        let exit = palette.exit.filter(|_| !self.is_last());
+        if let Some((exit, (x, y))) = exit.and_then(|exit| Some((exit, piece.find(exit)?)))
+            && y > 0
+            && left + (x as usize) + 1 < width
+        {
+            let at = y as usize * width + left + x as usize;
+            (tiles[at], tiles[at + 1], tiles[at + 1 - width]) = (palette.empty, exit, palette.empty);
         }
     }
 }
 
-/// The draft's exit, which has open space above it and a wall to its right.
+/// The draft's exit, which stands in the wall and has open space above it.
 fn doorway(whole: &Brief<'_>, draft: Parts<'_>) -> Option<(i32, i32)> {
     let (width, height) = (whole.size.0 as i32, whole.size.1 as i32);
     let exit = draft.get("rows")?.grid()?.find(whole.palette.exit?);

@@ -1,5 +1,5 @@
-//! Building gates with room to spare. No search of a real controller is perfect, so a ledge that
-//! one all but reaches is taken as reached, and the search goes on from there.
+//! Building gates with room to spare. No search of a real controller is perfect, so a ledge or a
+//! gap that one all but reaches is taken as reached, and the search goes on from there.
 
 use super::{Sitting, Studio, rows};
 use crate::design::levels::denial::Lack;
@@ -7,11 +7,11 @@ use crate::ground::{Parts, Result};
 use crate::play::{Role, Search};
 
 impl Sitting<'_, '_> {
-    /// Reopens an exhausted search with a `lack` on the next such ledge, and says whether there was
-    /// one. The studio's `near` holds those that have been tried.
+    /// Reopens an exhausted search with a `lack` on the next such tile, and says whether there was
+    /// one. The studio's `near` holds those that have been tried or ruled out.
     pub(super) fn try_near_miss(&mut self, lack: Lack, search: &mut Search) -> Result<bool> {
         let (brief, palette) = (self.brief, self.brief.palette);
-        if !brief.searches.is_novel() || !brief.is_side_view() || brief.lenient {
+        if !brief.searches.is_novel() || !brief.is_side_view() {
             return Ok(false);
         }
         let Studio { bench, near, drawn, drawn_len, .. } = &mut self.studio;
@@ -19,21 +19,32 @@ impl Sitting<'_, '_> {
         let rows_tall = (course.start(state).body().height - 1) / brief.info().tile_units + 1;
         let grid = rows(drawn, drawn_len[0])?;
         let role = |x: i32, y: i32| grid.get(x, y).map_or(Some(Role::Solid), |tile| brief.info().role(tile));
-        let is_near_miss = |tile: &usize| {
-            let (x, y) = grid.place(*tile);
-            let is_touched = |dx: i32| grid.index(x + dx, y).is_some_and(|tile| bench.search.reached(tile));
-            grid.tiles()[*tile] == palette.empty
-                && !near.contains(*tile)
-                && match is_touched(0) {
+        let has_floor = |x: i32, y: i32| matches!(role(x, y + 1), Some(Role::Solid | Role::Entity));
+        let is_near_miss = |tile: usize| {
+            let (x, y) = grid.place(tile);
+            let is_touched = |dx: i32, up: i32| grid.index(x + dx, y - up).is_some_and(|tile| bench.search.reached(tile));
+            // In the air it counts only if the whole body was alongside.
+            let is_beside = |dx| (0..if has_floor(x, y) { 1 } else { rows_tall }).all(|up| is_touched(dx, up));
+            grid.tiles()[tile] == palette.empty
+                && match is_touched(0, 0) {
                     // The player may have jumped up through a platform, and not quite onto it.
                     true => role(x, y + 1) == Some(Role::Entity),
-                    false => (is_touched(-1) || is_touched(1)) && matches!(role(x, y + 1), Some(Role::Solid | Role::Entity)),
+                    false => is_beside(-1) || is_beside(1),
                 }
                 && (1..rows_tall).all(|up| role(x, y - up) != Some(Role::Solid))
         };
-        self.budget.charge(brief.tiles() as u64);
+        if near.count() == 0 {
+            // A fall from one nudge earns no other, or the player would drift across any gap.
+            for tile in 0..brief.tiles() {
+                let (x, y) = grid.place(tile);
+                if grid.tiles()[tile] != palette.empty || !(has_floor(x, y) || is_near_miss(tile)) {
+                    near.insert(tile);
+                }
+            }
+        }
+        self.budget.charge(brief.tiles() as u64 / 8);
         let start = grid.tiles().iter().position(|tile| *tile == palette.start);
-        let (Some(ledge), Some(start)) = ((0..brief.tiles()).find(is_near_miss), start) else {
+        let (Some(ledge), Some(start)) = ((0..brief.tiles()).find(|tile| !near.contains(*tile) && is_near_miss(*tile)), start) else {
             return Ok(false);
         };
         near.insert(ledge);

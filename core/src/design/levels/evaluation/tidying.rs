@@ -10,12 +10,17 @@ use crate::play::Status;
 /// How many changes tidying draws, and on how many of them it spends an assay.
 const TIDY_DRAWS: u32 = 120;
 const TIDY_ASSAYS: u32 = 10;
+/// The work that it may spend on assays, for each tile. A larger level has more shapes to try, and
+/// each assay of it is dearer too.
+const TIDY_WORK: u64 = 3000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tidy {
     /// The changes tried so far, and those that were assayed.
     tried: u32,
     assayed: u32,
+    /// What those assays have cost.
+    work: u64,
     looks: f64,
     /// The shapes before this one have yet to be tried for removal.
     unremoved: usize,
@@ -35,6 +40,7 @@ impl Sitting<'_, '_> {
         Tidy {
             tried: 0,
             assayed: 0,
+            work: 0,
             looks,
             unremoved: GenomeMut::of(self.genome).view().shapes().len(),
             unsealed: true,
@@ -55,7 +61,10 @@ impl Sitting<'_, '_> {
                 backup,
                 ..
             } = &mut self.studio;
-            let Some(grade) = assay.run(brief, bench, proof, self.budget) else {
+            let before = self.budget.used();
+            let grade = assay.run(brief, bench, proof, self.budget);
+            tidy.work += self.budget.used() - before;
+            let Some(grade) = grade else {
                 return Ok(false);
             };
             if grade.flaw.is_none() {
@@ -69,7 +78,12 @@ impl Sitting<'_, '_> {
         }
         let Studio { proof, backup, .. } = &mut self.studio;
         proof.set(GenomeMut::of(self.genome).view().proof());
-        if tidy.unremoved == 0 && (tidy.tried >= TIDY_DRAWS || tidy.assayed >= TIDY_ASSAYS) {
+        let allowed = TIDY_WORK * brief.tiles().max(300) as u64;
+        if 2 * tidy.work > allowed {
+            tidy.unremoved = 0;
+        }
+        let is_tired = tidy.tried >= TIDY_DRAWS || tidy.assayed >= TIDY_ASSAYS || tidy.work > allowed;
+        if tidy.unremoved == 0 && is_tired {
             return Ok(true);
         }
         backup.copy_from_slice(self.genome);
