@@ -164,7 +164,7 @@ impl Searches {
             0
         };
         let grain = match (self.kind, care) {
-            (Kind::Novel, Care::Rough) => return self.novel(0, true, reaction, grace),
+            (Kind::Novel, Care::Rough) => return self.novel(0, false, reaction, grace),
             (Kind::Novel, Care::Usual) => return self.novel(1, true, reaction, grace),
             (Kind::Novel, Care::Fine) => return self.novel(2, true, reaction, grace),
             (Kind::Novel, Care::Utmost) => return self.novel(3, true, reaction, grace),

@@ -41,9 +41,9 @@ pub(super) fn demands(
     } else {
         libm::sqrt(brief.tiles() as f64 / 300.0).min(1.5)
     };
-    // A rough search by novelty counts too many actions, so screening aims above what is asked.
+    // A real controller has more shortcuts, which the fine search finds and counts.
     let room = if brief.searches.is_novel() {
-        0.85 * room
+        0.75 * room
     } else {
         room
     };
