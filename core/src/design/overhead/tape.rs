@@ -15,9 +15,10 @@ pub(crate) fn record(tape: &mut Inputs<'_>, hold: Buttons, frames: u32) -> bool 
 }
 
 /// A part of the pack that is being verified. Its parts lie in front of the design, where
-/// otherwise the species' own do.
+/// otherwise the species' own do, behind only the sign that it is being verified.
 pub(crate) fn stored<'a>(design: &Design<'a>, name: &str) -> Option<Part<'a>> {
-    design.layers().next()?.get(name)
+    let signs = usize::from(design.layers().next()?.get("verifying").is_some());
+    design.layers().nth(signs)?.get(name)
 }
 
 /// A place in a recording.
