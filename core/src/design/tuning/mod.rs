@@ -127,6 +127,13 @@ pub trait Tunable: Sync {
         None
     }
 
+    /// The revision in which the words of [`Tunable::present`] last changed, if not today's. The
+    /// texts of a pack from then on must be the same.
+    #[doc(hidden)]
+    fn worded_in(&self) -> Option<u32> {
+        None
+    }
+
     /// What the spread of each control is multiplied by.
     fn boldness(&self, _values: &[f64]) -> f64 {
         1.0
@@ -191,7 +198,7 @@ impl<T: Tunable> Recipe for Tuner<T> {
         let settings = Settings::read(&self.game, setup.context.params)?;
         Ok(audit::plant(
             settings,
-            self.info.about.revision,
+            self.game.worded_in().unwrap_or(self.info.about.revision),
             setup,
             arena,
         ))

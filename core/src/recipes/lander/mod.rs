@@ -109,6 +109,10 @@ impl Tunable for Lander {
         }
     }
 
+    fn worded_in(&self) -> Option<u32> {
+        Some(1)
+    }
+
     fn boldness(&self, values: &[f64]) -> f64 {
         Problem::of(values).sigma / USUAL_SIGMA
     }
