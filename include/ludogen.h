@@ -58,6 +58,8 @@
 #define LUDO_RESUME 1
 
 // An action: check every claim of the pack in `stored`. A false one ends the job with an error.
+// Otherwise its results end with the texts `verified/N/claim`, `about`, `says` and `strength`,
+// which is `proved`, `searched` or `unproved`.
 #define LUDO_VERIFY 2
 
 // A registry's list of recipes.

@@ -900,7 +900,9 @@ typedef struct LudoRecipe {
   const char *help;
   // Examines each new best design, and writes its proof and any other parts of the result.
   // Verifying runs it again on the stored parts, and all that it writes must be stored already.
-  // If it finds its proof by searching, it should replay a stored one instead.
+  // If it finds its proof by searching, it should replay a stored one instead. It then
+  // finds a text `verifying`, and may state its claims as texts named `verified/proved/ID`,
+  // `verified/searched/ID` or `verified/unproved/ID`.
   const struct LudoJudge *check;
   // The ids of its species, from any plugin or built in.
   const char *const *species;
@@ -915,7 +917,8 @@ typedef struct LudoRecipe {
   const struct LudoJudge *judge;
   // The id of the game that plays the result, which every design has as the text `game`; or null.
   const char *game;
-  // Lines of `key=value` that replace the defaults of any parameters, or null.
+  // Lines of `key=value` that replace the defaults of any parameters, or null. Sections
+  // `[stored]` and `[stored PRESET]` may follow, with the defaults that packs are read by.
   const char *defaults;
   // Its own parameters, besides those of evolution and of its species.
   const struct LudoParam *const *params;

@@ -19,6 +19,8 @@ pub const LUDO_MAKE: u32 = 0;
 /// An action: go on from the checkpoint in `stored`.
 pub const LUDO_RESUME: u32 = 1;
 /// An action: check every claim of the pack in `stored`. A false one ends the job with an error.
+/// Otherwise its results end with the texts `verified/N/claim`, `about`, `says` and `strength`,
+/// which is `proved`, `searched` or `unproved`.
 pub const LUDO_VERIFY: u32 = 2;
 
 /// What a job is to do. The job copies what it needs of it.

@@ -42,7 +42,9 @@ pub struct LudoRecipe {
     pub help: *const c_char,
     /// Examines each new best design, and writes its proof and any other parts of the result.
     /// Verifying runs it again on the stored parts, and all that it writes must be stored already.
-    /// If it finds its proof by searching, it should replay a stored one instead.
+    /// If it finds its proof by searching, it should replay a stored one instead. It then
+    /// finds a text `verifying`, and may state its claims as texts named `verified/proved/ID`,
+    /// `verified/searched/ID` or `verified/unproved/ID`.
     pub check: *const LudoJudge,
     /// The ids of its species, from any plugin or built in.
     pub species: *const *const c_char,
@@ -57,7 +59,8 @@ pub struct LudoRecipe {
     pub judge: *const LudoJudge,
     /// The id of the game that plays the result, which every design has as the text `game`; or null.
     pub game: *const c_char,
-    /// Lines of `key=value` that replace the defaults of any parameters, or null.
+    /// Lines of `key=value` that replace the defaults of any parameters, or null. Sections
+    /// `[stored]` and `[stored PRESET]` may follow, with the defaults that packs are read by.
     pub defaults: *const c_char,
     /// Its own parameters, besides those of evolution and of its species.
     pub params: *const *const LudoParam,

@@ -159,8 +159,10 @@ impl Tick<'_, '_, '_> {
 }
 
 /// What the check of a shared recipe adds to its parts when it verifies a pack.
+#[allow(dead_code, reason = "only the genres of the shared recipe use it")]
 pub(crate) struct Claims<'a, 'm>(&'a mut PartsBuf<'m>);
 
+#[allow(dead_code, reason = "only the genres of the shared recipe use it")]
 impl<'a, 'm> Claims<'a, 'm> {
     /// `None` unless a pack is being verified.
     pub fn of(context: &Context<'_>, out: &'a mut PartsBuf<'m>) -> Option<Self> {

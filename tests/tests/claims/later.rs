@@ -176,7 +176,7 @@ fn a_pack_spells_the_defaults_that_have_changed_and_means_the_same_to_every_rele
     claims(&with_defaults("puzzle", &all_changed("puzzle")), &bytes).unwrap();
 }
 
-/// A check of some revision, which gives one of its texts other words.
+/// A check of some revision, which gives one of its texts other words, or leaves out its claims.
 struct Reworded(&'static dyn Judge, u32, &'static str);
 
 impl Judge for Reworded {
@@ -202,6 +202,7 @@ impl Judge for Reworded {
             out.rewind(0);
             for part in Parts::read(&bytes)?.iter() {
                 match part.name == self.2 {
+                    _ if self.2 == "verified/" && part.name.starts_with(self.2) => Ok(()),
                     true => out.text(part.name, "In other words."),
                     false => out.copy(part.name, &part),
                 }?;
@@ -232,6 +233,13 @@ fn a_released_claim_is_still_checked_word_for_word_when_it_has_been_reworded() {
             Code::CheckFailed
         );
     }
+}
+
+#[test]
+fn a_plugin_that_states_no_claims_has_only_its_win_proved() {
+    let silent = rewording("example.dungeon", 1, "verified/");
+    let shown = claims(&silent, &released("packs/dungeon-default.ludo")).unwrap();
+    assert_eq!(shown, ["proved /wins", "searched /check"]);
 }
 
 fn is_unchecked(shown: Result<Vec<String>>) -> bool {

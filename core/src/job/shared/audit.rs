@@ -3,9 +3,10 @@
 use super::exam::Exam;
 use crate::evolve::{Sizes, Slots};
 use crate::fail;
-use crate::ground::{Arena, Part, Parts, PartsBuf, Result};
+use crate::ground::{Arena, Budget, Design, Part, Parts, PartsBuf, Result, Scratch};
 use crate::job::claims::{CLAIM_BYTES, EARLIER, VERIFIED, VERIFYING};
 use crate::job::{Flow, Plant, Progress, Run, Strength, Tick, is_proof, stages};
+use crate::play::{Course, Inputs, Library, Status};
 
 /// The room for what a check adds when it verifies: its claims, and its earlier texts.
 const ADDED_BYTES: usize = 2048;
@@ -83,6 +84,30 @@ fn check_stages(game: &str, written: Parts<'_>, tick: &Tick<'_, '_, '_>) -> Resu
     Ok(())
 }
 
+/// Replays the design's inputs, if it has any and a check's scratch has room to. That of a check
+/// which plays the design has.
+fn wins(
+    stage: Parts<'_>,
+    library: Library<'_>,
+    scratch: &mut Scratch<'_>,
+    budget: &mut Budget,
+) -> Option<bool> {
+    let (design, table) = (Design::from(stage), stage.get("inputs")?);
+    let course = Course::unloaded(library, &design).ok()?;
+    let (game, (width, height)) = (course.game, course.size);
+    let mut arena = Arena::new(scratch.resume(|| ()).1);
+    let level = arena.slice(game.level_words(width, height));
+    let state = arena.slice(game.info().state_words);
+    let mut inputs = Inputs::layout(&mut arena, table.rows().len());
+    if !arena.is_real() || !is_proof(&table, game.info()) {
+        return None;
+    }
+    game.load(&design, level).ok()?;
+    inputs.read(&table, game.info()).ok()?;
+    let ending = Course { level, ..course }.replay(state, inputs.get().iter().copied(), budget);
+    Some(ending.status == Status::Won)
+}
+
 impl Run for Audit<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         let (stored, slot, game) = (
@@ -116,6 +141,15 @@ impl Run for Audit<'_> {
         let claims = written.iter().filter_map(|part| claim_in(&part));
         let is_known = compare(&self.exam, written, tick)?;
         if claims.clone().next().is_none() {
+            if wins(
+                stored,
+                tick.context.library,
+                &mut slot.scratch,
+                &mut tick.crew.budget,
+            ) == Some(true)
+            {
+                tick.claim(&"", "wins", Strength::Proved, "The inputs win.")?;
+            }
             tick.claim_unstated()?;
         } else if !game.is_empty() {
             check_stages(game, written, tick)?;

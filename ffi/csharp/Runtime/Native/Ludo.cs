@@ -226,7 +226,9 @@ namespace Ludogen.Native
         /// <summary>An action: go on from the checkpoint in `stored`.</summary>
         public const uint LUDO_RESUME = 1;
 
-        /// <summary>An action: check every claim of the pack in `stored`. A false one ends the job with an error.</summary>
+        /// <summary>An action: check every claim of the pack in `stored`. A false one ends the job with an error.
+        /// Otherwise its results end with the texts `verified/N/claim`, `about`, `says` and `strength`,
+        /// which is `proved`, `searched` or `unproved`.</summary>
         public const uint LUDO_VERIFY = 2;
 
         /// <summary>A registry's list of recipes.</summary>

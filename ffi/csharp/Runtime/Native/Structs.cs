@@ -1012,7 +1012,9 @@ namespace Ludogen.Native
 
         /// <summary>Examines each new best design, and writes its proof and any other parts of the result.
         /// Verifying runs it again on the stored parts, and all that it writes must be stored already.
-        /// If it finds its proof by searching, it should replay a stored one instead.</summary>
+        /// If it finds its proof by searching, it should replay a stored one instead. It then
+        /// finds a text `verifying`, and may state its claims as texts named `verified/proved/ID`,
+        /// `verified/searched/ID` or `verified/unproved/ID`.</summary>
         public LudoJudge* check;
 
         /// <summary>The ids of its species, from any plugin or built in.</summary>
@@ -1034,7 +1036,8 @@ namespace Ludogen.Native
         /// <summary>The id of the game that plays the result, which every design has as the text `game`; or null.</summary>
         public byte* game;
 
-        /// <summary>Lines of `key=value` that replace the defaults of any parameters, or null.</summary>
+        /// <summary>Lines of `key=value` that replace the defaults of any parameters, or null. Sections
+        /// `[stored]` and `[stored PRESET]` may follow, with the defaults that packs are read by.</summary>
         public byte* defaults;
 
         /// <summary>Its own parameters, besides those of evolution and of its species.</summary>
