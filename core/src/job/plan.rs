@@ -219,10 +219,13 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
         };
         let about = self.recipe.info().about;
         name(about);
-        name(About {
-            revision: self.params.first_revision(),
-            ..about
-        });
+        // The shared recipe replaces an earlier revision's design, where others add to its results.
+        if self.recipe.shared().is_none() {
+            name(About {
+                revision: self.params.first_revision(),
+                ..about
+            });
+        }
         self.species
             .iter()
             .for_each(|species| name(species.about()));

@@ -266,7 +266,7 @@ fn every_edit_of_every_recipes_pack_fails() {
 #[test]
 fn every_edit_of_a_released_pack_fails() {
     let names = "arcade dream lander maze metroidvania mine puzzle solve packs/mine-given \
-                 packs/puzzle-paper";
+                 packs/puzzle-paper packs/puzzle-kept";
     assert_every_edit_fails(
         names
             .split(' ')

@@ -30,6 +30,12 @@ fn each_released_pack_has_the_strengths_that_its_checks_give() {
     }
 }
 
+#[test]
+fn a_released_paper_pack_with_capped_actions_verifies() {
+    let shown = claims(&REGISTRY, include_bytes!("../../packs/paper-mined.ludo")).unwrap();
+    assert_eq!(shown.last().unwrap(), "unproved levels/1/needs");
+}
+
 /// So firmware can verify in the block that it made the pack in.
 #[test]
 fn verifying_a_small_pack_needs_no_more_memory_than_making_it() {

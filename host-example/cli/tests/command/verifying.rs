@@ -81,7 +81,7 @@ fn a_false_claim_or_a_missing_level_fails_with_no_claim_listed() {
         ("false-proved", "level 1: its `proved`"),
         ("one-of-three", "ask for 3 levels, but it holds 1"),
     ] {
-        let desk = desk_with(&format!("forged/{name}.ludo"));
+        let desk = desk_with(&format!("packs/{name}.ludo"));
         assert_eq!(desk.run("verify a.ludo").ends(1, &[cause]).out, "");
         let document = desk.run("verify a.ludo --json").ends(1, &[cause]).json();
         assert_eq!(
