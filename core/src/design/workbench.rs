@@ -152,6 +152,11 @@ impl<'m> Workbench<'m> {
         game.load(design, self.level)
     }
 
+    /// Gives the loaded level a weaker or stronger hero: see [`Game::set_strength`].
+    pub fn set_strength(&mut self, game: &dyn Game, strength: f64) {
+        game.set_strength(self.level, strength);
+    }
+
     /// Loads a level that we made up, and says whether the game would have it.
     pub fn offer(
         &mut self,

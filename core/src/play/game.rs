@@ -174,7 +174,7 @@ pub trait Game: Searchable + Sync {
     fn load(&self, design: &Design<'_>, level: &mut [u64]) -> Result<()>;
 
     /// Gives a loaded level a hero who runs, jumps and dashes `strength` times as far as the game's
-    /// own. `strength` is 1, or as far from 1 as [`Game::margin`].
+    /// own. `strength` is 1, or no further from 1 than [`Game::margin`].
     #[doc(hidden)]
     fn set_strength(&self, _level: &mut [u64], _strength: f64) {}
 

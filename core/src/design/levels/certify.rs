@@ -1,6 +1,7 @@
 //! The check that every level passes before it is delivered, and again when a pack is verified.
 
 use super::denial::Denial;
+use super::margin::MarginCheck;
 use super::naive::NaivePlayers;
 use super::trap_check::TrapCheck;
 use super::{Brief, Checked, Flaw, TrapFinding};
@@ -30,6 +31,7 @@ pub(crate) struct Certify {
     polish: Polish,
     naive: NaivePlayers,
     denial: Denial,
+    margin: MarginCheck,
     search: Search,
     trap_check: Option<TrapCheck>,
 }
@@ -69,6 +71,7 @@ impl Certify {
             polish: Polish::measure(),
             naive: NaivePlayers::default(),
             denial: Denial::new(brief, Care::Utmost, &mut search),
+            margin: MarginCheck::new(brief),
             search,
             trap_check: TrapCheck::new(brief),
         }))
@@ -102,6 +105,9 @@ impl Certify {
             Ok(fineness) => fineness,
             Err(flaw) => return Some(Err(flaw)),
         };
+        if let Err(flaw) = self.margin.run(brief, &mut self.search, bench, budget)? {
+            return Some(Err(flaw));
+        }
         let traps = match &mut self.trap_check {
             Some(check) => Some(check.run(brief, bench, budget)?),
             None => None,

@@ -42,6 +42,8 @@ flaws! {
     Idles: "its shortest solution hops along flat ground or wanders", "raise `attempts`",
     Trap: "it has a trap", "set `traps=allow`, or keep fewer tiles",
     Unreviewed: "it has yet to be searched finely", "raise `max_work`",
+    Marginal: "a hero weaker by `margin` cannot win it, or a stronger one can without what it must need",
+        "lower `margin`",
 }
 
 /// Something that passed a check, or why it did not.

@@ -12,6 +12,7 @@ mod evaluation;
 mod flaw;
 mod genome;
 mod looks;
+mod margin;
 mod naive;
 mod paper;
 mod pickups;

@@ -75,10 +75,11 @@ impl Level<'_> {
             && state.hero.vy >= 0
             && let Some(mut frame) = self.frame(&mut state.hero, &state.settings)
         {
-            let feet = frame.hero.y;
+            let (feet, was_grounded) = (frame.hero.y, frame.hero.ground != 0);
             frame.descend(reach, frame.hero.climbing != 0);
             if frame.hero.ground == 0 {
                 frame.hero.y = feet;
+                frame.hero.coyote |= self.rules.coyote as u8 * u8::from(was_grounded);
             }
         }
     }

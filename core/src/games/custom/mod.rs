@@ -111,7 +111,7 @@ impl Game for Custom<'_> {
     }
 
     fn set_strength(&self, level: &mut [u64], strength: f64) {
-        // Building the game has shown that its numbers hold at both ends of its margin.
+        // Building the game has shown that its numbers hold across its margin.
         if let Some(Ok(rules)) = self
             .described
             .map(|(game, _)| Rules::of(&game.with_strength(strength)))

@@ -1,6 +1,7 @@
 //! The numbers that a fit turns, as coordinates of a search.
 
 use super::hitbox::Hitbox;
+use super::trials::Evidence;
 use crate::evolve::cmaes::Dimension;
 use crate::games::custom::{Description, Key, TILE};
 use crate::ground::ParamKind;
@@ -41,6 +42,7 @@ fn scale(key: Key) -> (Scale, f64) {
 pub(super) struct Knobs<'a> {
     pub keys: &'a [Key],
     pub hitbox: &'a Hitbox,
+    pub evidence: Evidence,
 }
 
 impl Knobs<'_> {
@@ -48,6 +50,9 @@ impl Knobs<'_> {
         let pixels = |units: i32| f64::from(units) * self.hitbox.tile_px / f64::from(TILE);
         match key.param().kind {
             _ if key == Key::WallJumpReach => (0.0, pixels(TILE / 2)),
+            ParamKind::Real(low, high) if key == Key::JumpFallSpeed => {
+                (low, high.min(self.evidence.fastest_fall * 1.02))
+            }
             ParamKind::Real(low, high) => (low, high.min(scale(key).1)),
             _ => (pixels(TILE / 8), pixels(self.hitbox.tallest)),
         }

@@ -93,6 +93,7 @@ impl<'m> Fitting<'m> {
             Knobs {
                 keys: &underway.keys,
                 hitbox,
+                evidence: self.bench.evidence,
             },
             underway.keys.len(),
         );

@@ -149,8 +149,7 @@ const fn refine(groups: &'static [&'static [Key]], measure: Measure, spread: f64
 
 /// One that takes a move away, and looks for what it may have stood in for.
 const fn without(sets: &'static [(Key, f64)]) -> Trial {
-    const STAND_INS: &[Key] = &[JumpCoyoteTime, JumpBufferTime, JumpFallSpeed];
-    trial(sets, &[STAND_INS], Led, (0.5, 50), Bar::Refutation)
+    trial(sets, &[ARC, GRACE], Led, (0.3, 70), Bar::Refutation)
 }
 
 /// Starts running afresh, with this delay and either a constant acceleration or a drag.
@@ -220,6 +219,7 @@ pub(super) const TRIALS: &[Trial] = with_questions!(
     [
         refine(&[SPEEDS, STEADY, DRAGGED], Led, 0.3),
         refine(JUMPING, Led, 0.3),
+        trial(&[(JumpFallDrag, DEFAULT), (JumpApexGravity, DEFAULT), (JumpRunBonus, DEFAULT)], &[ARC], Led, (0.3, 100), Bar::Anything),
         ask(&[(JumpCut, 1.0), (JumpCutSpeed, 6.0)], &[ARC, &[JumpCutSpeed]]),
         trial(&[], &[ARC, FINER_ARC], Led, (0.5, 200), Bar::Evidence),
         trial(&[(JumpApexHeld, 1.0)], &[ARC, FINER_ARC], Led, (0.4, 120), Bar::Evidence),
@@ -248,7 +248,7 @@ pub(super) struct Evidence {
     pub buttons: u8,
     /// A bit for each [`Kind`] of tile.
     pub kinds: u64,
-    /// In tiles a second.
+    /// In tiles a second. Above it, a search for the top falling speed would have no slope to follow.
     pub fastest_fall: f64,
 }
 
@@ -325,13 +325,6 @@ impl Trial {
             if is_in_use && evidence.bears_on(key, &start) && !keys.contains(&key) {
                 keys.push(key).ok()?;
             }
-        }
-        // Above any fall that was recorded, a search would find no slope to follow.
-        if keys.contains(&JumpFallSpeed) && self.bar == Bar::Anything {
-            start.set(
-                JumpFallSpeed,
-                start.get(JumpFallSpeed).min(evidence.fastest_fall),
-            );
         }
         let keeps = |key: &Key| start.get(*key).to_bits() == game.get(*key).to_bits();
         if self.sets.first().is_some_and(|set| set.0 == InputDelay) && keeps(&InputDelay) {

@@ -12,6 +12,7 @@ use super::assay::{Assay, Grade};
 use super::denial::Lack;
 use super::genome::{self, GenomeMut, ROUTE_SAMPLES};
 use super::looks::looks;
+use super::margin::MarginCheck;
 use super::paper::PaperFitness;
 use super::trap_check::TrapCheck;
 use super::{Brief, Flaw, LevelSpecies, drawing};
@@ -118,6 +119,8 @@ enum Stage {
     Exits(Exits),
     Assay(Assay),
     Tidy(Tidy),
+    /// With the level's appeal.
+    Margin(MarginCheck, Search, f64),
     /// With the level's appeal, and whether it has yet to be given its exit.
     Traps(TrapCheck, f64, bool),
     Paper(PaperFitness),
@@ -156,7 +159,9 @@ impl Sitting<'_, '_> {
                     Some(_) if search.is_full() && care != Care::Fine => {
                         return Ok(Outcome::Invalid(Flaw::TooManyStates as u8));
                     }
-                    Some(Verdict::NotFound) if lack.map_or(Ok(false), |lack| self.try_near_miss(lack, search))? => {
+                    Some(Verdict::NotFound)
+                        if lack.map_or(Ok(false), |lack| self.try_near_miss(lack, search))? =>
+                    {
                         return Ok(Outcome::Pending);
                     }
                     Some(_) if lack.is_some() => match self.note_free_ground(*lack)? {
@@ -187,6 +192,10 @@ impl Sitting<'_, '_> {
                 false => return Ok(Outcome::Pending),
                 true => return self.search_finely(evaluation),
             },
+            Stage::Margin(check, search, appeal) => {
+                let (outcome, appeal) = (self.check_margin(check, search), *appeal);
+                return outcome.map_or_else(|| self.begin_traps(appeal, evaluation), Ok);
+            }
             Stage::Traps(check, appeal, lacks_exit) => {
                 return self.look_for_traps(check, *appeal, lacks_exit);
             }

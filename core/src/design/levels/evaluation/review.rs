@@ -3,12 +3,14 @@
 use super::{Evaluation, Phase, Sitting, Stage, passed, screened};
 use crate::design::levels::assay::Assay;
 use crate::design::levels::genome::GenomeMut;
+use crate::design::levels::margin::{MarginCheck, proof_carries_over};
 use crate::design::levels::trap_check::TrapCheck;
 use crate::design::levels::{Flaw, TrapFinding};
 use crate::evolve::{Outcome, Score};
 use crate::ground::Result;
+use crate::play::Search;
 
-/// A level with a trap is as fit as one that is some way from its targets.
+/// A level with a trap, or with no margin, is as fit as one that is some way from its targets.
 const TRAPPED: f64 = 0.6;
 
 impl Sitting<'_, '_> {
@@ -43,7 +45,18 @@ impl Sitting<'_, '_> {
                 evaluation.stage = Stage::Tidy(self.begin_tidying(appeal));
                 Ok(Outcome::Pending)
             }
-            Phase::Shortening | Phase::Refining => self.begin_traps(appeal, evaluation),
+            Phase::Shortening | Phase::Refining => {
+                let (proof, bench) = (self.studio.proof.get(), &mut self.studio.bench);
+                if !proof_carries_over(self.brief, proof, bench, self.budget) {
+                    return Ok(Outcome::Scored(Score::flawed(
+                        TRAPPED,
+                        Flaw::Marginal as u8,
+                    )));
+                }
+                let search = Search::new(self.brief.coarse);
+                evaluation.stage = Stage::Margin(MarginCheck::new(self.brief), search, appeal);
+                Ok(Outcome::Pending)
+            }
         }
     }
 
@@ -77,7 +90,24 @@ impl Sitting<'_, '_> {
         Ok(Outcome::Pending)
     }
 
-    fn begin_traps(&mut self, appeal: f64, evaluation: &mut Evaluation) -> Result<Outcome> {
+    /// Gives nothing once the level has passed.
+    pub(super) fn check_margin(
+        &mut self,
+        check: &mut MarginCheck,
+        search: &mut Search,
+    ) -> Option<Outcome> {
+        match check.run(self.brief, search, &mut self.studio.bench, self.budget) {
+            None => Some(Outcome::Pending),
+            Some(Err(flaw)) => Some(Outcome::Scored(Score::flawed(TRAPPED, flaw as u8))),
+            Some(Ok(())) => None,
+        }
+    }
+
+    pub(super) fn begin_traps(
+        &mut self,
+        appeal: f64,
+        evaluation: &mut Evaluation,
+    ) -> Result<Outcome> {
         let Some(check) = TrapCheck::new(self.brief) else {
             return Ok(Outcome::Scored(passed(appeal)));
         };
