@@ -12,4 +12,5 @@ pub mod plain;
 pub mod promises;
 pub mod recordings;
 pub mod samples;
+pub mod studio;
 pub mod zelda;

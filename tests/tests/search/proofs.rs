@@ -44,7 +44,8 @@ fn solve_walks_where_holding_jump_would_be_an_action_fewer() {
     let rows = "########################\n#......................#\n#......................#\n#.....................X#\n#S..................####\n########################\n";
     let hops = |settings| {
         let pack = run(&catalog::registry(), ("solve", 0), settings, Some(("rows", rows))).pack.unwrap();
-        let inputs = inputs_of(results(&pack).within("without"));
+        let table = results(&pack).get("without/inputs").unwrap().rows().map(Vec::from_iter);
+        let inputs: Vec<Input> = table.map(|row| (row[0] as u16, false, row[2] as u32)).collect();
         assert!(Plain::new(rows, None).replay(&inputs).1);
         flat_hops(rows, None, &inputs)
     };
