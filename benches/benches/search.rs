@@ -24,7 +24,9 @@ fn level(pack: &[u8]) -> Parts<'_> {
 
 /// Both searches on the same questions.
 fn map(summit: &Registry<'_>) {
-    println!("Summit, by the search by novelty and by release 0.1's: verdicts, millions of steps, s");
+    println!(
+        "Summit, by the search by novelty and by release 0.1's: verdicts, millions of steps, s"
+    );
     let questions = [
         ("solve", "summit-drawn", ""),
         ("solve", "summit-no-dash-needed", "requires=dash"),
@@ -36,11 +38,18 @@ fn map(summit: &Registry<'_>) {
         let rows = (!room.is_empty()).then(|| studio_room(room));
         print!("  {recipe} {room} {settings}\n   ");
         for revision in [2, 1] {
-            let settings = format!("game=studio.summit {settings} solver_revision={revision} max_work={PATIENCE}");
+            let settings = format!(
+                "game=studio.summit {settings} solver_revision={revision} max_work={PATIENCE}"
+            );
             let level = rows.as_deref().map(|rows| ("rows", rows));
             let (done, seconds) = timed(|| run(summit, (recipe, 1), &settings, level));
-            let verdict = (done.pack.as_deref()).map_or("gave up", |pack| parts(pack).text("without/verdict").unwrap_or("a level"));
-            print!(" {verdict:>10} {:6.1} {seconds:6.2} |", done.work as f64 / 1e6);
+            let verdict = (done.pack.as_deref()).map_or("gave up", |pack| {
+                parts(pack).text("without/verdict").unwrap_or("a level")
+            });
+            print!(
+                " {verdict:>10} {:6.1} {seconds:6.2} |",
+                done.work as f64 / 1e6
+            );
         }
         println!();
     }
@@ -79,8 +88,15 @@ fn sound(summit: &Registry<'_>) {
 fn traps() {
     println!("Levels in which the plain solver, visiting every state, finds a trap");
     let registry = catalog::registry();
-    for (mechanic, traps, seeds) in [(None, "none", 200), (None, "allow", 200), (Some(Mechanic::HighJump), "none", 200)] {
-        let settings = format!("levels=1 mechanic={} traps={traps}", mechanic.map_or("none", Mechanic::text));
+    for (mechanic, traps, seeds) in [
+        (None, "none", 200),
+        (None, "allow", 200),
+        (Some(Mechanic::HighJump), "none", 200),
+    ] {
+        let settings = format!(
+            "levels=1 mechanic={} traps={traps}",
+            mechanic.map_or("none", Mechanic::text)
+        );
         let (packs, ..) = sweep(&registry, &settings, seeds);
         let has_trap = |pack: &&Vec<u8>| {
             let traps = Plain::new(&rows_of(level(pack)), mechanic).traps(usize::MAX);
@@ -94,12 +110,21 @@ fn scale(summit: &Registry<'_>) {
     println!("Ten times the area, and 100 x 100");
     let gravity = "levels=1 mechanic=gravity_y:negate";
     let dash = "game=studio.summit levels=1 requires=dash";
-    let sizes = ["width=200", "width=63 height=48", "height=150", "width=100 height=100"];
+    let sizes = [
+        "width=200",
+        "width=63 height=48",
+        "height=150",
+        "width=100 height=100",
+    ];
     for (settings, sizes, seeds) in [(gravity, &sizes[..], 9), (dash, &sizes[..2], 3)] {
         let (_, time, block) = sweep(summit, settings, 3 * seeds);
         for size in sizes {
             let (_, longer, larger) = sweep(summit, &format!("{settings} {size}"), seeds);
-            println!("    {:.1} times the time, {:.1} times the memory", longer / time, larger / block);
+            println!(
+                "    {:.1} times the time, {:.1} times the memory",
+                longer / time,
+                larger / block
+            );
         }
     }
 }

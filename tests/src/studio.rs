@@ -60,7 +60,9 @@ pub fn is_won_without_dash(rows: &str) -> Option<bool> {
     let build = || native::program("no_dash", &["-O2", "tests/games/no_dash.c"]);
     let program = PROGRAM.get_or_init(|| build().get_program().into());
     let mut room: File = tempfile::tempfile().expect("there is a folder for drafts");
-    write!(room, "{rows}").and(room.rewind()).expect("it can be written");
+    write!(room, "{rows}")
+        .and(room.rewind())
+        .expect("it can be written");
     let done = Command::new(program).stdin(room).output();
     match done.expect("it starts").status.code() {
         Some(0) => Some(true),

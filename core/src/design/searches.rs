@@ -216,14 +216,17 @@ impl Searches {
             (Kind::Discrete, Care::Utmost) => &[exact(most), usual, finer],
             (Kind::Discrete, Care::Fine) => &[finer],
             (Kind::Discrete, _) => &[self.fewest(care)],
-            (Kind::Novel, Care::Rough) => &[Query { method: Method::BestFirst, ..self.novel(1, false, self.asked.reaction_frames.max(USUAL_FRAMES), 0) }],
+            (Kind::Novel, Care::Rough) => &[Query {
+                method: Method::BestFirst,
+                ..self.novel(1, false, self.asked.reaction_frames.max(USUAL_FRAMES), 0)
+            }],
             (Kind::Novel, Care::Usual) => &[usual],
             (Kind::Novel, Care::Fine) => &[quick],
             (Kind::Novel, Care::Utmost) => &[
                 usual,
                 exact(most.min(HOPEFUL_STATES)),
                 quickest,
-                self.any(Care::Utmost),
+                self.fewest(Care::Utmost),
             ],
         };
         let without = |query: &Query| Query { banned, ..*query };
@@ -239,9 +242,9 @@ impl Searches {
                 match has_mechanic {
                     false => exact,
                     true => Query {
-                        reaction_frames: reaction.div_ceil(2),
+                        reaction_frames: reaction.div_ceil(3),
                         creeps: true,
-                        ..self.fewest(Care::Rough)
+                        ..self.fewest(Care::Usual)
                     },
                 },
                 self.fewest(Care::Rough),

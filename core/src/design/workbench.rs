@@ -7,7 +7,7 @@ use crate::ground::{
 };
 use crate::play::{
     Button, Buttons, Course, Game, GameInfo, Input, Inputs, Measures, Mechanic, Query, Route,
-    Search, SearchMemory, Smoothing, Verdict, idling, measure,
+    Search, SearchMemory, Smoothing, TrapSearches, Traps, Verdict, idling, measure,
 };
 
 #[rustfmt::skip]
@@ -179,6 +179,25 @@ impl<'m> Workbench<'m> {
             rules.on(self.level, self.size),
             (&mut self.search, self.state),
         )
+    }
+
+    /// Whether each tile of `visited` has a resting place on it or beside it. It
+    /// takes those tiles out.
+    pub fn has_rest_by_each_visited(
+        &mut self,
+        rules: Ruleset<'_>,
+        traps: &Traps,
+        searches: &TrapSearches,
+    ) -> bool {
+        let course = rules.on(self.level, self.size);
+        for rest in traps.rests(searches, &course, &mut self.search) {
+            for tile in rest.tile.saturating_sub(1)
+                ..self.size.iter().product::<u32>().min(rest.tile as u32 + 2) as usize
+            {
+                self.visited.remove(tile);
+            }
+        }
+        self.visited.count() == 0
     }
 
     /// The wall that keeps a grid's start from its exit, if any does. It spoils the last search.

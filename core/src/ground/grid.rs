@@ -95,6 +95,12 @@ impl<'a> TileSet<'a> {
         new
     }
 
+    /// Takes a tile out.
+    #[cfg(feature = "puzzle")]
+    pub fn remove(&mut self, index: usize) {
+        self.0[index / 64] &= !(1 << (index % 64));
+    }
+
     /// Whether a tile is in the set.
     #[inline]
     pub fn contains(&self, index: usize) -> bool {

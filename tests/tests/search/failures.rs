@@ -10,14 +10,21 @@ const GRAVITY: &str = "mechanic=gravity_y:negate";
 
 fn attempt(seed: u64, settings: &str, keep: Option<&str>) -> Done {
     let settings = format!("levels=1 {settings}");
-    run(&catalog::registry(), ("puzzle", seed), &settings, keep.map(|rows| ("keep", rows)))
+    run(
+        &catalog::registry(),
+        ("puzzle", seed),
+        &settings,
+        keep.map(|rows| ("keep", rows)),
+    )
 }
 
 #[test]
 fn a_quicker_player_finds_no_less() {
     let mined = |frames: u32| {
         let settings = format!("fields=gravity_y,jump_speed,x reaction_frames={frames}");
-        let pack = run(&catalog::registry(), ("mine", 1), &settings, None).pack.unwrap();
+        let pack = run(&catalog::registry(), ("mine", 1), &settings, None)
+            .pack
+            .unwrap();
         results(&pack).groups("mechanics").count()
     };
     assert!(mined(6) >= 3);
@@ -36,23 +43,41 @@ fn a_kept_wall_round_the_exit_or_the_start_is_refused_at_once_by_place() {
         let done = attempt(1, "mechanic=none", Some(rows));
         let error = done.pack.unwrap_err();
         assert_eq!((error.code(), done.work), (Code::NothingFound, 0));
-        assert!(error.message().contains(&format!("{what} at column 8, row 2 is walled in")), "{error}");
+        assert!(
+            error
+                .message()
+                .contains(&format!("{what} at column 8, row 2 is walled in")),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn a_kept_exit_out_of_reach_is_reported_with_how_near_the_player_gets() {
     let rows = "########\n#.....X#\n#.....##\n#.....##\n#.....##\n#.....##\n#S?...##\n########\n";
-    let error = attempt(1, "mechanic=none attempts=2", Some(rows)).pack.unwrap_err();
-    for words in ["no way to win", "as far as column 5, row", "keep fewer tiles"] {
+    let error = attempt(1, "mechanic=none attempts=2", Some(rows))
+        .pack
+        .unwrap_err();
+    for words in [
+        "no way to win",
+        "as far as column 5, row",
+        "keep fewer tiles",
+    ] {
         assert!(error.message().contains(words), "{error}");
     }
 }
 
 #[test]
 fn a_button_that_the_mechanic_makes_needless_is_given_as_the_reason() {
-    let error = attempt(1, &format!("{GRAVITY} requires=jump attempts=2"), None).pack.unwrap_err();
-    assert!(error.message().contains("the mechanic alone gets everywhere"), "{error}");
+    let error = attempt(1, &format!("{GRAVITY} requires=jump attempts=2"), None)
+        .pack
+        .unwrap_err();
+    assert!(
+        error
+            .message()
+            .contains("the mechanic alone gets everywhere"),
+        "{error}"
+    );
     assert!(!error.message().contains("max_states"), "{error}");
 }
 

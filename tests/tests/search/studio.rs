@@ -13,7 +13,10 @@ const DASH: u16 = 32;
 
 /// A verified pack of `solve`, and its work.
 fn solve(game: &str, rows: &str, settings: &str) -> (Vec<u8>, u64) {
-    let (registry, settings) = (with_studio_game(game, &[]), format!("game=studio.{game} {settings}"));
+    let (registry, settings) = (
+        with_studio_game(game, &[]),
+        format!("game=studio.{game} {settings}"),
+    );
     let done = run(&registry, ("solve", 0), &settings, Some(("rows", rows)));
     let pack = done.pack.unwrap();
     verify(&registry, &pack).unwrap();
@@ -26,7 +29,10 @@ fn the_win_without_the_dash_is_found() {
     assert_eq!(is_won_without_dash(&rows), Some(true));
     let (pack, _) = solve("summit", &rows, "requires=dash");
     for side in ["without", "with"] {
-        assert_eq!(results(&pack).text(&format!("{side}/verdict")), Some("solvable"));
+        assert_eq!(
+            results(&pack).text(&format!("{side}/verdict")),
+            Some("solvable")
+        );
     }
     let mut inputs = results(&pack).get("without/inputs").unwrap().rows();
     assert!(inputs.all(|mut input| input.next().unwrap() as u16 & DASH == 0));
@@ -38,9 +44,17 @@ fn a_walled_in_exit_is_named_and_is_unsolvable_only_if_walls_hold() {
         let (pack, work) = solve("summit", &studio_room("summit-sealed"), settings);
         let parts = results(&pack);
         assert_eq!(parts.text("without/verdict"), Some(verdict));
-        assert!(parts.text("without/note").unwrap().contains("exit at column 36, row 4 is walled in"));
+        assert!(
+            parts
+                .text("without/note")
+                .unwrap()
+                .contains("exit at column 36, row 4 is walled in")
+        );
         assert_eq!(parts.get("without/wall").unwrap().cell(0, "x"), Some(33.0));
-        assert_eq!(parts.get("without/searched").is_some(), verdict == "not_found");
+        assert_eq!(
+            parts.get("without/searched").is_some(),
+            verdict == "not_found"
+        );
         assert!(work < 3_000_000, "{work}");
     }
 }
@@ -61,12 +75,17 @@ fn a_room_that_requires_the_dash_is_not_won_without_it_by_a_plain_search() {
     let registry = with_studio_game("summit", &[]);
     let settings = "game=studio.summit levels=1 requires=dash width=24 height=18";
     for seed in 1..=2 {
-        let pack = run(&registry, ("puzzle", seed), settings, None).pack.unwrap();
+        let pack = run(&registry, ("puzzle", seed), settings, None)
+            .pack
+            .unwrap();
         verify(&registry, &pack).unwrap();
         assert_eq!(is_won_without_dash(&rows_of(level(&pack))), Some(false));
         assert_eq!(level(&pack).text("without"), Some("not_found"));
         assert_eq!(level(&pack).text("trap_search"), Some("not_found"));
-        assert_eq!(level(&pack).get("searched").unwrap().cell(0, "cell_px"), Some(2.0));
+        assert_eq!(
+            level(&pack).get("searched").unwrap().cell(0, "cell_px"),
+            Some(2.0)
+        );
     }
 }
 
@@ -80,7 +99,11 @@ fn a_full_sized_room_fits_a_block_of_32_mib() {
 #[test]
 fn the_search_by_novelty_keeps_the_promises() {
     let settings = "game=studio.summit\nlevels=1\nrequires=dash\nwidth=12\nheight=12\naction_scale=60\ncounts=walker:0";
-    assert_kept(&with_studio_game("summit", &[]), Request::new("puzzle", 3, settings), 6500);
+    assert_kept(
+        &with_studio_game("summit", &[]),
+        Request::new("puzzle", 3, settings),
+        6500,
+    );
 }
 
 #[test]
@@ -95,7 +118,12 @@ fn a_candidate_that_the_game_refuses_is_dropped() {
 #[test]
 fn a_game_that_refuses_every_candidate_is_quoted() {
     let settings = "game=studio.sokoban levels=1 mechanic=none counts=box:9,goal:9 attempts=1";
-    let done = run(&with_studio_game("sokoban", &[]), ("puzzle", 1), settings, None);
+    let done = run(
+        &with_studio_game("sokoban", &[]),
+        ("puzzle", 1),
+        settings,
+        None,
+    );
     let error = done.pack.unwrap_err();
     assert!(error.message().contains("too many boxes"), "{error}");
 }

@@ -54,7 +54,12 @@ fn a_trap_that_the_user_drew_gets_a_note() {
     assert!(has_trap(&pack, None));
     assert_eq!(level(&pack).text("trap_search"), Some("found"));
     let note = level(&pack).text("note").unwrap();
-    assert!(["column 5, row 7", "column 6, row 7"].iter().any(|at| note.contains(at)), "{note}");
+    assert!(
+        ["column 5, row 7", "column 6, row 7"]
+            .iter()
+            .any(|at| note.contains(at)),
+        "{note}"
+    );
 }
 
 #[test]

@@ -101,7 +101,7 @@ impl Assay {
     /// For a level that has passed, after a small change that `proof` survives. Where searches are
     /// dear, the fine ones that follow have to do for all but a change that `opens` the level.
     pub(super) fn after_tidying(brief: &Brief<'_>, opens: bool) -> Self {
-        let is_brief = brief.searches.is_novel() && (!brief.lenient || brief.section.of > 1);
+        let is_brief = brief.spares_room();
         let tests: &[Test] = match is_brief {
             false => &[Test::Forgiving, Test::Needs, Test::Shortest],
             true if opens => &[Test::Forgiving, Test::Needs],

@@ -221,7 +221,10 @@ impl Assembly {
             .stitch(whole, pieces.draft, pieces.piece.grid("rows")?, desk.tiles);
         desk.compose(pieces, budget, |_, _| {})?;
         desk.prefix.clear();
-        let own = pieces.piece.get("inputs").filter(|_| pieces.section.index == 0);
+        let own = pieces
+            .piece
+            .get("inputs")
+            .filter(|_| pieces.section.index == 0);
         match pieces.draft.get("inputs").or(own) {
             Some(table) if pieces.section.of == 1 => {
                 desk.proof.read(&table, whole.info())?;

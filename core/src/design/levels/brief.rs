@@ -147,6 +147,11 @@ impl<'a> Brief<'a> {
         self
     }
 
+    /// Whether a gate is to be built with room to spare, because the search may miss a way round it.
+    pub(super) fn spares_room(&self) -> bool {
+        self.searches.is_novel() && (!self.lenient || self.section.of > 1)
+    }
+
     pub fn forbids_traps(&self) -> bool {
         let is_asked = self.params.ours("traps") != "allow" && !self.searches.is_plain();
         is_asked && self.rules.game.minds_traps()
@@ -340,6 +345,22 @@ impl<'a> Brief<'a> {
         };
         if self.keep.is_some_and(changes) {
             return Some(Flaw::Unkept);
+        }
+        // Tidying may fill the exit's tile and so move it, but a section's has to stay by its doorway.
+        let leads_on = |(x, y): (i32, i32)| {
+            let column = [grid.get(x, y - 1), grid.get(x, y + 1)];
+            x + 2 == grid.width() as i32
+                && column[0] == Some(self.palette.empty)
+                && (column[1] == Some(self.palette.solid) || !self.is_side_view())
+        };
+        if !self.section.is_last()
+            && !self
+                .palette
+                .exit
+                .and_then(|exit| grid.find(exit))
+                .is_some_and(leads_on)
+        {
+            return Some(Flaw::NoRoom);
         }
         (self.novelty(grid) < 1.0).then_some(Flaw::Alike)
     }

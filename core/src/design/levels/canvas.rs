@@ -167,7 +167,11 @@ impl<'a> Canvas<'a> {
                 *tile
             };
             for step in 0..rows {
-                let row = if sweeps % 2 == 0 { step } else { rows - 1 - step };
+                let row = if sweeps % 2 == 0 {
+                    step
+                } else {
+                    rows - 1 - step
+                };
                 let (above, rest) = self.tiles.split_at_mut(row * width);
                 let (tiles, below) = rest.split_at_mut(width);
                 let last = match sweeps % 2 {

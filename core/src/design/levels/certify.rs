@@ -73,7 +73,7 @@ impl Certify {
             denial: Denial::new(brief, Care::Utmost, &mut search),
             margin: MarginCheck::new(brief),
             search,
-            trap_check: TrapCheck::new(brief),
+            trap_check: TrapCheck::new(brief, grid, bench),
         }))
     }
 

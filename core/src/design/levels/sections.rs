@@ -113,7 +113,8 @@ impl Section {
             && left + (x as usize) + 1 < width
         {
             let at = y as usize * width + left + x as usize;
-            (tiles[at], tiles[at + 1], tiles[at + 1 - width]) = (palette.empty, exit, palette.empty);
+            (tiles[at], tiles[at + 1], tiles[at + 1 - width]) =
+                (palette.empty, exit, palette.empty);
         }
     }
 }

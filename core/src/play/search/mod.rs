@@ -188,7 +188,9 @@ impl Search {
         memory.keys.fill(0);
         game.pack(state, &mut memory.keys[..game.info().key_words]);
         (memory.store).write(self.fill.nodes, root, 0, &memory.keys[..self.key_words]);
-        memory.frontier.push(&mut self.waiting, self.fill.nodes.into());
+        memory
+            .frontier
+            .push(&mut self.waiting, self.fill.nodes.into());
         (self.fill.nodes, self.verdict) = (self.fill.nodes + 1, None);
     }
 

@@ -33,17 +33,23 @@ struct Place {
 
 impl Sitting<'_, '_> {
     /// The next search of the terrain. The last is a survey, which is deepened an action at a time.
-    pub(super) fn survey_after(&mut self, done: Option<Lack>, care: Care) -> Stage {
+    pub(super) fn survey_after(&mut self, done: Option<Lack>, care: Care) -> Result<Stage> {
         self.studio.near.clear();
         let brief = self.brief;
         let lack = Lack::next(brief, done);
+        match (done, lack) {
+            _ if !brief.spares_room() => {}
+            (None, Some(_)) => self.blunt_hazards()?,
+            (Some(_), None) => self.draw(false).and_then(|_| self.load())?,
+            _ => {}
+        }
         let survey = Query {
             method: Method::Survey,
             max_actions: 1,
             ..brief.searches.fewest(care)
         };
         let query = lack.map_or(survey, |lack| lack.queries(brief, care)[0]);
-        Stage::Survey(lack, Search::new(query), 0)
+        Ok(Stage::Survey(lack, Search::new(query), 0))
     }
 
     /// Has a survey go on for one more action, if that may lead to a better exit, and says so.
@@ -79,7 +85,7 @@ impl Sitting<'_, '_> {
         let (brief, studio) = (self.brief, &mut self.studio);
         let grid = rows(studio.drawn, studio.drawn_len[0])?;
         // A search that is not exact may have fallen a little short, so it gets a tile to spare.
-        let margin = i32::from(brief.searches.is_novel());
+        let margin = i32::from(brief.spares_room());
         for tile in (0..brief.tiles()).filter(|tile| studio.bench.search.reached(*tile)) {
             let (x, y) = grid.place(tile);
             for (dx, dy) in

@@ -169,7 +169,7 @@ impl Sitting<'_, '_> {
                             self.studio.proof.clear();
                             return self.conclude(Grade::failed(flaw), evaluation);
                         }
-                        None => self.survey_after(*lack, care),
+                        None => self.survey_after(*lack, care)?,
                     },
                     Some(_) if self.deepen(search, touched)? => return Ok(Outcome::Pending),
                     Some(_) => Stage::Exits(self.shortlist(*search)?),
@@ -289,7 +289,7 @@ impl Sitting<'_, '_> {
         self.studio.bench.visited.clear();
         evaluation.stage = match (self.brief.paper, surveys) {
             (true, _) => Stage::Paper(PaperFitness::new(self.brief)),
-            (_, true) => self.survey_after(None, Care::Rough),
+            (_, true) => self.survey_after(None, Care::Rough)?,
             _ if self.appeal()?.is_none() => return Ok(Outcome::Invalid(Flaw::Vetoed as u8)),
             _ => Stage::Assay(Assay::fresh(Care::Usual)),
         };

@@ -1,6 +1,6 @@
 //! What a level goes through once the rough searches have passed it.
 
-use super::{Evaluation, Phase, Sitting, Stage, passed, screened};
+use super::{Evaluation, Phase, Sitting, Stage, passed, rows, screened};
 use crate::design::levels::assay::Assay;
 use crate::design::levels::genome::GenomeMut;
 use crate::design::levels::margin::{MarginCheck, proof_carries_over};
@@ -85,7 +85,7 @@ impl Sitting<'_, '_> {
             self.draw(false)?;
             self.load()?;
             self.studio.free_ground.clear();
-            evaluation.stage = self.survey_after(None, phase.care());
+            evaluation.stage = self.survey_after(None, phase.care())?;
         }
         Ok(Outcome::Pending)
     }
@@ -108,7 +108,8 @@ impl Sitting<'_, '_> {
         appeal: f64,
         evaluation: &mut Evaluation,
     ) -> Result<Outcome> {
-        let Some(check) = TrapCheck::new(self.brief) else {
+        let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
+        let Some(check) = TrapCheck::new(self.brief, grid, &mut self.studio.bench) else {
             return Ok(Outcome::Scored(passed(appeal)));
         };
         // The exit of a section becomes a doorway, so what lies past it can be reached too.

@@ -82,7 +82,8 @@ impl Sitting<'_, '_> {
         if 2 * tidy.work > allowed {
             tidy.unremoved = 0;
         }
-        let is_tired = tidy.tried >= TIDY_DRAWS || tidy.assayed >= TIDY_ASSAYS || tidy.work > allowed;
+        let is_tired =
+            tidy.tried >= TIDY_DRAWS || tidy.assayed >= TIDY_ASSAYS || tidy.work > allowed;
         if tidy.unremoved == 0 && is_tired {
             return Ok(true);
         }
