@@ -23,6 +23,8 @@ use crate::{console, files, given, json, parts, replay};
 
 /// Travel of so many tiles one way shows that the game has a button for it.
 const FAR: f64 = 8.0;
+/// A fit that ends within half a tile in fewer of its windows than this gets a warning.
+const GOOD_SHARE: f64 = 0.6;
 
 /// Refuses a recording that lacks a button which it plainly used.
 fn check_columns(recording: &Recording, game: &GameInfo) -> Result<()> {
@@ -153,7 +155,8 @@ fn findings(fit: &Value, unseen: &[&str]) -> Vec<String> {
         .map(|key| fit[key].as_f64().unwrap_or_default());
     let mut lines = vec![
         format!(
-            "In {windows} seconds of play that it did not use, the fit ends {error:.1} px off at the median, and within half a tile in {:.0}%.",
+            "On {windows} windows of a second that it did not use, it ends {error:.2} px off at \
+             the median, and within half a tile in {:.0}%.",
             100.0 * close
         ),
         format!(
@@ -161,6 +164,13 @@ fn findings(fit: &Value, unseen: &[&str]) -> Vec<String> {
             100.0 * margin
         ),
     ];
+    if close < GOOD_SHARE {
+        lines.push(
+            "That is a poor fit. Check the level, `tile_px` and `frame_rate`, and that nothing \
+             else moved the hero."
+                .into(),
+        );
+    }
     if !unseen.is_empty() {
         lines.push(format!(
             "Never seen in the recording, and so not fitted: {}.",

@@ -1,5 +1,7 @@
 //! `--game`, `--start`, `--exit` and `replay`, and a game file in every command that plays one.
 
+mod fitting;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -9,7 +11,7 @@ use crate::desk::{CORRIDOR, Desk};
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../games");
 /// A wall of three tiles, with no start or exit, in characters of its own.
 const WALL: &str = "--------\n--------\n--------\n----X---\n----?---\n----X---\nXXXXXXXX\n";
-const TILES: &str = "[tiles]\n\"-\" = \"empty\"\nX = \"solid\"\n\"?\" = \"solid\"\n\"{\" = \"start\"\n\"}\" = \"exit\"\n";
+const TILES: &str = "[tiles]\n\"-\" = \"empty\"\nX = \"solid\"\n\"?\" = \"solid\"\n\"{\" = \"start\"\n\"}\" = \"exit\"\n\"!\" = \"hazard\"\n";
 const SMALL: &str = "--seed 1 --set mechanic=none --set levels=1 --set width=14 --set height=10";
 
 fn verdict(desk: &Desk, line: &str) -> Value {
