@@ -186,6 +186,13 @@ impl<'a> Params<'a> {
         })
     }
 
+    /// Settings by themselves, with no preset or default under them.
+    pub(crate) fn bare(settings: &'a str) -> Self {
+        let mut params = Self::default();
+        params.layers[0] = settings;
+        params
+    }
+
     /// Reads what the settings leave out as every release does in a pack: by the `[stored]`
     /// sections of a recipe's `defaults`, and then by those of the tables that it shares.
     /// `preset` is the one in force, if the settings are not stored yet.

@@ -18,7 +18,7 @@ impl<'a> Library<'a> {
     /// This library, in which the game `id` has the rules that `settings` give it. Other keys are
     /// ignored, and so is a game that has no [`Game::params`].
     pub fn with_rules(self, id: &str, settings: &str, block: &'static mut [u64]) -> Result<Self> {
-        let params = Params::new(settings, &[], "")?;
+        let params = Params::bare(settings);
         self.described(id, &params, &mut Arena::new(block), &mut [])
     }
 
@@ -61,7 +61,7 @@ impl<'a> Library<'a> {
         let Some(game) = self.with_params(id) else {
             return Ok(self);
         };
-        let mut params = Params::new(stage.text(GAME_RULES).unwrap_or_default(), &[], "")?;
+        let mut params = Params::bare(stage.text(GAME_RULES).unwrap_or_default());
         params.add_table(game.params())?;
         params.validate()?;
         self.described(id, &params, arena, spare)

@@ -196,14 +196,14 @@ impl<'a> Frame<'a> {
     /// need not try the two together.
     #[inline(always)]
     fn delay(&mut self, mut buttons: u8) -> u8 {
-        let (hero, rules) = (&mut *self.hero, self.rules);
+        let (can_dash, hero, rules) = (self.can(Move::Dash), &mut *self.hero, self.rules);
         let [newer, older] = hero.delayed;
         let before = match (rules.input_delay, rules.jump_delay) {
             (0, 0) => hero.last,
             (0, _) => hero.last & DASH | newer,
             _ => newer,
         };
-        if buttons & !before & DASH != 0 {
+        if buttons & !before & DASH != 0 && can_dash {
             buttons = buttons & !JUMP | before & JUMP;
         }
         let acting;

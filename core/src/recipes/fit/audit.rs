@@ -30,7 +30,7 @@ impl<'m> Audit<'m> {
     /// The first guess, with what a fit may change taken from stored settings.
     fn fitted(&self, settings: &str) -> Result<Description> {
         let (stored, mut game) = (
-            Description::read(&Params::new(settings, &[], "")?)?,
+            Description::read(&Params::bare(settings))?,
             self.bench.guess.clone(),
         );
         fitted_keys().for_each(|key| game.set(key, stored.get(key)));

@@ -120,17 +120,26 @@ impl Probe {
         frames: usize,
     ) -> impl Iterator<Item = &'a Sample> + Clone {
         let ((axis, _, button), still) = (SIDES[side], self.tile_px as f32 / 100.0);
+        let both = button | SIDES[side ^ 1].2;
         let is_pressed = move |rows: &&[Sample]| {
             let stays = |row: &Sample| (row.point[axis] - rows[0].point[axis]).abs() < still;
             rows[frames].frame as usize >= frames
                 && rows
                     .iter()
-                    .all(|row| stays(row) && (falls || row.buttons & button != 0))
+                    .all(|row| stays(row) && (falls || row.buttons & both == button))
         };
         samples
             .windows(frames + 1)
             .filter(is_pressed)
             .map(move |rows| &rows[frames])
+    }
+
+    /// The least clearance of a side, in any row.
+    fn room(&self, level: &Level<'_>, samples: &[Sample], side: usize) -> i32 {
+        let gaps = samples
+            .iter()
+            .filter_map(|it| self.clearance(level, it, side, SOLID));
+        gaps.min().unwrap_or(REACH)
     }
 
     /// The commonest clearance of a side that is pressed against something.
@@ -144,6 +153,9 @@ impl Probe {
         let flags = if falls { FLOOR } else { SOLID };
         let gaps = (self.pressed(samples, (side, falls), 3))
             .filter_map(|it| self.clearance(level, it, side, flags));
+        // A hero who stands still far from a wall that is passed closer elsewhere is held by something else.
+        let most = self.room(level, samples, side) + TILE / 2;
+        let gaps = gaps.filter(|gap| *gap <= most);
         let mut counts = [0u32; (REACH / SKIN) as usize + 2];
         gaps.clone()
             .for_each(|gap| counts[(gap / SKIN) as usize] += 1);
@@ -167,13 +179,7 @@ impl Probe {
             2 if has_gravity => None,
             _ => self.contact(level, samples, side, has_gravity && side == 3),
         };
-        let room = |side| {
-            samples
-                .iter()
-                .filter_map(|it| self.clearance(level, it, side, SOLID))
-                .min()
-                .unwrap_or(REACH)
-        };
+        let room = |side| self.room(level, samples, side);
         // The two sides on an axis, as distances from the probe.
         let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
             let (near, far, size) = (2 * axis, 2 * axis + 1, size[axis]);
@@ -249,14 +255,19 @@ impl Hitbox {
             return Ok(());
         };
         let (body, [x, y], tile_px) = (middle(sample), sample.point, self.tile_px);
-        let (column, row) = (body.columns().start, body.rows().start);
+        let mut tiles = body
+            .rows()
+            .flat_map(|row| body.columns().map(move |column| (column, row)));
+        let (column, row) = tiles
+            .find(|(x, y)| level.cell(*x, *y).is(SOLID))
+            .unwrap_or_default();
         let does = if level.contains(column, row) {
             "goes through a wall"
         } else {
             "leaves the level"
         };
         Err(sample.fault(format_args!(
-            "at {x}, {y} the path {does}, by the tile {column},{row}. Check that this is the level \
+            "at {x:.1}, {y:.1} the path {does}, by the tile {column},{row}. Check that this is the level \
              that was played, that its top left is at 0, 0, and that `tile_px` is {tile_px}"
         )))
     }
@@ -284,7 +295,7 @@ impl Hitbox {
         let mut floating = resting.clone().filter(floats);
         match (4 * floating.clone().count() > resting.count(), floating.next()) {
             (true, Some(sample)) => Err(sample.fault(format_args!(
-                "at {}, {} the hero stands where the level has no floor. Check that this is the level \
+                "at {:.1}, {:.1} the hero stands where the level has no floor. Check that this is the level \
                  that was played, that `y` points down from its top, and that `tile_px` is {}",
                 sample.point[0], sample.point[1], self.tile_px
             ))),

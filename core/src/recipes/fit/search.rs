@@ -155,11 +155,26 @@ impl<'m> Fitting<'m> {
             return false;
         }
         let [loss, before] = [found, best].map(|game| self.bench.loss(game, trial.measure, budget));
-        let was_guessed = trial.sets.iter().any(|(key, _)| self.bench.guess.is(*key));
         match trial.bar {
             Bar::Anything | Bar::Refinement => loss < before,
-            Bar::Refutation if !was_guessed => !is_evidently_less(before, loss),
-            Bar::Evidence | Bar::Refutation => is_evidently_less(loss, before),
+            Bar::Evidence => is_evidently_less(loss, before),
+            Bar::Refutation if is_evidently_less(before, loss) => false,
+            Bar::Refutation => {
+                // The recordings do not need the move. It stays if it was guessed, and does no harm so.
+                let guess = &self.bench.guess;
+                let is_dropped =
+                    |each: &Move| guess.has(*each) && best.has(*each) && !found.has(*each);
+                Move::ALL
+                    .into_iter()
+                    .find(is_dropped)
+                    .is_none_or(|dropped| {
+                        let mut guessed = found.clone();
+                        guessed.switch(dropped, true);
+                        let keys = Key::ALL.iter().filter(|key| key.belongs_to(dropped));
+                        keys.for_each(|key| guessed.set(*key, guess.get(*key)));
+                        is_evidently_less(loss, self.bench.loss(&guessed, trial.measure, budget))
+                    })
+            }
         }
     }
 

@@ -222,6 +222,8 @@ pub(super) const TRIALS: &[Trial] = with_questions!(
         trial(&[(JumpFallDrag, DEFAULT), (JumpApexGravity, DEFAULT), (JumpRunBonus, DEFAULT)], &[ARC], Led, (0.3, 100), Bar::Anything),
         ask(&[(JumpCut, 1.0), (JumpCutSpeed, 6.0)], &[ARC, &[JumpCutSpeed]]),
         trial(&[], &[ARC, FINER_ARC], Led, (0.5, 200), Bar::Evidence),
+        // A search seldom leaves a whole number of frames once the rest is fitted to it.
+        trial(&[(JumpHoldTime, 0.03)], &[ARC, FINER_ARC], Led, (0.2, 120), Bar::Evidence),
         trial(&[(JumpApexHeld, 1.0)], &[ARC, FINER_ARC], Led, (0.4, 120), Bar::Evidence),
         trial(&[], RUNNING, Led, (0.5, 130), Bar::Evidence),
         refine(&[DASHING], Led, 0.4),
