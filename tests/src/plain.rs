@@ -60,8 +60,10 @@ pub struct State {
     /// The top edge.
     pub y: i32,
     vy: i32,
-    on_floor: bool,
-    switched: bool,
+    /// Whether the last frame ended on the floor.
+    pub on_floor: bool,
+    /// Whether the mechanic is on.
+    pub switched: bool,
 }
 
 /// What a frame comes to.

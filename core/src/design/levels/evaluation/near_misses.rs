@@ -63,7 +63,7 @@ impl Sitting<'_, '_> {
             drawn_len,
             ..
         } = &mut self.studio;
-        let (course, state, _) = bench.course(brief.rules);
+        let (course, (_, state)) = bench.searchable(brief.rules);
         let rows_tall = (course.start(state).body().height - 1) / brief.info().tile_units + 1;
         let grid = rows(drawn, drawn_len[0])?;
         let role = |x: i32, y: i32| {
