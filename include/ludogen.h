@@ -204,10 +204,19 @@ typedef struct LudoProgress {
   uint32_t total;
   // The best fitness in the last generation, from 0 to 1.
   double fitness;
-  // The work done, through every resumption.
+  // The work done, through every resumption. It grows with every step.
   uint64_t work;
   // What it is doing, such as "mining". It lasts as long as the registry.
   LudoText phase;
+  // What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
+  // It is empty if there is no attempt, and lasts as long as the registry.
+  LudoText activity;
+  // The attempt in hand, from 1. It is 0 in a phase that makes no attempts.
+  uint32_t attempt;
+  // The section in hand of a long level, from 1. It is 0 if there are no sections.
+  uint32_t section;
+  // Out of how many.
+  uint32_t sections;
 } LudoProgress;
 
 // Who something is. Its text lasts as long as the registry or pack that it came from.

@@ -232,6 +232,9 @@
 // A verdict: a limit was reached first. It says nothing about the level.
 #define LUDO_UNKNOWN 7
 
+// An answer: the level has a trap.
+#define LUDO_TRAPPED 10
+
 // A method: search for the fewest actions, at a person's pace. It gives a verdict.
 #define LUDO_SEARCH_COARSE 0
 
@@ -246,6 +249,23 @@
 
 // A method: search for any way to win, by the game's hint of distance. It gives a verdict.
 #define LUDO_SEARCH_BEST_FIRST 4
+
+// A method: search for the fewest actions as level design does, which is by novelty unless the game
+// is discrete. It gives a verdict. This method and the later ones need a build with `puzzle`.
+#define LUDO_SEARCH_FEWEST 5
+
+// A method: look ever harder for any win, however quick its inputs, as level design does before it
+// says that a button or mechanic is needed. It gives a verdict.
+#define LUDO_SEARCH_THOROUGH 6
+
+// A method: search on after a win, so that `touched` has every tile that was found within reach.
+// It gives a verdict, which is `LUDO_UNKNOWN` if `touched` is cut short.
+#define LUDO_SEARCH_REACH 7
+
+// A method: search for traps, from which the player can neither win nor die. `touched` gets the
+// tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or `LUDO_UNKNOWN`.
+// A discrete game's dead ends are not traps.
+#define LUDO_SEARCH_TRAPS 8
 
 // An outcome: the design has a fitness.
 #define LUDO_SCORED 8
@@ -494,7 +514,8 @@ typedef struct LudoQuery {
   uint32_t without_mechanic;
   // The buttons that a search or playout does without.
   uint32_t banned;
-  // The frames between the choices of a coarse search or a playout, up to 120. 0 means 6.
+  // The frames between the choices of a coarse search or a playout, up to 120. 0 means 6, or from
+  // `LUDO_SEARCH_FEWEST` on, the job's parameter of this name or else the game's default.
   uint32_t reaction_frames;
   // The frames after which a playout stops, if a million do not come first. 0 means 3000.
   uint32_t max_frames;
@@ -512,6 +533,16 @@ typedef struct LudoQuery {
   uint32_t frames;
   // In the answer: the states that a search visited.
   uint32_t states;
+  // From `LUDO_SEARCH_FEWEST` on: 1, 2, 4, 8, 16 or 32. Halving it halves the search's cells.
+  // 0 means the job's parameter of this name, or else the game's default.
+  uint32_t merge_px;
+  // In the answer of those methods: how fine a `LUDO_NOT_FOUND` or a reach was. Positions this
+  // many pixels apart were not always told apart. Otherwise, and for an exact search, 0.
+  float cell_px;
+  // With it: the frames for which each input was held.
+  uint32_t hold_frames;
+  // In the answer: how many traps were found.
+  uint32_t traps;
 } LudoQuery;
 
 // What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes

@@ -180,12 +180,21 @@ pub struct LudoProgress {
     pub total: u32,
     /// The best fitness in the last generation, from 0 to 1.
     pub fitness: f64,
-    /// The work done, through every resumption.
+    /// The work done, through every resumption. It grows with every step.
     pub work: u64,
     /// What it is doing, such as "mining". It lasts as long as the registry.
     pub phase: LudoText,
+    /// What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
+    /// It is empty if there is no attempt, and lasts as long as the registry.
+    pub activity: LudoText,
+    /// The attempt in hand, from 1. It is 0 in a phase that makes no attempts.
+    pub attempt: u32,
+    /// The section in hand of a long level, from 1. It is 0 if there are no sections.
+    pub section: u32,
+    /// Out of how many.
+    pub sections: u32,
 }
-table!(LudoProgress);
+table!(LudoProgress, activity);
 
 /// Says how far a job has come.
 #[unsafe(no_mangle)]
@@ -203,6 +212,10 @@ pub unsafe extern "C" fn ludo_job_progress(
             fitness: now.fitness,
             work,
             phase: now.phase.into(),
+            activity: now.activity.into(),
+            attempt: now.attempt,
+            section: now.section,
+            sections: now.sections,
             ..LudoProgress::EMPTY
         })
     })

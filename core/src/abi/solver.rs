@@ -1,13 +1,17 @@
 //! The solver, replay and playouts that an evaluation can borrow.
 
+#[cfg(feature = "puzzle")]
+mod designer;
+
 use core::ffi::c_char;
 
 use super::host::{Call, not_lent};
 use super::raw::{self, Out};
 use super::{input_at, standing};
-use crate::ground::{Arena, Budget, Design, Part, Random, Result, TileSet};
+use crate::ground::{Arena, Budget, Design, Error, Part, PartsBuf, Random, Result, TileSet};
 use crate::play::{
-    Body, Course, Game, Input, Inputs, Query, Search, SearchMemory, Status, Switch, Verdict,
+    Body, Course, Game, GameInfo, Input, Inputs, Query, Search, SearchMemory, Status, Switch,
+    Verdict,
 };
 use crate::{error, fail, table};
 
@@ -21,6 +25,8 @@ pub const LUDO_UNSOLVABLE: u32 = 5;
 pub const LUDO_NOT_FOUND: u32 = 6;
 /// A verdict: a limit was reached first. It says nothing about the level.
 pub const LUDO_UNKNOWN: u32 = 7;
+/// An answer: the level has a trap.
+pub const LUDO_TRAPPED: u32 = 10;
 
 /// A method: search for the fewest actions, at a person's pace. It gives a verdict.
 pub const LUDO_SEARCH_COARSE: u32 = 0;
@@ -32,6 +38,19 @@ pub const LUDO_REPLAY: u32 = 2;
 pub const LUDO_PLAYOUT: u32 = 3;
 /// A method: search for any way to win, by the game's hint of distance. It gives a verdict.
 pub const LUDO_SEARCH_BEST_FIRST: u32 = 4;
+/// A method: search for the fewest actions as level design does, which is by novelty unless the game
+/// is discrete. It gives a verdict. This method and the later ones need a build with `puzzle`.
+pub const LUDO_SEARCH_FEWEST: u32 = 5;
+/// A method: look ever harder for any win, however quick its inputs, as level design does before it
+/// says that a button or mechanic is needed. It gives a verdict.
+pub const LUDO_SEARCH_THOROUGH: u32 = 6;
+/// A method: search on after a win, so that `touched` has every tile that was found within reach.
+/// It gives a verdict, which is `LUDO_UNKNOWN` if `touched` is cut short.
+pub const LUDO_SEARCH_REACH: u32 = 7;
+/// A method: search for traps, from which the player can neither win nor die. `touched` gets the
+/// tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or `LUDO_UNKNOWN`.
+/// A discrete game's dead ends are not traps.
+pub const LUDO_SEARCH_TRAPS: u32 = 8;
 
 /// The most inputs in a proof that a plugin asks for.
 const MAX_ACTIONS: usize = 512;
@@ -48,7 +67,8 @@ pub struct LudoQuery {
     pub without_mechanic: u32,
     /// The buttons that a search or playout does without.
     pub banned: u32,
-    /// The frames between the choices of a coarse search or a playout, up to 120. 0 means 6.
+    /// The frames between the choices of a coarse search or a playout, up to 120. 0 means 6, or from
+    /// `LUDO_SEARCH_FEWEST` on, the job's parameter of this name or else the game's default.
     pub reaction_frames: u32,
     /// The frames after which a playout stops, if a million do not come first. 0 means 3000.
     pub max_frames: u32,
@@ -66,8 +86,18 @@ pub struct LudoQuery {
     pub frames: u32,
     /// In the answer: the states that a search visited.
     pub states: u32,
+    /// From `LUDO_SEARCH_FEWEST` on: 1, 2, 4, 8, 16 or 32. Halving it halves the search's cells.
+    /// 0 means the job's parameter of this name, or else the game's default.
+    pub merge_px: u32,
+    /// In the answer of those methods: how fine a `LUDO_NOT_FOUND` or a reach was. Positions this
+    /// many pixels apart were not always told apart. Otherwise, and for an exact search, 0.
+    pub cell_px: f32,
+    /// With it: the frames for which each input was held.
+    pub hold_frames: u32,
+    /// In the answer: how many traps were found.
+    pub traps: u32,
 }
-table!(LudoQuery);
+table!(LudoQuery, merge_px);
 
 /// A replay or playout in progress.
 #[derive(Clone, Copy)]
@@ -87,6 +117,8 @@ struct Play {
 enum Task {
     Search(Search),
     Play(Play),
+    #[cfg(feature = "puzzle")]
+    Inquiry(designer::Inquiry),
 }
 
 /// The question in progress. It lives in the evaluation's scratch, as does its memory.
@@ -124,7 +156,13 @@ impl Lent {
 
     /// The memory for questions about levels of up to this size.
     pub fn words(game: &dyn Game, size: (usize, usize), max_states: u32) -> usize {
-        Arena::words_of(|arena| Memory::layout(arena, game, size, max_states))
+        let words = Arena::words_of(|arena| Memory::layout(arena, game, size, max_states));
+        // One question is asked at a time, so the two layouts share their memory.
+        #[cfg(feature = "puzzle")]
+        let words = words.max(Arena::words_of(|arena| {
+            designer::workbench(arena, game, size, max_states)
+        }));
+        words
     }
 
     fn begin(
@@ -148,6 +186,10 @@ impl Lent {
                     actions: 0,
                     frames: 0,
                 }));
+            }
+            #[cfg(not(feature = "puzzle"))]
+            LUDO_SEARCH_FEWEST..=LUDO_SEARCH_TRAPS => {
+                fail!(BadValue, "that `method` needs the feature `puzzle`")
             }
             other => fail!(BadValue, "there is no `method` numbered {other}"),
         };
@@ -238,6 +280,149 @@ fn verdict_number(verdict: Verdict) -> u32 {
     }
 }
 
+/// Where an answer goes.
+struct Reply<'a, 'm> {
+    query: LudoQuery,
+    /// A byte for each tile, or none.
+    touched: &'a mut [u8],
+    /// The table of inputs that the query names, or empty.
+    name: &'a str,
+    out: Option<&'a mut PartsBuf<'m>>,
+}
+
+impl Reply<'_, '_> {
+    fn tell_tiles(&mut self, is_touched: impl Fn(usize) -> bool) {
+        for (tile, place) in self.touched.iter_mut().enumerate() {
+            *place = is_touched(tile).into();
+        }
+    }
+
+    /// Tells what a finished search found, and says whether its proof, if it has one, fitted.
+    fn tell_search(
+        &mut self,
+        search: &Search,
+        game: &GameInfo,
+        (memory, proof): (&SearchMemory<'_>, &mut Inputs<'_>),
+    ) -> Result<bool> {
+        self.tell_tiles(|tile| memory.reached(tile));
+        proof.clear();
+        let fits = (search.winners().next()).map(|way| search.trace(way, game, memory, proof));
+        if fits == Some(true) && !self.name.is_empty() {
+            let out = self.out.as_deref_mut();
+            let out = out.ok_or_else(|| not_lent("room for parts"))?;
+            Input::write(proof.get(), game, self.name, out)?;
+        }
+        self.query.actions = proof.get().len() as u32;
+        self.query.frames = proof.get().iter().map(|input| input.frames).sum();
+        self.query.states = search.states();
+        Ok(fits != Some(false))
+    }
+}
+
+fn check_room(arena: &Arena<'_>, (width, height): (usize, usize)) -> Result<()> {
+    if !arena.is_real() {
+        fail!(
+            TooSmall,
+            "its `sizes` left no room for a level of {width} x {height} tiles"
+        );
+    }
+    Ok(())
+}
+
+/// The design's parts, with those that the evaluation has written.
+fn design_of<'a>(design: &'a Design<'a>, out: &'a Option<&mut PartsBuf<'_>>) -> Design<'a> {
+    design.with(out.as_ref().map(|out| out.parts()).unwrap_or_default())
+}
+
+impl Lent {
+    /// Does a slice of a plain search, a replay or a playout.
+    fn run(
+        &mut self,
+        (course, design): (Course<'_>, &Design<'_>),
+        mut arena: Arena<'_>,
+        reply: &mut Reply<'_, '_>,
+        (random, budget): (&mut Random, &mut Budget),
+    ) -> Result<Option<u32>> {
+        let or = |number: u32, usual| if number == 0 { usual } else { number };
+        reply.query.reaction_frames = or(reply.query.reaction_frames, 6);
+        reply.query.max_frames = or(reply.query.max_frames, 3000).min(Input::MAX_FRAMES);
+        let (query, design) = (reply.query, design_of(design, &reply.out));
+        let mut memory = Memory::layout(&mut arena, course.game, course.size, self.max_states);
+        check_room(&arena, course.size)?;
+        if self.task.is_none() {
+            course.game.load(&design, memory.level)?;
+            budget.charge(32 + (course.size.0 * course.size.1) as u64 / 4);
+        }
+        let course = Course {
+            level: memory.level,
+            ..course
+        };
+        if self.task.is_none() {
+            let task = self.begin(&query, &course, (memory.state, &mut memory.touched))?;
+            self.task = Some((query.method, task));
+        }
+        match &mut self.task {
+            Some((_, Task::Search(search))) => {
+                let Some(verdict) = search.run(&course, &mut memory.search, budget) else {
+                    return Ok(None);
+                };
+                let found = (&memory.search, &mut memory.proof);
+                let fits = reply.tell_search(search, course.game.info(), found)?;
+                let answer = verdict_number(verdict);
+                Ok(Some(if fits { answer } else { LUDO_UNKNOWN }))
+            }
+            Some((_, Task::Play(play))) => {
+                let source = if query.method == LUDO_PLAYOUT {
+                    Source::Chance(random, &query)
+                } else {
+                    let name = Some(reply.name).filter(|name| !name.is_empty());
+                    let name = name.unwrap_or("inputs");
+                    let missing = || error!(BadPart, "there is no part `{name}` to replay");
+                    Source::Table(design.get(name).ok_or_else(missing)?)
+                };
+                let playing = (memory.state, &mut memory.touched);
+                let answer = play.run(&course, source, playing, budget)?;
+                if answer.is_some() {
+                    reply.tell_tiles(|tile| memory.touched.contains(tile));
+                    (reply.query.actions, reply.query.frames) = (play.actions, play.frames);
+                }
+                Ok(answer)
+            }
+            _ => Err(out_of_order()),
+        }
+    }
+
+    /// Does a slice of one of level design's searches.
+    #[cfg(feature = "puzzle")]
+    fn inquire(
+        &mut self,
+        (course, context): (Course<'_>, &crate::evolve::Context<'_>),
+        mut arena: Arena<'_>,
+        reply: &mut Reply<'_, '_>,
+        budget: &mut Budget,
+    ) -> Result<Option<u32>> {
+        let (game, mechanic) = (course.game, course.mechanic);
+        let rules = crate::design::workbench::Ruleset { game, mechanic };
+        let question =
+            designer::Question::new(&reply.query, rules, context.params, self.max_states)?;
+        let mut bench = designer::workbench(&mut arena, game, course.size, self.max_states);
+        check_room(&arena, course.size)?;
+        if self.task.is_none() {
+            bench.load(game, &design_of(&context.design, &reply.out), budget)?;
+            let task = Task::Inquiry(designer::Inquiry::new(&question));
+            self.task = Some((reply.query.method, task));
+        }
+        match &mut self.task {
+            Some((_, Task::Inquiry(inquiry))) => inquiry.run(&question, &mut bench, reply, budget),
+            _ => Err(out_of_order()),
+        }
+    }
+}
+
+fn out_of_order() -> Error {
+    error!(OutOfOrder, "it asked a new question while one was pending")
+}
+
 /// Does a slice of a question, and gives its answer if there is one yet.
 pub(super) unsafe fn ask(call: &mut Call<'_, '_>, place: *mut LudoQuery) -> Result<Option<u32>> {
     let (Some((lent, words)), Some(budget), Some(random)) =
@@ -245,104 +430,53 @@ pub(super) unsafe fn ask(call: &mut Call<'_, '_>, place: *mut LudoQuery) -> Resu
     else {
         return Err(not_lent("the solver (set `search_states` in `sizes`)"));
     };
-    let mut query = raw::read(place, "query")?;
-    let or = |number: u32, usual| if number == 0 { usual } else { number };
-    query.reaction_frames = or(query.reaction_frames, 6);
+    let query = raw::read(place, "query")?;
     if query.reaction_frames > 120 {
         fail!(
             TooLarge,
             "`reaction_frames` cannot be {}; the limit is 120",
             query.reaction_frames
         );
+    } else if (lent.task.as_ref()).is_some_and(|(method, _)| *method != query.method) {
+        return Err(out_of_order());
     }
-    query.max_frames = or(query.max_frames, 3000).min(Input::MAX_FRAMES);
-    let name = raw::text_or_empty(query.inputs, "inputs")?;
-
-    let written = call.out.as_ref().map(|out| out.parts()).unwrap_or_default();
-    let design: Design<'_> = call.context.design.with(written);
-    let mut course = Course::unloaded(call.context.library, &design)?;
+    let context = call.context;
+    let mut course = Course::unloaded(context.library, &design_of(&context.design, &call.out))?;
     course.mechanic = course.mechanic.filter(|_| query.without_mechanic == 0);
-    let ((width, height), mut arena) = (course.size, Arena::new(words));
-    let mut memory = Memory::layout(&mut arena, course.game, course.size, lent.max_states);
-    if !arena.is_real() {
-        fail!(
-            TooSmall,
-            "its `sizes` left no room for a level of {width} x {height} tiles"
-        );
-    } else if !query.touched.is_null() && (query.touched_size as usize) < width * height {
-        fail!(TooSmall, "`touched` needs {} bytes", width * height);
+    let tiles = usize::from(!query.touched.is_null()) * course.size.0 * course.size.1;
+    if (query.touched_size as usize) < tiles {
+        fail!(TooSmall, "`touched` needs {tiles} bytes");
     }
-    if lent.task.is_none() {
-        course.game.load(&design, memory.level)?;
-        budget.charge(32 + (width * height) as u64 / 4);
-    }
-    let course = Course {
-        level: memory.level,
-        ..course
+    let mut reply = Reply {
+        query: LudoQuery {
+            actions: 0,
+            frames: 0,
+            states: 0,
+            cell_px: 0.0,
+            hold_frames: 0,
+            traps: 0,
+            ..query
+        },
+        touched: raw::slice_mut(query.touched, tiles as u64, "touched")?,
+        name: raw::text_or_empty(query.inputs, "inputs")?,
+        out: call.out.as_deref_mut(),
     };
-    let task = match lent.task.take() {
-        None => lent.begin(&query, &course, (memory.state, &mut memory.touched))?,
-        Some((method, task)) if method == query.method => task,
-        Some(_) => fail!(OutOfOrder, "it asked a new question while one was pending"),
-    };
-    let (_, task) = lent.task.insert((query.method, task));
-
-    let answer = match task {
-        Task::Search(search) => search
-            .run(&course, &mut memory.search, budget)
-            .map(verdict_number),
-        Task::Play(play) => {
-            let source = if query.method == LUDO_PLAYOUT {
-                Source::Chance(random, &query)
-            } else {
-                let name = if name.is_empty() { "inputs" } else { name };
-                let missing = || error!(BadPart, "there is no part `{name}` to replay");
-                Source::Table(design.get(name).ok_or_else(missing)?)
-            };
-            play.run(&course, source, (memory.state, &mut memory.touched), budget)?
+    let arena = Arena::new(words);
+    let answer = match query.method {
+        #[cfg(feature = "puzzle")]
+        LUDO_SEARCH_FEWEST..=LUDO_SEARCH_TRAPS => {
+            lent.inquire((course, &context), arena, &mut reply, budget)?
         }
+        _ => lent.run(
+            (course, &context.design),
+            arena,
+            &mut reply,
+            (random, budget),
+        )?,
     };
-    let Some(mut answer) = answer else {
-        return Ok(None);
-    };
-
-    let tiles = if query.touched.is_null() {
-        0
-    } else {
-        width * height
-    };
-    for (tile, place) in raw::slice_mut(query.touched, tiles as u64, "touched")?
-        .iter_mut()
-        .enumerate()
-    {
-        *place = u8::from(match task {
-            Task::Search(_) => memory.search.reached(tile),
-            Task::Play(_) => memory.touched.contains(tile),
-        });
+    if answer.is_some() {
+        lent.task = None;
+        Out::table(place, "query")?.put(reply.query)?;
     }
-    memory.proof.clear();
-    (query.actions, query.frames, query.states) = match task {
-        Task::Play(play) => (play.actions, play.frames, 0),
-        Task::Search(search) => {
-            let (game, proof) = (course.game.info(), &mut memory.proof);
-            match search.winners().next() {
-                Some(way) if !search.trace(way, game, &memory.search, proof) => {
-                    answer = LUDO_UNKNOWN
-                }
-                Some(_) if !name.is_empty() => {
-                    let out = call
-                        .out
-                        .as_deref_mut()
-                        .ok_or_else(|| not_lent("room for parts"))?;
-                    Input::write(proof.get(), game, name, out)?;
-                }
-                _ => {}
-            }
-            let frames = proof.get().iter().map(|input| input.frames).sum();
-            (proof.get().len() as u32, frames, search.states())
-        }
-    };
-    lent.task = None;
-    Out::table(place, "query")?.put(query)?;
-    Ok(Some(answer))
+    Ok(answer)
 }

@@ -128,6 +128,17 @@ pub struct Progress {
     pub generation: u32,
     /// The best fitness in the last of them.
     pub fitness: f64,
+    /// The attempt in hand, from 1. It is 0 in a phase that makes no attempts.
+    pub attempt: u32,
+    /// The section in hand of a long level, from 1. It is 0 if there are no sections.
+    pub section: u32,
+    /// Out of how many.
+    pub sections: u32,
+    /// What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
+    /// It is empty if there is no attempt.
+    pub activity: &'static str,
+    /// The work done, through every resumption. It grows with every step. The job fills it in.
+    pub work: u64,
 }
 
 /// A recipe at work.

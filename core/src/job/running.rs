@@ -312,7 +312,10 @@ impl<'m> Job<'m> {
 
     /// How far it has come.
     pub fn progress(&self) -> Progress {
-        self.run.progress()
+        Progress {
+            work: self.work,
+            ..self.run.progress()
+        }
     }
 
     /// The work done, through every resumption.

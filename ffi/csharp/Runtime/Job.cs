@@ -21,7 +21,7 @@ namespace Ludogen
         private readonly JobHandle handle = new();
         private readonly Fault fault = new();
         private readonly Turns turns = new();
-        private readonly Words phases = new();
+        private readonly Words words = new();
         private readonly ulong threads;
         private ulong slice = LeastSlice;
 
@@ -58,7 +58,7 @@ namespace Ludogen
                 using var call = new Call(handle, fault, turns);
                 var (error, progress) = (Call.NoError, new LudoProgress { size = (uint)sizeof(LudoProgress) });
                 call.Check(Ludo.ludo_job_progress(call.Job, &progress, &error), &error);
-                return new JobProgress(progress, phases.Read(Utf8.Bytes(progress.phase)));
+                return new JobProgress(progress, words.Read(Utf8.Bytes(progress.phase)), words.Read(Utf8.Bytes(progress.activity)));
             }
         }
 

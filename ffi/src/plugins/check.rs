@@ -90,7 +90,7 @@ pub fn check(plugin: Plugin, base: &Registry<'_>, say: &mut dyn FnMut(&str)) -> 
     }
     for game in own.library().games {
         say(&format!(
-            "note: game `{}` is played only by registration and the recipes above",
+            "note: game `{}` is tested only by registration and the recipes above",
             game.info().about.id
         ));
     }
@@ -206,7 +206,7 @@ fn check_recipe(
     for settings in presets
         .iter()
         .map(|preset| preset.settings)
-        .chain([defaults])
+        .chain(defaults.split("[stored").next())
     {
         (registry.params(id, settings))
             .map_err(|error| error.within(format_args!("the defaults or presets of `{id}`")))?;

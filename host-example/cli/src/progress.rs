@@ -1,14 +1,15 @@
-//! Progress on standard error: a bar on a terminal, and a line now and then in a log.
+//! Progress on standard error: a bar on a terminal, and a line each second in a log.
 
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use ludogen_core::job::Progress;
 
 use crate::console;
 
-const BETWEEN_LINES: Duration = Duration::from_secs(10);
-const BAR: &str = "{prefix:.bold} {bar:28.cyan/238} {pos}/{len}  {elapsed}  {wide_msg:.dim}";
+/// A second, less the slice in which it may end.
+const BETWEEN_LINES: Duration = Duration::from_millis(900);
+const BAR: &str = "{prefix:.bold} {bar:12.cyan/238} {pos}/{len} {elapsed} {wide_msg:.dim}";
 
 /// The bar is wiped when this is dropped.
 pub(crate) struct Meter {
@@ -34,13 +35,35 @@ impl Meter {
                 state.set_len(total.max(1).into());
                 state.set_pos(done.into());
             });
-            self.bar.set_message(match progress.generation {
-                0 => String::new(),
-                generation => format!("generation {generation}, best {:.2}", progress.fitness),
-            });
+            self.bar.set_message(details(progress));
         } else if self.last_line.elapsed() >= BETWEEN_LINES {
-            console::note(format_args!("{phase}: {done} of {total}"));
+            let details = details(progress);
+            console::note(format_args!("{phase}: {done} of {total}, {details}"));
             self.last_line = Instant::now();
         }
     }
+}
+
+/// The work comes first, since it always moves and a narrow terminal cuts off the end.
+fn details(progress: Progress) -> String {
+    let mut details = vec![format!("work {}", HumanCount(progress.work))];
+    if progress.section > 0 {
+        details.push(format!(
+            "section {} of {}",
+            progress.section, progress.sections
+        ));
+    }
+    if progress.attempt > 0 {
+        details.push(format!(
+            "attempt {}, {}",
+            progress.attempt, progress.activity
+        ));
+    }
+    if progress.generation > 0 {
+        details.push(format!(
+            "generation {}, best {:.2}",
+            progress.generation, progress.fitness
+        ));
+    }
+    details.join(", ")
 }

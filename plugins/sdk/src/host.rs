@@ -58,6 +58,14 @@ pub enum Method {
     Replay = abi::LUDO_REPLAY,
     /// Play at random.
     Playout = abi::LUDO_PLAYOUT,
+    /// Search for the fewest actions as level design does: by novelty, unless the game is discrete.
+    Fewest = abi::LUDO_SEARCH_FEWEST,
+    /// Look ever harder for any win, as level design does before it says that something is needed.
+    Thorough = abi::LUDO_SEARCH_THOROUGH,
+    /// Search on after a win, so that `touched` has every tile that was found within reach.
+    Reach = abi::LUDO_SEARCH_REACH,
+    /// Search for traps, whose tiles go in `touched`. There is a verdict only if none is found.
+    Traps = abi::LUDO_SEARCH_TRAPS,
 }
 
 /// A question about the design's level. See [`LudoQuery`] for each field and its default.
@@ -73,6 +81,7 @@ pub struct Question<'a> {
     pub max_frames: u32,
     pub inputs: Option<&'a CStr>,
     pub touched: Option<&'a mut [u8]>,
+    pub merge_px: u32,
     #[doc(hidden)]
     pub __non_exhaustive: (),
 }
@@ -89,7 +98,24 @@ pub struct Answer {
     pub actions: u32,
     /// How many frames they last.
     pub frames: u32,
+    /// How fine a `NotFound` or a reach was, from [`Method::Fewest`] on.
+    pub fineness: Option<Fineness>,
+    /// How many traps were found.
+    pub traps: u32,
 }
+
+/// How fine a search was.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fineness {
+    /// Positions this many pixels apart were not always told apart. It is above 0.
+    pub cell_px: f32,
+    /// The frames for which each input was held.
+    pub hold_frames: u32,
+}
+
+// A cell is never NaN.
+impl Eq for Fineness {}
 
 impl<'a> Host<'a> {
     /// A random number below `bound`, or 0 if that is 0.
@@ -192,6 +218,7 @@ impl<'a> Host<'a> {
             banned: question.banned,
             reaction_frames: question.reaction_frames,
             max_frames: question.max_frames,
+            merge_px: question.merge_px,
             inputs: question.inputs.map_or(core::ptr::null(), CStr::as_ptr),
             ..LudoQuery::EMPTY
         };
@@ -201,7 +228,7 @@ impl<'a> Host<'a> {
         }
         let (verdict, status) = match lent!(self.ask(&mut query)) {
             abi::LUDO_PENDING => return None,
-            abi::LUDO_PLAYING => (None, Status::Playing),
+            abi::LUDO_PLAYING | abi::LUDO_TRAPPED => (None, Status::Playing),
             abi::LUDO_WON => (None, Status::Won),
             abi::LUDO_LOST => (None, Status::Lost),
             abi::LUDO_SOLVABLE => (Some(Verdict::Solvable), Status::Won),
@@ -209,14 +236,17 @@ impl<'a> Host<'a> {
             abi::LUDO_NOT_FOUND => (Some(Verdict::NotFound), Status::Playing),
             _ => (Some(Verdict::Unknown), Status::Playing),
         };
-        let LudoQuery {
-            actions, frames, ..
-        } = query;
+        let fineness = Fineness {
+            cell_px: query.cell_px,
+            hold_frames: query.hold_frames,
+        };
         Some(Answer {
             verdict,
             status,
-            actions,
-            frames,
+            actions: query.actions,
+            frames: query.frames,
+            fineness: (fineness.cell_px > 0.0).then_some(fineness),
+            traps: query.traps,
         })
     }
 }

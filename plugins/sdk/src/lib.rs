@@ -26,7 +26,7 @@ mod table;
 
 pub use bytemuck;
 pub use game::Game;
-pub use host::{Answer, Host, Method, Question};
+pub use host::{Answer, Fineness, Host, Method, Question};
 pub use level::{PerTile, Tiled};
 pub use ludogen_core::abi;
 pub use ludogen_core::evolve::{Outcome, Score};

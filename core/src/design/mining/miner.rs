@@ -341,6 +341,7 @@ impl<'m> Miner<'m> {
             total: self.generations,
             generation: self.engine.generation(),
             fitness: self.engine.best(0).map_or(0.0, |score| score.fitness),
+            ..Progress::default()
         }
     }
 

@@ -251,6 +251,7 @@ impl Run for Search<'_> {
             total: (self.told.len() / self.population) as u32,
             generation: self.generation as u32,
             fitness: self.best_score,
+            ..Progress::default()
         }
     }
 

@@ -364,6 +364,13 @@ impl Run for Search<'_> {
             total: self.generations,
             generation: self.evolution.generation(),
             fitness: last.map_or(0.0, |score| score.fitness),
+            attempt: self.now.attempt + 1,
+            activity: if self.now.waiting {
+                "checking"
+            } else {
+                "evolving"
+            },
+            ..Progress::default()
         }
     }
 

@@ -544,6 +544,15 @@ impl Run for Worlds<'_> {
                 total: self.outline.levels,
                 generation: self.engine.generation(),
                 fitness: self.engine.best(0).map_or(0.0, |score| score.fitness),
+                attempt: self.at.attempt + 1,
+                section: (self.at.section + 1) * u32::from(self.sections > 1),
+                sections: self.sections * u32::from(self.sections > 1),
+                activity: match self.engine.best(0).and_then(|score| score.flaw) {
+                    _ if self.at.finishing => "checking",
+                    Some(flaw) if flaw == Flaw::Unreviewed as u8 => "reviewing",
+                    _ => "evolving",
+                },
+                ..Progress::default()
             },
         }
     }

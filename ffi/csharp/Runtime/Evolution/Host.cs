@@ -108,6 +108,7 @@ namespace Ludogen
                     banned = question.BannedButtons,
                     reaction_frames = question.ReactionFrames,
                     max_frames = question.MaxFrames,
+                    merge_px = question.MergePixels,
                     inputs = question.Inputs == null ? null : Utf8.Name(question.Inputs, inputs),
                     touched = tiles,
                     touched_size = (uint)touched.Length,

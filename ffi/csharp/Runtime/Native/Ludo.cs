@@ -166,6 +166,9 @@ namespace Ludogen.Native
         /// <summary>A verdict: a limit was reached first. It says nothing about the level.</summary>
         public const uint LUDO_UNKNOWN = 7;
 
+        /// <summary>An answer: the level has a trap.</summary>
+        public const uint LUDO_TRAPPED = 10;
+
         /// <summary>A method: search for the fewest actions, at a person's pace. It gives a verdict.</summary>
         public const uint LUDO_SEARCH_COARSE = 0;
 
@@ -180,6 +183,23 @@ namespace Ludogen.Native
 
         /// <summary>A method: search for any way to win, by the game's hint of distance. It gives a verdict.</summary>
         public const uint LUDO_SEARCH_BEST_FIRST = 4;
+
+        /// <summary>A method: search for the fewest actions as level design does, which is by novelty unless the game
+        /// is discrete. It gives a verdict. This method and the later ones need a build with `puzzle`.</summary>
+        public const uint LUDO_SEARCH_FEWEST = 5;
+
+        /// <summary>A method: look ever harder for any win, however quick its inputs, as level design does before it
+        /// says that a button or mechanic is needed. It gives a verdict.</summary>
+        public const uint LUDO_SEARCH_THOROUGH = 6;
+
+        /// <summary>A method: search on after a win, so that `touched` has every tile that was found within reach.
+        /// It gives a verdict, which is `LUDO_UNKNOWN` if `touched` is cut short.</summary>
+        public const uint LUDO_SEARCH_REACH = 7;
+
+        /// <summary>A method: search for traps, from which the player can neither win nor die. `touched` gets the
+        /// tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or `LUDO_UNKNOWN`.
+        /// A discrete game's dead ends are not traps.</summary>
+        public const uint LUDO_SEARCH_TRAPS = 8;
 
         /// <summary>An outcome: the design has a fitness.</summary>
         public const uint LUDO_SCORED = 8;

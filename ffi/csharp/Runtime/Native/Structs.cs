@@ -353,7 +353,8 @@ namespace Ludogen.Native
         /// <summary>The buttons that a search or playout does without.</summary>
         public uint banned;
 
-        /// <summary>The frames between the choices of a coarse search or a playout, up to 120. 0 means 6.</summary>
+        /// <summary>The frames between the choices of a coarse search or a playout, up to 120. 0 means 6, or from
+        /// `LUDO_SEARCH_FEWEST` on, the job's parameter of this name or else the game's default.</summary>
         public uint reaction_frames;
 
         /// <summary>The frames after which a playout stops, if a million do not come first. 0 means 3000.</summary>
@@ -378,6 +379,20 @@ namespace Ludogen.Native
 
         /// <summary>In the answer: the states that a search visited.</summary>
         public uint states;
+
+        /// <summary>From `LUDO_SEARCH_FEWEST` on: 1, 2, 4, 8, 16 or 32. Halving it halves the search's cells.
+        /// 0 means the job's parameter of this name, or else the game's default.</summary>
+        public uint merge_px;
+
+        /// <summary>In the answer of those methods: how fine a `LUDO_NOT_FOUND` or a reach was. Positions this
+        /// many pixels apart were not always told apart. Otherwise, and for an exact search, 0.</summary>
+        public float cell_px;
+
+        /// <summary>With it: the frames for which each input was held.</summary>
+        public uint hold_frames;
+
+        /// <summary>In the answer: how many traps were found.</summary>
+        public uint traps;
     }
 
     /// <summary>What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
@@ -1396,11 +1411,24 @@ namespace Ludogen.Native
         /// <summary>The best fitness in the last generation, from 0 to 1.</summary>
         public double fitness;
 
-        /// <summary>The work done, through every resumption.</summary>
+        /// <summary>The work done, through every resumption. It grows with every step.</summary>
         public ulong work;
 
         /// <summary>What it is doing, such as "mining". It lasts as long as the registry.</summary>
         public LudoText phase;
+
+        /// <summary>What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
+        /// It is empty if there is no attempt, and lasts as long as the registry.</summary>
+        public LudoText activity;
+
+        /// <summary>The attempt in hand, from 1. It is 0 in a phase that makes no attempts.</summary>
+        public uint attempt;
+
+        /// <summary>The section in hand of a long level, from 1. It is 0 if there are no sections.</summary>
+        public uint section;
+
+        /// <summary>Out of how many.</summary>
+        public uint sections;
     }
 
     /// <summary>Who something is. Its text lasts as long as the registry or pack that it came from.</summary>

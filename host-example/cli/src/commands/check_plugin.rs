@@ -1,17 +1,22 @@
 //! `check-plugin`: the checker runs in a child process, so that a crash or a hang is a finding.
 //!
-//! The child prints a line for each check, and then a [`Verdict`]. With no verdict, the plugin
-//! ended the process, whatever its exit status says.
+//! The child prints a line for each check, a [`GameCost`] for each game, and then a [`Verdict`].
+//! With no verdict, the plugin ended the process, whatever its exit status says.
+
+mod cost;
+mod sample;
 
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use ludogen_ffi::plugins::{check, open};
+use ludogen_core::job::Registry;
+use ludogen_ffi::plugins::{add, check, open};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wait_timeout::ChildExt;
 
+use self::cost::GameCost;
 use crate::args::{CheckPlugin, Global};
 use crate::failure::{Failure, InFile, Result};
 use crate::{console, plugins};
@@ -32,16 +37,22 @@ pub(super) fn run(flags: &Global, args: &CheckPlugin) -> Result<()> {
         let verdict = examine(flags, args).unwrap_or_else(|why| Verdict::Refused(why.to_string()));
         return console::print(&format!("\n{}\n", json!(verdict)));
     }
-    let (checks, verdict) = supervise(flags, args)?;
+    let (checks, games, verdict) = supervise(flags, args)?;
     let fault = match verdict {
         Verdict::Passed => None,
         Verdict::Failed(fault) => Some(fault),
         Verdict::Refused(why) => return Err(Failure::refused(why)),
     };
     if flags.json {
-        console::print_json(&json!({"passed": fault.is_none(), "checks": checks, "fault": fault}))?;
+        let passed = fault.is_none();
+        console::print_json(
+            &json!({"passed": passed, "checks": checks, "games": games, "fault": fault}),
+        )?;
     } else {
-        let lines = checks.iter().map(|line| console::inert(line) + "\n");
+        let lines = checks
+            .into_iter()
+            .chain(games.iter().map(GameCost::to_string));
+        let lines = lines.map(|line| console::inert(&line) + "\n");
         console::print(&lines.collect::<String>())?;
     }
     fault.map_or(Ok(()), |fault| {
@@ -52,13 +63,17 @@ pub(super) fn run(flags: &Global, args: &CheckPlugin) -> Result<()> {
 fn examine(flags: &Global, args: &CheckPlugin) -> Result<Verdict> {
     let base = plugins::without_theme(&flags.plugin)?;
     let mut say = |line: &str| drop(console::print(&format!("{line}\n")));
-    Ok(match check(open(&args.file)?, &base, &mut say) {
-        Ok(()) => Verdict::Passed,
-        Err(fault) => Verdict::Failed(fault.to_string()),
-    })
+    let (plugin, mut own) = (open(&args.file)?, Registry::new());
+    if let Err(fault) = check(plugin, &base, &mut say).and_then(|()| add(plugin, &mut own)) {
+        return Ok(Verdict::Failed(fault.to_string()));
+    }
+    for game in own.library().games {
+        say(&format!("\n{}", json!(GameCost::measure(*game))));
+    }
+    Ok(Verdict::Passed)
 }
 
-fn supervise(flags: &Global, args: &CheckPlugin) -> Result<(Vec<String>, Verdict)> {
+fn supervise(flags: &Global, args: &CheckPlugin) -> Result<(Vec<String>, Vec<GameCost>, Verdict)> {
     // A file, where a pipe would fill up and stall the child.
     let mut output = tempfile::tempfile()?;
     let mut command = Command::new(std::env::current_exe()?);
@@ -80,12 +95,14 @@ fn supervise(flags: &Global, args: &CheckPlugin) -> Result<(Vec<String>, Verdict
     let mut bytes = Vec::new();
     output.rewind()?;
     output.take(MAX_OUTPUT).read_to_end(&mut bytes)?;
-    let (mut checks, mut verdict) = (Vec::new(), None);
+    let (mut checks, mut games, mut verdict) = (Vec::new(), Vec::new(), None);
     for line in String::from_utf8_lossy(&bytes).lines() {
-        match serde_json::from_str(line) {
-            Ok(said) => verdict = Some(said),
-            Err(_) if line.is_empty() => {}
-            Err(_) => checks.push(line.to_owned()),
+        if let Ok(said) = serde_json::from_str(line) {
+            verdict = Some(said);
+        } else if let Ok(cost) = serde_json::from_str(line) {
+            games.push(cost);
+        } else if !line.is_empty() {
+            checks.push(line.to_owned());
         }
     }
     let verdict = match (status, verdict) {
@@ -96,5 +113,5 @@ fn supervise(flags: &Global, args: &CheckPlugin) -> Result<(Vec<String>, Verdict
             args.seconds
         )),
     };
-    Ok((checks, verdict))
+    Ok((checks, games, verdict))
 }

@@ -40,13 +40,16 @@ fn gather(
     let mut progress = Progress::default();
     (progress.phase, progress.total) = ("seeds", (last - first + 1) as u32);
     let meter = Mutex::new((Meter::new(), progress));
-    let seeds = (first..=last).take_while(|_| !runner::is_interrupted());
-    let trials = seeds.par_bridge().map(|seed| {
-        let trial = Trial::run(registry, request(seed), seed);
+    let advance = |seeds: u32, work: u64| {
         if let Ok((meter, progress)) = meter.lock().as_deref_mut() {
-            progress.done += 1;
+            (progress.done, progress.work) = (progress.done + seeds, progress.work + work);
             meter.show(*progress);
         }
+    };
+    let seeds = (first..=last).take_while(|_| !runner::is_interrupted());
+    let trials = seeds.par_bridge().map(|seed| {
+        let trial = Trial::run(registry, request(seed), seed, |work| advance(0, work));
+        advance(1, 0);
         trial.map_err(|failure| failure.within(format_args!("seed {seed}")))
     });
     let mut runs: Vec<_> = trials

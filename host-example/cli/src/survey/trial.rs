@@ -75,12 +75,20 @@ fn metrics(level: &Level<'_>, registry: &Registry<'_>) -> Metrics {
 
 impl Trial {
     /// Runs a request on this thread. Nothing, if Ctrl-C stops it.
-    pub fn run(registry: &Registry<'_>, request: Request<'_>, seed: u64) -> Result<Option<Self>> {
+    /// `worked` is told the work of each slice.
+    pub fn run(
+        registry: &Registry<'_>,
+        request: Request<'_>,
+        seed: u64,
+        worked: impl Fn(u64),
+    ) -> Result<Option<Self>> {
         let order = Order::Make(request);
         let mut block = runner::block(Job::bytes_needed(registry, &order, 1)?)?;
         let mut job = Job::new(registry, &order, 1, &mut block)?;
         let failure = loop {
-            match job.step(BUDGET, None).map_err(Failure::from) {
+            let (before, ending) = (job.work(), job.step(BUDGET, None));
+            worked(job.work() - before);
+            match ending.map_err(Failure::from) {
                 Ok(true) => break None,
                 Ok(false) if runner::is_interrupted() => return Ok(None),
                 Ok(false) => {}

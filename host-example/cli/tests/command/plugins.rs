@@ -73,3 +73,38 @@ fn a_crash_an_exit_a_hang_and_a_drift_each_fail_the_check() {
         );
     }
 }
+
+/// A desk with `game.so`, a game of `tests/games`.
+fn desk_with_game(game: &str) -> Desk {
+    let desk = Desk::new();
+    let mut cc = Command::new(std::env::var("CC").unwrap_or("cc".into()));
+    cc.current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args("-O2 -ffp-contract=off -shared -fPIC -I../../include".split(' '))
+        .args([&format!("../../tests/games/{game}.c"), "-o"])
+        .arg(desk.path("game.so"));
+    assert!(cc.status().unwrap().success());
+    desk
+}
+
+#[test]
+fn a_games_step_is_timed_and_what_multiplies_its_states_is_named() {
+    let desk = desk_with_game("summit");
+    let summit = &desk.json("check-plugin game.so")["games"][0];
+    assert!(summit["game"] == "studio.summit" && summit["step_ns"].as_f64() > Some(0.0));
+    let multipliers = summit["multipliers"].as_array().unwrap();
+    let factor = |name: &str| {
+        let found = multipliers.iter().find(|it| it["field"] == name);
+        found.map(|it| it["factor"].as_f64().unwrap())
+    };
+    // Its timers are in no field, its clock has four phases, and a setting never changes.
+    assert!(multipliers[0]["field"].is_null() && multipliers[0]["offset"].as_u64() >= Some(44));
+    assert!((2.0..=4.0).contains(&factor("clock").unwrap()) && factor("gravity").is_none());
+    let text = desk.run("check-plugin game.so").ends(0, &[]).out;
+    for words in ["ns for a step", ", in no field", "No field covers bytes"] {
+        assert!(text.contains(words), "{text}");
+    }
+
+    let sokoban = &desk_with_game("sokoban").json("check-plugin game.so")["games"][0];
+    assert!(sokoban["multipliers"][0]["offset"].as_u64() < Some(10));
+    assert!(sokoban["advice"].as_str().unwrap().contains("discrete"));
+}
