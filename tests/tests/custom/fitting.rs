@@ -52,13 +52,18 @@ fn a_fit_finds_the_numbers_and_moves_that_its_first_guess_lacks() {
         "frame_rate=30 body=20,28 run.acceleration=40 jump.time_to_apex=0.33 dash.distance=3 {found}"
     );
     let recording = Recording::of_play(&game, COURSE, 32.0, [10.0, 28.0]);
-    let fit = Fit::of(&recording, "frame_rate=30 effort=0.4 glide=on", COURSE);
+    let fit = Fit::of(&recording, "frame_rate=30 glide=on", COURSE);
     fit.assert_has(&format!("{found} glide=off"));
     assert_eq!(
         fit.text("unseen"),
         "sprint, wall_slide, wall_jump, glide, climb, drop"
     );
-    assert!(fit.figure("within_half_tile") >= 0.9 && fit.figure("error_px") < 2.0);
+    let (within, error) = (fit.figure("within_half_tile"), fit.figure("error_px"));
+    assert!(
+        within >= 0.9 && error < 2.0,
+        "{within}, {error}: {}",
+        fit.text("game_rules")
+    );
     assert!((fit.figure("anchor_x") - 10.0).abs() < 0.1 && fit.figure("margin") < 0.05);
 }
 
@@ -104,13 +109,14 @@ fn a_wrong_recording_is_refused_with_its_row_and_the_fix() {
     let refusal = |level: &str, edit: &dyn Fn(&mut Recording)| {
         let mut recording = good.clone();
         edit(&mut recording);
-        recording
-            .fit("frame_rate=30", level, 1)
-            .unwrap_err()
-            .to_string()
+        let refusal = recording.fit("frame_rate=30 preset=small", level, 1).err();
+        refusal.map_or("it is accepted".to_owned(), |error| error.to_string())
     };
     let says = |message: String, words: &[&str]| {
-        assert!(words.iter().all(|word| message.contains(word)), "{message}");
+        assert!(
+            words.iter().all(|word| message.contains(word)),
+            "{words:?}: {message}"
+        );
     };
     for height in [0.0, 13.0 * 16.0] {
         let flip = |it: &mut Recording| it.rows.iter_mut().for_each(|row| row[9] = height - row[9]);
@@ -126,9 +132,9 @@ fn a_wrong_recording_is_refused_with_its_row_and_the_fix() {
     );
     let outside = |it: &mut Recording| it.rows[7][8] = -90.0;
     says(refusal(COURSE, &outside), &["row 7: ", "leaves the level"]);
-    let other = COURSE
-        .replace("....S...#", ".#..S...#")
-        .replace("##.......", "##.....#.");
+    let (mut other, [x, y]) = (COURSE.to_owned(), [8, 9].map(|axis| good.rows[500][axis]));
+    let passed = (y - 7.0) as usize / 16 * 31 + x as usize / 16;
+    other.replace_range(passed..=passed, "#");
     says(
         refusal(&other, &|_| {}),
         &["through a wall", "the level that was played"],

@@ -44,9 +44,7 @@ fn a_level_that_is_won_by_leaving_it_needs_no_exit() {
 
 /// The pack of one small level.
 fn designed(settings: &str, seed: u64) -> Vec<u8> {
-    let settings = lines(&format!(
-        "game=custom frame_rate=30 levels=1 width=14 height=10 {settings}"
-    ));
+    let settings = lines(&format!("game=custom levels=1 {settings}"));
     let pack = make(&REGISTRY, Request::new("puzzle", seed, &settings)).unwrap();
     verify(&REGISTRY, &pack).unwrap();
     pack
@@ -97,7 +95,7 @@ fn with_a_margin_a_weaker_hero_wins_and_a_stronger_one_still_needs_the_move() {
             &format!("margin=0.3 requires=dash dash=on {}", hero(1.0)),
             seed,
         );
-        let (rows, usual) = (rows_of(level_of(&pack)), "frame_rate=30 max_states=100000");
+        let (rows, usual) = (rows_of(level_of(&pack)), "max_states=100000");
         assert_eq!(
             verdict(&format!("{usual} dash=on {}", hero(0.7)), &rows, "without"),
             "solvable"

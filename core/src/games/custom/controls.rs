@@ -221,7 +221,7 @@ impl Frame<'_> {
         }
         if jumps {
             self.jump(x);
-        } else if !(self.hero.buffer != 0 && self.jump_in_air(pressed)) && !is_grounded {
+        } else if !is_grounded && (self.hero.buffer == 0 || !self.jump_in_air(pressed)) {
             self.fall(held, x);
         }
         (self.hero.vx + self.carried(), self.hero.vy)
@@ -291,9 +291,7 @@ impl Frame<'_> {
     fn jump_in_air(&mut self, pressed: u8) -> bool {
         let (rules, settings) = (self.rules, self.settings);
         let near = |side: &i32| self.can(Move::WallJump) && self.has_wall(*side, rules.wall_reach);
-        if self.hero.ground != 0 {
-            return false;
-        } else if let Some(side) = [-1, 1].into_iter().find(near) {
+        if let Some(side) = [-1, 1].into_iter().find(near) {
             self.take_off(rules.wall_jump.speed(settings.wall_jump_height.into()));
             self.hero.vx = -side * limited(rules.speed(settings.wall_jump_push));
             self.hero.wall_lock = rules.wall_lock as u8;

@@ -126,19 +126,24 @@ impl<'m> Bench<'m> {
     fn conclude(&mut self, probe: &Probe, next: usize) -> Result<Stage> {
         let (level, mut guess) = (Level::of(self.level), self.guess.clone());
         guess.set(Key::TilePx, probe.tile_px);
-        let hitbox = match probe.hitbox(&level, self.samples, &guess) {
-            Ok(hitbox) => hitbox,
-            Err(error) => {
-                let refusal = self.refusal.get_or_insert(error);
-                return match TILE_SIZES
-                    .get(next)
-                    .filter(|_| self.guess.is_default(Key::TilePx))
-                {
-                    Some(tile_px) => Ok(Stage::Probing(Probe::new(*tile_px), next + 1)),
-                    None => Err(refusal.clone()),
-                };
-            }
+        let hitbox = probe.hitbox(&level, self.samples, &guess);
+        let floors = probe.check_floors(&level, self.samples, (&hitbox, &guess));
+        // A size that explains most of a recording is the right one, and the rest is a fault.
+        let is_right = hitbox.is_likely && floors.is_ok() && probe.mostly_fits();
+        let fault = hitbox.check_walls(&level, self.samples).and(floors).err();
+        let refusal = match &self.refusal {
+            None => fault,
+            Some(_) if is_right => fault,
+            Some(first) => Some(first.clone()),
         };
+        if let Some(refusal) = refusal {
+            let may_differ = self.guess.is_default(Key::TilePx) && !is_right;
+            let tile_px = TILE_SIZES.get(next).filter(|_| may_differ);
+            self.refusal = Some(refusal.clone());
+            return tile_px
+                .map(|it| Stage::Probing(Probe::new(*it), next + 1))
+                .ok_or(refusal);
+        }
         let sides = [
             hitbox.sides.right - hitbox.sides.left,
             hitbox.sides.bottom - hitbox.sides.top,

@@ -12,6 +12,8 @@ const STEP: i32 = TILE / 8;
 const STEPS: i32 = 20;
 /// The rows that each such point is tried on.
 const TRIED_ROWS: usize = 300;
+/// One of those rows in a wall counts as much against a point as being a tile away does.
+const HIT_COST: i64 = 64;
 /// No side of a body is further from a point inside it.
 const REACH: i32 = 4 * TILE;
 /// An engine keeps a body this far from a surface, or less.
@@ -37,6 +39,8 @@ pub(super) struct Hitbox {
     pub sides: Rect,
     /// The greatest height that the ceilings allow.
     pub tallest: i32,
+    /// Whether a floor and a wall bear it out, and it is of a usual width.
+    pub is_likely: bool,
 }
 
 fn units(sample: &Sample, tile_px: f64) -> [i32; 2] {
@@ -82,8 +86,7 @@ impl Probe {
                     },
                 )
             });
-            // One row in a wall counts as much as a tile of distance.
-            let cost = 64 * hits.count() as i64 + i64::from(column * column + row * row);
+            let cost = HIT_COST * hits.count() as i64 + i64::from(column * column + row * row);
             self.best = self.best.min((cost, offset));
         }
         self.row += 1;
@@ -166,12 +169,7 @@ impl Probe {
     }
 
     /// The box around the point that was found. Where no contact shows a side, it is as the game says.
-    pub fn hitbox(
-        &self,
-        level: &Level<'_>,
-        samples: &[Sample],
-        game: &Description,
-    ) -> Result<Hitbox> {
+    pub fn hitbox(&self, level: &Level<'_>, samples: &[Sample], game: &Description) -> Hitbox {
         let units =
             |side: f64| ((side * f64::from(TILE) / self.tile_px) as i32).clamp(TILE / 8, REACH);
         let (size, has_gravity) = (game.body_px().map(units), game.has_gravity());
@@ -200,7 +198,11 @@ impl Probe {
             (x + right).clamp(x - left + TILE / 8, x - left + REACH),
         );
         let (bottom, height) = (y + bottom, (top + bottom).clamp(TILE / 8, REACH));
-        let hitbox = Hitbox {
+        let is_likely = right - left <= 2 * TILE
+            && contact(3).is_some()
+            && (contact(0).or(contact(1))).is_some();
+        Hitbox {
+            is_likely,
             tile_px: self.tile_px,
             sides: Rect {
                 left,
@@ -213,14 +215,27 @@ impl Probe {
             } else {
                 height
             },
-        };
-        hitbox.check_walls(level, samples)?;
-        if has_gravity {
-            // For longer than a hero hangs at the top of a jump.
-            let frames = (game.get(Key::FrameRate) as usize / 4).clamp(8, 30);
-            hitbox.check_floors(level, self.pressed(samples, (3, true), frames))?;
         }
-        Ok(hitbox)
+    }
+
+    /// Refuses a box with which the hero mostly stands on nothing.
+    pub fn check_floors(
+        &self,
+        level: &Level<'_>,
+        samples: &[Sample],
+        (hitbox, game): (&Hitbox, &Description),
+    ) -> Result<()> {
+        // For longer than a hero hangs at the top of a jump.
+        let frames = (game.get(Key::FrameRate) as usize / 4).clamp(8, 30);
+        match game.has_gravity() {
+            true => hitbox.check_floors(level, self.pressed(samples, (3, true), frames)),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether the point is out of the walls in nine rows of ten, or so.
+    pub fn mostly_fits(&self) -> bool {
+        self.best.0 < HIT_COST * TRIED_ROWS as i64 / 10
     }
 }
 
@@ -237,7 +252,7 @@ impl Hitbox {
     }
 
     /// Engines let a body sink in a little, and round its corners, so only its middle counts.
-    fn check_walls(&self, level: &Level<'_>, samples: &[Sample]) -> Result<()> {
+    pub fn check_walls(&self, level: &Level<'_>, samples: &[Sample]) -> Result<()> {
         let middle = |sample: &Sample| {
             let body = self.around(sample);
             let (dx, dy) = ((body.right - body.left) / 3, (body.bottom - body.top) / 3);

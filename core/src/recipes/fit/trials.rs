@@ -91,6 +91,15 @@ const DASHING: &[Key] = &[
     AirOverspeed,
     RunOverspeed,
 ];
+const PLAIN_DASH: &[Key] = &[DashDistance, DashTime, DashEndSpeed];
+const DASH_AFRESH: &[(Key, f64)] = &[
+    (DashDistance, 3.0),
+    (DashTime, DEFAULT),
+    (DashFade, DEFAULT),
+    (DashEndSpeed, DEFAULT),
+    (DashPause, DEFAULT),
+    (DashCooldown, DEFAULT),
+];
 const OTHERS: &[Key] = &[
     AirJumpHeight,
     GlideSpeed,
@@ -152,12 +161,12 @@ const fn without(sets: &'static [(Key, f64)]) -> Trial {
     trial(sets, &[ARC, GRACE], Led, (0.3, 70), Bar::Refutation)
 }
 
-/// Starts running afresh, with this delay and either a constant acceleration or a drag.
+/// Starts running afresh, with a constant acceleration or a drag, and perhaps with a delay.
 macro_rules! running {
-    ($delay:literal, $acceleration:expr, $drag:expr) => {
+    ($acceleration:expr, $drag:expr $(, $delay:literal)?) => {
         &[
             (Sprint, 1.0),
-            (InputDelay, $delay),
+            $((InputDelay, $delay),)?
             (RunAcceleration, $acceleration),
             (RunDrag, $drag),
             (RunBraking, DEFAULT),
@@ -173,7 +182,10 @@ macro_rules! running {
 macro_rules! with_questions {
     ([$($before:expr,)*] [$($between:expr,)*] [$($after:expr,)*]) => {
         with_questions!(@ [$($before,)*] [$($between,)*] [$($after,)*] [
-            trial(&[(Dash, 1.0), (DashDirections, 1.0)], &[DASHING], Led, (0.8, 150), Bar::Evidence),
+            ask(&[(Dash, 1.0), (DashDirections, 1.0)], &[PLAIN_DASH]),
+            ask(&[(DashDirections, 0.0)], &[]),
+            trial(DASH_AFRESH, &[PLAIN_DASH], Led, (0.6, 150), Bar::Anything),
+            trial(&[], &[DASHING], Led, (0.5, 150), Bar::Evidence),
             scan(&[], &[&[JumpBufferTime]]),
             scan(&[(JumpCutBuffered, 0.0)], &[&[JumpBufferTime]]),
             scan(&[], &[&[JumpCoyoteTime]]),
@@ -186,7 +198,6 @@ macro_rules! with_questions {
             ask(&[(Climb, 1.0)], &[&[ClimbSpeed]]),
             ask(&[(Drop, 1.0), (DropButtons, 0.0)], &[]),
             ask(&[(Drop, 1.0), (DropButtons, 1.0)], &[]),
-            ask(&[(DashDirections, 0.0)], &[]),
             ask(&[(DashDirections, 1.0)], &[]),
             ask(&[(DashCount, 1.0)], &[]),
             ask(&[(DashCount, 2.0)], &[]),
@@ -208,16 +219,19 @@ macro_rules! with_questions {
 
 pub(super) const TRIALS: &[Trial] = with_questions!(
     [
-        explore(running!(0.0, 60.0, 0.0), &[SPEEDS, STEADY], Across),
-        explore(running!(1.0, 60.0, 0.0), &[SPEEDS, STEADY], Across),
-        explore(running!(0.0, DEFAULT, 6.0), &[SPEEDS, DRAGGED], Across),
-        explore(running!(1.0, DEFAULT, 6.0), &[SPEEDS, DRAGGED], Across),
+        explore(running!(60.0, 0.0, 0.0), &[SPEEDS, STEADY], Across),
+        explore(running!(60.0, 0.0, 1.0), &[SPEEDS, STEADY], Across),
+        explore(running!(DEFAULT, 6.0, 0.0), &[SPEEDS, DRAGGED], Across),
+        explore(running!(DEFAULT, 6.0, 1.0), &[SPEEDS, DRAGGED], Across),
         explore(&[(Jump, 1.0), (JumpDelay, 0.0)], &[ARC], Down),
         explore(&[(Jump, 1.0), (JumpDelay, 1.0)], &[ARC], Down),
         trial(&[], &[ARC, FINER_ARC], Down, (0.6, 150), Bar::Evidence),
     ]
     [
         refine(&[SPEEDS, STEADY, DRAGGED], Led, 0.3),
+        // Now that the moves are known, every row can say how the hero runs.
+        explore(running!(60.0, 0.0), &[SPEEDS, STEADY], Led),
+        explore(running!(DEFAULT, 6.0), &[SPEEDS, DRAGGED], Led),
         refine(JUMPING, Led, 0.3),
         trial(&[(JumpFallDrag, DEFAULT), (JumpApexGravity, DEFAULT), (JumpRunBonus, DEFAULT)], &[ARC], Led, (0.3, 100), Bar::Anything),
         ask(&[(JumpCut, 1.0), (JumpCutSpeed, 6.0)], &[ARC, &[JumpCutSpeed]]),
