@@ -92,7 +92,7 @@ fn fits() {
             println!("{name}: skipped, since ../shared/data/recordings is absent");
             continue;
         };
-        for seed in 1..=3 {
+        for seed in 1..=2 {
             let (recording, guess) = (Recording::of_text(&text), format!("frame_rate=30 {guess}"));
             let (pack, seconds) = timed(|| recording.fit(&guess, &level, seed).unwrap());
             let record = Pack::read(&pack).unwrap().parts().get("fit").unwrap();
