@@ -10,6 +10,8 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     }
     #[cfg(feature = "puzzle")]
     crate::recipes::puzzle::register(registry)?;
+    #[cfg(feature = "check")]
+    registry.add_recipe(&crate::recipes::check::Check)?;
     #[cfg(feature = "custom")]
     crate::recipes::fit::register(registry)?;
     #[cfg(feature = "lander")]

@@ -24,7 +24,7 @@ namespace Ludogen.Example
             foreach (var recipe in registry.Recipes)
             {
                 var request = new Request(recipe.Id, seed).Set("preset", "small");
-                if (recipe.Id == "solve") request.GiveLevel("rows", Ledge.Trim()).Set("mechanic", "gravity_y:negate");
+                if (recipe.Id == "solve" || recipe.Id == "check") request.GiveLevel("rows", Ledge.Trim()).Set("mechanic", "gravity_y:negate");
                 if (recipe.Id == "dream") request.GiveTheme(registry, "pirate");
                 using var job = registry.Start(request);
                 int frames = 1;
@@ -52,6 +52,8 @@ namespace Ludogen.Example
                 case "solve":
                     var solution = new Solution(pack);
                     return $"{solution.Without.Verdict} without the mechanic, and {solution.With?.Verdict} with it";
+                case "check":
+                    return $"{pack.Parts["verdict"].AsText()}, and needs {pack.Parts["needs"].AsText()}";
                 case "lander":
                     var lander = new Lander(pack);
                     return $"{pack.Title}: gravity {lander.Parameters["gravity"]}, and {lander.RandomSuccessRate:P1} of random plans land";

@@ -1,5 +1,7 @@
 //! Mining, level design and tuning, each over any game.
 
+#[cfg(feature = "check")]
+pub(crate) mod assess;
 #[cfg(feature = "puzzle")]
 pub(crate) mod levels;
 #[cfg(feature = "puzzle")]

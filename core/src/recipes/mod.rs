@@ -2,6 +2,8 @@
 
 #[cfg(feature = "arcade")]
 pub(crate) mod arcade;
+#[cfg(feature = "check")]
+pub(crate) mod check;
 #[cfg(feature = "custom")]
 pub(crate) mod fit;
 #[cfg(feature = "lander")]

@@ -39,6 +39,8 @@ pub(crate) enum Command {
     Generate(Generate),
     /// Say whether a level can be won, without a mechanic and with it
     Solve(Solve),
+    /// Check levels for a win, traps and unused pieces, and say what they need and how hard they are
+    Check(Check),
     /// Find mechanics that open up levels which cannot be won as they stand
     Mine(Mine),
     /// Play a list of inputs on a level, and say where the player goes
@@ -121,6 +123,26 @@ pub(crate) struct Solve {
     pub parameters: Parameters,
     #[command(flatten)]
     pub editor: Editor,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Text files with one row of tiles on each line, or .tmx or .ldtk files
+    #[arg(value_name = "LEVEL", required = true)]
+    pub files: Vec<PathBuf>,
+    /// A mechanic that the player has, as for `solve`
+    #[arg(long)]
+    pub mechanic: Option<String>,
+    #[command(flatten)]
+    pub parameters: Parameters,
+    #[command(flatten)]
+    pub editor: Editor,
+    /// Write a marked picture of each level here, as check-01.png and so on
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace pictures that are in that directory already
+    #[arg(long, requires = "out")]
+    pub force: bool,
 }
 
 #[derive(Args)]

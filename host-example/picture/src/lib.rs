@@ -12,6 +12,7 @@ mod eyes;
 pub mod figure;
 mod fixtures;
 mod lettering;
+mod marks;
 mod masses;
 mod moves;
 mod palette;
@@ -32,6 +33,7 @@ pub use brush::{Crop, corners};
 pub use comparison::Window;
 pub use eyes::Eyes;
 pub use lettering::Font;
+pub use marks::Marks;
 pub use masses::Masses;
 pub use palette::{INK, PATH_OFF, PATH_ON, Palette, WHITE, of_tag};
 pub use panel::panel;
@@ -172,6 +174,14 @@ impl Painter {
     /// The same, as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         opaque_png(&self.whole(Crop::whole(self.figure.size, SCALE, LONGEST)))
+    }
+
+    /// The same, with what checking the level found.
+    pub fn marked_png(&self, found: &Marks) -> Result<Vec<u8>> {
+        let crop = Crop::whole(self.figure.size, SCALE, LONGEST);
+        let mut brush = Brush::over(self.whole(crop), crop);
+        marks::draw(&mut brush, found);
+        opaque_png(&brush.pixmap)
     }
 }
 

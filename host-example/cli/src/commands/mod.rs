@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod check;
 mod check_plugin;
 mod editors;
 mod fit;
@@ -35,6 +36,7 @@ pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
     match command {
         Command::Generate(args) => make::generate(&Host::start(global)?, &args),
         Command::Solve(args) => solve::run(&Host::start(global)?, &args),
+        Command::Check(args) => check::run(&Host::start(global)?, &args),
         Command::Mine(args) => make::mine(&Host::start(global)?, &args),
         Command::Replay(args) => replay::run(&Host::start(global)?, &args),
         Command::Fit(args) => fit::run(&Host::start(global)?, &args),

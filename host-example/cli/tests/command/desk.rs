@@ -107,7 +107,7 @@ impl Desk {
             .unwrap()
             .iter()
             .filter_map(|recipe| recipe["id"].as_str());
-        let ids = ids.filter(|id| !["fit", "mine", "solve"].contains(id));
+        let ids = ids.filter(|id| !["check", "fit", "mine", "solve"].contains(id));
         let ids: Vec<_> = ids.map(String::from).collect();
         assert!(ids.len() >= 6, "{ids:?}");
         ids

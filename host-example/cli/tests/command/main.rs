@@ -1,6 +1,7 @@
 //! The built `ludogen`, run as a user runs it.
 
 mod canned;
+mod checking;
 mod commentary;
 mod desk;
 mod exporting;

@@ -1,0 +1,178 @@
+//! The `check` recipe: the assessment of a level that the user gives.
+
+mod audit;
+
+use crate::design::assess::{Assessment, Subject};
+use crate::design::searches::Searches;
+use crate::design::solver::Question;
+use crate::design::workbench::{PLAY_PARAMS, Ruleset, WALLS, walls_hold};
+use crate::evolve::Context;
+use crate::ground::{
+    About, Arena, Budget, Param, ParamKind, Parts, PartsBuf, Preset, Reader, Result, Stream,
+};
+use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
+use crate::play::{Tiles, check_level};
+
+pub(crate) struct Check;
+
+#[rustfmt::skip]
+const PARAMS: &[Param] = &[
+    Param::new("mechanic", ParamKind::Text, "",
+        "A mechanic that the player has, as field:modifier[:operand]."),
+    Param::new("requires", ParamKind::Text, "",
+        "Buttons and kinds of tile that the level is meant to need. `unneeded` names those that a win does without."),
+    WALLS,
+    Param::new("max_inputs", ParamKind::Int(1, 1_000_000), "16384",
+        "The longest proof that there is room for."),
+];
+
+const INFO: RecipeInfo = RecipeInfo {
+    about: About {
+        id: "check",
+        revision: 1,
+        help: "Assesses the given level, `rows`: its verdict, reach, traps, needs, unused pieces and difficulty.",
+    },
+    tables: &[PARAMS, PLAY_PARAMS],
+    defaults: include_str!("stored.ini"),
+    presets: &[Preset {
+        name: "small",
+        help: "Low limits, for firmware.",
+        settings: "max_states=1440\nmax_inputs=128",
+    }],
+    species: &[],
+};
+
+/// A chapter's size is not known beforehand, so its progress is half at this much work.
+const HALF_WORK: u64 = 4_000_000;
+
+fn ruleset<'a>(context: &Context<'a>) -> Result<Ruleset<'a>> {
+    let game = context.library.game(context.params.text("game"))?;
+    let mechanic = (context.library).mechanic(context.params.text("mechanic"), game.info())?;
+    Ok(Ruleset { game, mechanic })
+}
+
+fn subject<'a>(context: &Context<'a>, stream: Stream) -> Result<Subject<'a>> {
+    let (rules, grid, params) = (
+        ruleset(context)?,
+        context.design.grid("rows")?,
+        context.params,
+    );
+    let usual_states = (150 * grid.tiles().len()).max(3_000_000);
+    Ok(Subject {
+        question: Question {
+            rules,
+            grid,
+            searches: Searches::read(params, rules.game.info(), usual_states),
+            banned: 0,
+            may_be_hasty: true,
+            walls_hold: walls_hold(rules, params),
+        },
+        design: context.design,
+        requires: params.text("requires"),
+        stream,
+    })
+}
+
+impl Recipe for Check {
+    fn info(&self) -> &RecipeInfo {
+        &INFO
+    }
+
+    fn uses(&self, context: &Context<'_>, name: &mut dyn FnMut(About)) -> Result<()> {
+        let Ruleset { game, mechanic } = ruleset(context)?;
+        let modifier = mechanic.map(|mechanic| mechanic.modifier().info().about);
+        [game.info().about]
+            .into_iter()
+            .chain(modifier)
+            .for_each(name);
+        Ok(())
+    }
+
+    fn make<'m>(&'m self, setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
+        let (checking, chapter_bytes) = Checking::layout(setup, arena)?;
+        Ok(Plant::new(arena, checking, chapter_bytes.iter().sum()))
+    }
+
+    fn audit<'m>(
+        &'m self,
+        setup: &Setup<'_, 'm>,
+        results: Parts<'_>,
+        arena: &mut Arena<'m>,
+    ) -> Result<Plant<'m>> {
+        audit::plant(setup, results, arena)
+    }
+}
+
+struct Checking<'m> {
+    assessment: Assessment<'m>,
+    stream: Stream,
+    /// The work done on the chapter in hand.
+    work: u64,
+}
+
+impl<'m> Checking<'m> {
+    /// It comes with the most bytes that each chapter writes.
+    fn layout(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<(Self, [usize; 5])> {
+        let subject = subject(&setup.context, setup.stream)?;
+        let (question, inputs) = (subject.question, setup.context.params.count("max_inputs"));
+        check_level(question.grid, question.rules.game.info(), Tiles::Whole)?;
+        let checking = Self {
+            assessment: Assessment::layout(arena, &subject, inputs as usize)?,
+            stream: setup.stream,
+            work: 0,
+        };
+        Ok((
+            checking,
+            Assessment::chapter_bytes(&subject, inputs as usize),
+        ))
+    }
+
+    /// Works until the budget is spent, or says that it has added a chapter to `out`.
+    fn write_chapter(
+        &mut self,
+        context: &Context<'_>,
+        out: &mut PartsBuf<'_>,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        let (subject, before) = (subject(context, self.stream)?, budget.used());
+        while !budget.is_spent() {
+            if self.assessment.run(&subject, out, budget)? {
+                self.work = 0;
+                return Ok(true);
+            }
+        }
+        self.work += budget.used() - before;
+        Ok(false)
+    }
+}
+
+impl Run for Checking<'_> {
+    fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
+        let is_written = self.write_chapter(&tick.context, tick.results, &mut tick.crew.budget)?;
+        Ok(match self.assessment.chapter() {
+            None => Flow::Done,
+            Some(_) if is_written => Flow::Milestone,
+            Some(_) => Flow::Pending,
+        })
+    }
+
+    fn progress(&self) -> Progress {
+        let (chapter, total) = (self.assessment.chapter(), 10_000);
+        let left = chapter.map_or(0, |_| total * HALF_WORK / (HALF_WORK + self.work));
+        Progress {
+            phase: chapter.map_or("checking", |chapter| chapter.phase()),
+            done: (total - left) as u32,
+            total: total as u32,
+            ..Progress::default()
+        }
+    }
+
+    fn restore(
+        &mut self,
+        context: &Context<'_>,
+        results: Parts<'_>,
+        _: Option<&mut Reader<'_>>,
+    ) -> Result<()> {
+        (self.assessment).restore(&subject(context, self.stream)?, results)
+    }
+}
