@@ -3,9 +3,9 @@
 use core::fmt;
 
 use crate::ground::{Budget, Grid};
-use crate::play::{GameInfo, Role};
+use crate::play::{GameInfo, Role, View};
 
-/// A wall that has no gap, not even at a corner. Places are columns and rows, from 0.
+/// A wall that has no gap. Places are columns and rows, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Seal {
     /// Whether it shuts in the exit, and not the start: whichever has less room.
@@ -61,6 +61,8 @@ pub(crate) fn seal(
     let (width, height) = (grid.width() as i32, grid.height() as i32);
     let is_edge = |(x, y): (i32, i32)| x == 0 || y == 0 || x == width - 1 || y == height - 1;
     let is_solid = |tile: usize| role(tile) == Some(Role::Solid);
+    // A piece on a board may step between two walls that meet at a corner. A body cannot.
+    let cuts_corners = game.discrete && game.view != View::Side;
     let mut is_outside = false;
     while read < written {
         let (x, y) = grid.place(queue[read] as usize);
@@ -72,7 +74,7 @@ pub(crate) fn seal(
         let leaves = is_edge((x, y)) && !core::mem::replace(&mut is_outside, true);
         let edges =
             (0..if leaves { tiles.len() } else { 0 }).filter(|tile| is_edge(grid.place(*tile)));
-        let around = (0..9).filter_map(|near| grid.index(x + near % 3 - 1, y + near / 3 - 1));
+        let around = (0..9).filter(|near| near % 2 == 1 || cuts_corners).filter_map(|near| grid.index(x + near % 3 - 1, y + near / 3 - 1));
         for tile in around.chain(edges) {
             if origins[tile] == UNSEEN && !is_solid(tile) {
                 (origins[tile], queue[written], written) = (tile as u32, tile as u32, written + 1);
