@@ -28,6 +28,13 @@
           "#......#\n"
           "#S..^..#\n"
           "########\n"},
+{0x0000000000000000, "fit", .settings = "preset=small"},
+{0x0000000000000000, "solve", .settings = "preset=small\ngame=custom",
+ .level = "##########\n"
+          "#........#\n"
+          "#.......X#\n"
+          "#S..^..###\n"
+          "##########\n"},
 {0x06af1cf1bdff2645, "example.dungeon", .seed = 1, .settings = "preset=small"},
 {0xfab8a8cdb276bfbd, "example.dungeon", .seed = 2},
 {0x96f5b5259954d146, "lander", .seed = 1, .settings = "preset=small"},

@@ -1,5 +1,5 @@
 //! Figures for the solver, mining and puzzle levels. Name sections to run only those:
-//! `solver`, `level`, `mining`, `worlds`, and the long one, `targets`.
+//! `solver`, `level`, `mining`, `worlds`, `shortest`, and the long one, `targets`.
 
 mod published;
 
@@ -188,6 +188,12 @@ fn main() {
     }
     if wanted("mining") {
         mining();
+    }
+    if wanted("shortest") {
+        println!("A level within a fifth of set targets");
+        for (mechanic, aims) in AIMS {
+            levels(mechanic, &named(aims), 100);
+        }
     }
     if wanted("targets") {
         targets();

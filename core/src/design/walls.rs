@@ -74,7 +74,9 @@ pub(crate) fn seal(
         let leaves = is_edge((x, y)) && !core::mem::replace(&mut is_outside, true);
         let edges =
             (0..if leaves { tiles.len() } else { 0 }).filter(|tile| is_edge(grid.place(*tile)));
-        let around = (0..9).filter(|near| near % 2 == 1 || cuts_corners).filter_map(|near| grid.index(x + near % 3 - 1, y + near / 3 - 1));
+        let around = (0..9)
+            .filter(|near| near % 2 == 1 || cuts_corners)
+            .filter_map(|near| grid.index(x + near % 3 - 1, y + near / 3 - 1));
         for tile in around.chain(edges) {
             if origins[tile] == UNSEEN && !is_solid(tile) {
                 (origins[tile], queue[written], written) = (tile as u32, tile as u32, written + 1);

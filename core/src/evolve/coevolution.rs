@@ -33,17 +33,17 @@ pub enum Turn {
 struct Team<'m> {
     parts: PartsBuf<'m>,
     /// Where each species's parts start, and where the last one's end.
-    marks: [usize; MAX_SPECIES + 1],
+    marks: [u32; MAX_SPECIES + 1],
 }
 
 impl Team<'_> {
     /// The parts of the species before this one, and of those after.
     fn around(&self, species: usize) -> (Parts<'_>, Parts<'_>) {
-        let before = self.parts.between(0, self.marks[species]);
+        let before = self.parts.between(0, self.marks[species] as usize);
         (
             before,
             self.parts
-                .between(self.marks[species + 1], self.parts.mark()),
+                .between(self.marks[species + 1] as usize, self.parts.mark()),
         )
     }
 }
@@ -278,7 +278,7 @@ impl<'m> Coevolution<'m> {
     fn begin(&mut self, context: &Context<'_>) -> Result<()> {
         self.team.parts.rewind(0);
         for (index, population) in self.populations.iter_mut().enumerate() {
-            self.team.marks[index] = self.team.parts.mark();
+            self.team.marks[index] = self.team.parts.mark() as u32;
             if self.fixed >> index & 1 == 0 {
                 let mut random = self.stream.child(u64::MAX).child(index as u64).random();
                 population.restart(&context.with(self.team.parts.parts()), &mut random)?;
@@ -289,7 +289,7 @@ impl<'m> Coevolution<'m> {
                 )?;
             }
         }
-        self.team.marks[self.populations.len()] = self.team.parts.mark();
+        self.team.marks[self.populations.len()] = self.team.parts.mark() as u32;
         self.started = true;
         Ok(())
     }
@@ -304,7 +304,7 @@ impl<'m> Coevolution<'m> {
                     &mut self.team.parts,
                 )?;
             }
-            self.team.marks[index + 1] = self.team.parts.mark();
+            self.team.marks[index + 1] = self.team.parts.mark() as u32;
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ const INFO: RecipeInfo = RecipeInfo {
         Preset {
             name: "small",
             help: "Low limits, for firmware.",
-            settings: "max_states=680\nmax_mechanics=6\nmining_population=24\nmining_generations=2",
+            settings: "max_states=650\nmax_mechanics=6\nmining_population=24\nmining_generations=2",
         },
         Preset {
             name: "paper",

@@ -40,7 +40,7 @@ const PRESETS: &[Preset] = &[
     Preset { name: "longer_solution", help: "A third more actions in each level.",
         settings: "action_scale=133" },
     Preset { name: "small", help: "One level within low limits, for firmware.",
-        settings: "levels=1\nmax_states=680\nmax_mechanics=6\npopulation=6\nelites=2\n\
+        settings: "levels=1\nmax_states=650\nmax_mechanics=6\npopulation=6\nelites=2\n\
                    mining_population=24\nmining_generations=2\naction_scale=75" },
     Preset { name: "paper", help: "Mechanic Miner as published, for experiments. Its levels are unproved.",
         settings: "method=paper\nlevels=1\nworlds=1\npopulation=100\ngenerations=15\nelites=1\n\

@@ -39,7 +39,7 @@ const INFO: RecipeInfo = RecipeInfo {
     presets: &[Preset {
         name: "small",
         help: "Low limits, for firmware.",
-        settings: "max_states=1440\nmax_inputs=128",
+        settings: "max_states=1430\nmax_inputs=128",
     }],
     species: &[],
 };

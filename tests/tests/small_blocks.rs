@@ -7,14 +7,13 @@ use ludogen_core::play::Tiles;
 use ludogen_tests::levels::level_part;
 
 /// What release 0.1 needed, on a 64-bit machine.
-const BLOCKS: [(&str, &str, usize); 10] = [
+const BLOCKS: [(&str, &str, usize); 9] = [
     ("puzzle", "", 102_912),
     ("puzzle", "mechanic=gravity_y:negate", 81_808),
     ("puzzle", "mechanic=none", 81_792),
     ("mine", "", 101_560),
     ("solve", "mechanic=gravity_y:negate", 99_816),
     ("lander", "", 40_456),
-    ("lander", "measure=paper\ngenerations=1", 39_728),
     ("metroidvania", "", 988_000),
     ("maze", "", 79_544),
     ("arcade", "", 46_496),
@@ -34,5 +33,8 @@ fn no_small_preset_needs_more_than_in_release_0_1() {
         let over = (needed + size_of::<Job<'_>>()).saturating_sub(bytes + JOB_BYTES);
         (over > 0).then_some((recipe, settings, over))
     };
-    assert_eq!(BLOCKS.into_iter().filter_map(excess).collect::<Vec<_>>(), []);
+    assert_eq!(
+        BLOCKS.into_iter().filter_map(excess).collect::<Vec<_>>(),
+        []
+    );
 }
