@@ -5,11 +5,11 @@
 // After adding a row, or raising a recipe's revision, rewrite the hashes with
 //   UPDATE_HASHES=1 cargo test -p ludogen-tests --test targets
 
-{0x9c619b4ca47f7370, "puzzle", .seed = 1, .settings = "preset=small"},
-{0xb8862db8b559bcf6, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
-{0x155ccd46beb18bb7, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
-{0x66bae6e10de83bda, "mine", .seed = 1, .settings = "preset=small"},
-{0x06e2502bb1aed3bd, "solve", .settings = "preset=small\nmechanic=gravity_y:negate",
+{0x00ee569e7c8783ec, "puzzle", .seed = 1, .settings = "preset=small"},
+{0x191d73fef20eabe7, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
+{0xcc0e952257fb1ae9, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
+{0x09b39df7e50f8d7c, "mine", .seed = 1, .settings = "preset=small"},
+{0xeca2e8c1e69b1300, "solve", .settings = "preset=small\nmechanic=gravity_y:negate",
  .level = "############\n"
           "#.........X#\n"
           "#.......####\n"
@@ -20,7 +20,7 @@
           "#..........#\n"
           "#S...^^....#\n"
           "############\n"},
-{0x0000000000000000, "check", .settings = "preset=small\nmechanic=gravity_y:negate",
+{0x2c925568b7df227d, "check", .settings = "preset=small\nmechanic=gravity_y:negate",
  .level = "########\n"
           "#.....X#\n"
           "#......#\n"
@@ -28,8 +28,8 @@
           "#......#\n"
           "#S..^..#\n"
           "########\n"},
-{0x0000000000000000, "fit", .settings = "preset=small"},
-{0x0000000000000000, "solve", .settings = "preset=small\ngame=custom",
+{0xb5fe0e6cc93baf86, "fit", .settings = "preset=small"},
+{0x263d78d441fc586f, "solve", .settings = "preset=small\ngame=custom",
  .level = "##########\n"
           "#........#\n"
           "#.......X#\n"
@@ -37,8 +37,8 @@
           "##########\n"},
 {0x06af1cf1bdff2645, "example.dungeon", .seed = 1, .settings = "preset=small"},
 {0xfab8a8cdb276bfbd, "example.dungeon", .seed = 2},
-{0x96f5b5259954d146, "lander", .seed = 1, .settings = "preset=small"},
-{0xa8dbe5e2d14adfec, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
-{0x16ab63a470991e28, "metroidvania", .seed = 1, .settings = "preset=small"},
-{0x30d6a7dcb0071fff, "maze", .seed = 1, .settings = "preset=small"},
-{0xff9444b8cd3b820b, "arcade", .seed = 1, .settings = "preset=small"},
+{0x4485ac22fcd1c767, "lander", .seed = 1, .settings = "preset=small"},
+{0xfbedde5a38c710bc, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
+{0x8d180882864c3ae4, "metroidvania", .seed = 1, .settings = "preset=small"},
+{0x529670bd5c219c86, "maze", .seed = 1, .settings = "preset=small"},
+{0xdb903b642a21ec07, "arcade", .seed = 1, .settings = "preset=small"},
