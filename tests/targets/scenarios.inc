@@ -39,6 +39,6 @@
 {0xfab8a8cdb276bfbd, "example.dungeon", .seed = 2},
 {0x4485ac22fcd1c767, "lander", .seed = 1, .settings = "preset=small"},
 {0xfbedde5a38c710bc, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
-{0x8d180882864c3ae4, "metroidvania", .seed = 1, .settings = "preset=small"},
+{0x16ab63a470991e28, "metroidvania", .seed = 1, .settings = "preset=small"},
 {0x529670bd5c219c86, "maze", .seed = 1, .settings = "preset=small"},
 {0xdb903b642a21ec07, "arcade", .seed = 1, .settings = "preset=small"},

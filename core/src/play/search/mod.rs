@@ -48,13 +48,26 @@ impl<'m> SearchMemory<'m> {
     /// Room to search a level of so many `tiles` up to `max_states`.
     pub fn layout(arena: &mut Arena<'m>, game: &GameInfo, tiles: usize, max_states: u32) -> Self {
         Self {
+            profile: Profile::layout(arena, game),
+            ..Self::layout_for_merging(arena, game, tiles, max_states)
+        }
+    }
+
+    /// Likewise, but with no room for a search by novelty.
+    pub(crate) fn layout_for_merging(
+        arena: &mut Arena<'m>,
+        game: &GameInfo,
+        tiles: usize,
+        max_states: u32,
+    ) -> Self {
+        Self {
             states: arena.slice(2 * game.state_words),
             keys: arena.slice(2 * (game.key_words + 1)),
             rays: Rays::layout(arena, game.key_words),
             survey: Survey::layout(arena, tiles),
             store: Store::layout(arena, game.key_words + 1, max_states),
             frontier: Frontier::layout(arena, tiles, max_states),
-            profile: Profile::layout(arena, game),
+            profile: Profile::default(),
         }
     }
 

@@ -96,6 +96,7 @@ struct Counts {
     inputs: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Profile<'m> {
     counts: &'m mut [Counts],
     /// The state in which the level starts, and the last one seen of the input in hand.

@@ -92,7 +92,7 @@ impl Limits {
             level: arena.slice(World::words(self.size.0, self.size.1)),
             state: arena.slice(INFO.state_words),
             inputs: Inputs::layout(arena, self.max_inputs()),
-            search: SearchMemory::layout(arena, &INFO, self.tiles(), self.max_states),
+            search: SearchMemory::layout_for_merging(arena, &INFO, self.tiles(), self.max_states),
         }
     }
 

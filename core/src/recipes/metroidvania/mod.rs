@@ -66,7 +66,7 @@ const PARAMS: &[Param] = &[
 const PRESETS: &[Preset] = &[
     Preset { name: "small", help: "Four screens and two powerups, within low limits.",
         settings: "screens_across=2\nscreens_down=2\nmax_powerups=2\nmin_ground=8\npopulation=10\n\
-                   generations=24\npatience=4\nattempts=8\nmax_states=11950" },
+                   generations=24\npatience=4\nattempts=8\nmax_states=12000" },
     Preset { name: "paper", help: "ANGELINA 2 as published, for experiments. Its worlds are unproved.",
         settings: "method=paper\nphases=together\npopulation=50\ngenerations=50\npatience=50\nelites=1\n\
                    selection=roulette\nnewcomers=0\ncrossover=100\nmutation=10\nrepeats=evaluate" },
