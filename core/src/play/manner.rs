@@ -29,7 +29,6 @@ pub(crate) struct Idling {
 struct Takeoff {
     frame: u32,
     body: Body,
-    top: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -82,15 +81,10 @@ pub(crate) fn idling(
                 takeoff = Some(Takeoff {
                     frame: frame - 1,
                     body: last,
-                    top: body.y,
                 });
-            }
-            if let Some(hop) = &mut takeoff {
-                hop.top = hop.top.min(body.y);
             }
             if let Some(hop) = takeoff.take_if(|hop| body.y >= hop.body.y)
                 && body.y == hop.body.y
-                && hop.top <= body.y - tile / 4
                 && stands(runner.state(), trial, body.y, budget)
                 && let Some((hold, frames)) = walk(
                     course,

@@ -27,7 +27,7 @@ fn flat_hops(rows: &str, mechanic: Option<Mechanic>, inputs: &[Input]) -> usize 
         let is_untoggled = states[left..=landed]
             .iter()
             .all(|it| it.switched == from.switched);
-        landed > left + 8 && from.y == to.y && is_untoggled && columns.into_iter().all(is_floor)
+        landed > left + 1 && from.y == to.y && is_untoggled && columns.into_iter().all(is_floor)
     };
     grounded.windows(2).filter(is_flat_hop).count()
 }
