@@ -26,7 +26,8 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
     let lines = settings.checked(registry, "solve")?;
     let game = given::game(registry, "solve", &lines)?;
     let level = file.parts(game.info(), Tiles::Whole, ("", "rows"))?;
-    let mechanic = registry.params("solve", &lines)?.text("mechanic");
+    let params = registry.params("solve", &lines)?;
+    let mechanic = params.text("mechanic");
     if let Some(own) = file.mechanic().filter(|_| mechanic.is_empty()) {
         let own = console::quoted(own);
         console::note(format_args!(
@@ -45,7 +46,14 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
     }
 
     let mut text = Vec::new();
-    for (key, label, mechanic) in [("without", "a mechanic", ""), ("with", mechanic, mechanic)] {
+    let mut needs = Vec::from_iter([mechanic].into_iter().chain(params.list("requires")));
+    needs.retain(|name| !name.is_empty());
+    let with = needs.join(" and ");
+    let without = match params.text("requires") {
+        "" => "a mechanic",
+        _ => &with,
+    };
+    for (key, label, mechanic) in [("without", without, ""), ("with", &with, mechanic)] {
         let (answer, proof) = (Entry(document[key].clone()), format!("{key}/inputs"));
         let Some(proof) = pack.parts().get(&proof) else {
             continue;

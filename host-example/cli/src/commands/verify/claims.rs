@@ -76,8 +76,8 @@ fn subject(claims: &[&Claim]) -> String {
         _ => run[0].to_string(),
     });
     let named = |claim: &&Claim| match claim.about.as_str() {
-        "with" => "With the mechanic".to_owned(),
-        "without" => "Without a mechanic".to_owned(),
+        "with" => "With the mechanic or buttons".to_owned(),
+        "without" => "Without a mechanic or required button".to_owned(),
         "catalogue" | "mechanics" => "Mined mechanics".to_owned(),
         other => other.to_owned(),
     };
