@@ -249,7 +249,7 @@ fn not_found_says_how_fine_the_search_was() {
     let (usual, thorough) = (fineness(Method::Fewest, 0), fineness(Method::Thorough, 0));
     assert_eq!(usual.hold_frames, 6);
     assert_eq!(fineness(Method::Fewest, 2).cell_px, usual.cell_px / 2.0);
-    assert!(thorough.cell_px < usual.cell_px && thorough.hold_frames < usual.hold_frames);
+    assert_eq!(thorough.cell_px, usual.cell_px / 4.0);
 }
 
 #[test]

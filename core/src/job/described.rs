@@ -2,14 +2,24 @@
 //! builds the one that its settings describe in its own block, and finds it under the same id.
 
 use crate::fail;
-use crate::ground::{Arena, Params, Parts, PartsBuf, Result};
+use crate::ground::{Arena, Code, Params, Parts, PartsBuf, Result};
 use crate::play::{Game, Library};
 
 /// The text in which a stage keeps its game's settings.
 pub(crate) const GAME_RULES: &str = "game_rules";
 
-/// Where a game is built while a block is only being measured.
-pub(super) type Spare = [u64; Library::RULES_WORDS];
+/// Measures a block. A described game has to be built meanwhile, so if `measure` finds no room for
+/// one it is lent some. Only then is that taken from the stack, which firmware has little of.
+pub(super) fn with_spare(measure: impl Fn(&mut [u64]) -> Result<usize>) -> Result<usize> {
+    #[inline(never)]
+    fn lend(measure: &dyn Fn(&mut [u64]) -> Result<usize>) -> Result<usize> {
+        measure(&mut [0; Library::RULES_WORDS])
+    }
+    match measure(&mut []) {
+        Err(error) if error.code() == Code::TooSmall => lend(&measure),
+        bytes => bytes,
+    }
+}
 
 impl<'a> Library<'a> {
     /// The most words that [`Library::with_rules`] needs.

@@ -1,6 +1,6 @@
 //! Playing a stage of a pack, frame by frame.
 
-use super::described::Spare;
+use super::described::with_spare;
 use crate::fail;
 use crate::ground::{Arena, Design, Parts, Result};
 use crate::play::{
@@ -20,10 +20,12 @@ pub struct Player<'m> {
 impl<'m> Player<'m> {
     /// The size of the block that [`Player::new`] needs, in bytes.
     pub fn bytes_needed(library: Library<'_>, stage: Parts<'_>) -> Result<usize> {
-        let (mut arena, mut spare): (_, Spare) = (Arena::measure(), [0; Library::RULES_WORDS]);
-        let library = library.of_stage(stage, &mut arena, &mut spare)?;
-        Player::layout(library, stage, &mut arena)?;
-        Ok(arena.bytes())
+        with_spare(|spare| {
+            let mut arena = Arena::measure();
+            let library = library.of_stage(stage, &mut arena, spare)?;
+            Player::layout(library, stage, &mut arena)?;
+            Ok(arena.bytes())
+        })
     }
 
     /// Loads a stage into `block`, and starts it. It keeps nothing of `stage`.

@@ -3,7 +3,7 @@
 use core::fmt::Display;
 
 use super::claims::{CLAIM_BYTES, VERIFIED, Verifying, refutation};
-use super::described::Spare;
+use super::described::with_spare;
 use super::pack::{self, Body};
 use super::plan::{Plan, Source};
 use super::{Flow, Order, Pack, Progress, Registry, Run, Setup, Tick};
@@ -57,15 +57,18 @@ impl<'m> Job<'m> {
 
     /// The size of the block that [`Job::new`] needs, in bytes: a multiple of 8.
     pub fn bytes_needed(registry: &Registry<'_>, order: &Order<'_>, slots: usize) -> Result<usize> {
-        let (mut arena, mut spare): (_, Spare) = (Arena::measure(), [0; Library::RULES_WORDS]);
-        Job::layout(registry, order, slots, (&mut arena, &mut spare))?;
-        if arena.bytes() > isize::MAX as usize {
+        let bytes = with_spare(|spare| {
+            let mut arena = Arena::measure();
+            Job::layout(registry, order, slots, (&mut arena, spare))?;
+            Ok(arena.bytes())
+        })?;
+        if bytes > isize::MAX as usize {
             fail!(
                 TooLarge,
                 "the job needs more memory than this machine can address"
             );
         }
-        Ok(arena.bytes())
+        Ok(bytes)
     }
 
     /// Builds a job in `block`, which need not be cleared. It keeps nothing of `order`.

@@ -204,6 +204,7 @@ impl<'m> Worlds<'m> {
         Ok(mechanic)
     }
 
+    #[inline(never)]
     fn write_brief(&mut self, context: &Context<'_>, results: Parts<'_>) -> Result<()> {
         let (place, section) = (self.outline.place(self.done), self.section());
         let earlier = self.outline.world_before(results, self.done);
@@ -301,6 +302,7 @@ impl<'m> Worlds<'m> {
         (usual * POPULATION.0 / self.population / self.haste).clamp(3, usual)
     }
 
+    #[inline(never)]
     fn is_stuck(&self, context: &Context<'_>) -> Result<bool> {
         let has_no_proof = self
             .engine
@@ -319,6 +321,7 @@ impl<'m> Worlds<'m> {
     }
 
     /// Goes on to another attempt; or failing that another draft, or another mechanic.
+    #[inline(never)]
     fn give_up_attempt(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
         self.at.has_won |= self
             .engine
@@ -382,6 +385,7 @@ impl<'m> Worlds<'m> {
         Ok(())
     }
 
+    /// What it calls is kept out of line, so that the searches run under few frames of stack.
     fn design(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         if self.at.finishing {
             self.finish(tick)
@@ -424,6 +428,7 @@ impl<'m> Worlds<'m> {
         Ok(Flow::Milestone)
     }
 
+    #[inline(never)]
     fn finish(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         let (section, stream) = (self.section(), self.attempt_stream().child(u64::MAX - 1));
         let (state, words) = self.slots.first().scratch.resume(|| Finish::New);

@@ -102,6 +102,7 @@ impl Sitting<'_, '_> {
     }
 
     /// The tiles whose shortest approach, by the survey's estimates, suits the brief best.
+    #[inline(never)]
     pub(super) fn shortlist(&mut self, survey: Search) -> Result<Exits> {
         let brief = self.brief;
         let Studio {
@@ -163,6 +164,7 @@ impl Sitting<'_, '_> {
 
     /// Does a little of the work of choosing the exit. When that is done it gives the grade so far,
     /// with the level loaded and its proof in hand.
+    #[inline(never)]
     pub(super) fn try_exits(&mut self, exits: &mut Exits) -> Result<Option<Grade>> {
         let (brief, reaction) = (self.brief, self.brief.coarse.reaction_frames);
         let Studio { bench, proof, .. } = &mut self.studio;

@@ -147,6 +147,7 @@ impl Sitting<'_, '_> {
         Ok(Outcome::Pending)
     }
 
+    /// The stages are kept out of line, so that their frames do not add up on a small stack.
     fn advance(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         let (Studio { bench, proof, .. }, care) = (&mut self.studio, evaluation.phase.care());
         evaluation.stage = match &mut evaluation.stage {
@@ -273,6 +274,7 @@ impl Sitting<'_, '_> {
         self.brief.exit_floats() && !self.genome.is_empty()
     }
 
+    #[inline(never)]
     fn begin(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         let surveys = self.surveys();
         if !self.genome.is_empty()
@@ -358,6 +360,7 @@ impl Sitting<'_, '_> {
     }
 
     /// Scores the level. One that passes goes on to its next phase.
+    #[inline(never)]
     fn conclude(&mut self, grade: Grade, evaluation: &mut Evaluation) -> Result<Outcome> {
         let brief = self.brief;
         match (grade.flaw, evaluation.phase) {

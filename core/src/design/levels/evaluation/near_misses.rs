@@ -50,6 +50,7 @@ impl Sitting<'_, '_> {
 
     /// Reopens an exhausted search with a `lack` on the next such tile, and says whether there was
     /// one. The studio's `near` holds those that have been tried or ruled out.
+    #[inline(never)]
     pub(super) fn try_near_miss(&mut self, lack: Lack, search: &mut Search) -> Result<bool> {
         let (brief, palette) = (self.brief, self.brief.palette);
         if !brief.spares_room() || !brief.is_side_view() {

@@ -61,6 +61,7 @@ impl Sitting<'_, '_> {
     }
 
     /// Goes on from tidying.
+    #[inline(never)]
     pub(super) fn search_finely(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         self.reload()?;
         if self.brief.searches.is_novel() && !self.brief.lenient {
@@ -122,6 +123,7 @@ impl Sitting<'_, '_> {
         Ok(Outcome::Pending)
     }
 
+    #[inline(never)]
     pub(super) fn look_for_traps(
         &mut self,
         check: &mut TrapCheck,

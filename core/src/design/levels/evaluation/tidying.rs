@@ -52,6 +52,7 @@ impl Sitting<'_, '_> {
     /// Tries to remove each shape, then to straighten edges and fill idle space. A change stays if
     /// the level looks no worse, the same proof wins it, and it passes its assay again. Says
     /// whether it is done.
+    #[inline(never)]
     pub(super) fn tidy(&mut self, tidy: &mut Tidy) -> Result<bool> {
         let brief = self.brief;
         if let Some((assay, looks, drawn)) = &mut tidy.trial {
