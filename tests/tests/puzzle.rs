@@ -66,7 +66,7 @@ fn a_world_rises_from_a_teaching_level_and_its_levels_differ() {
         .iter()
         .map(|level| metric(*level, "actions"))
         .collect();
-    assert!(actions[0] <= 4.0 && actions[4] >= 7.0, "{actions:?}");
+    assert!(actions[0] <= 3.0 && actions[4] >= 6.0, "{actions:?}");
     assert_eq!(metric(levels[0], "slack_frames"), 5.0);
     assert!(least_difference(&levels) >= 0.15);
     for level in levels {

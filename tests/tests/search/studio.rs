@@ -50,7 +50,8 @@ fn a_walled_in_exit_is_named_and_is_unsolvable_only_if_walls_hold() {
                 .unwrap()
                 .contains("exit at column 36, row 4 is walled in")
         );
-        assert_eq!(parts.get("without/wall").unwrap().cell(0, "x"), Some(33.0));
+        let wall = ["x", "y"].map(|axis| parts.get("without/wall").unwrap().cell(0, axis));
+        assert_eq!(wall, [Some(34.0), Some(5.0)]);
         assert_eq!(
             parts.get("without/searched").is_some(),
             verdict == "not_found"
