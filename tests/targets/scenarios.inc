@@ -5,7 +5,7 @@
 // After adding a row, or raising a recipe's revision, rewrite the hashes with
 //   UPDATE_HASHES=1 cargo test -p ludogen-tests --test targets
 
-{0x00ee569e7c8783ec, "puzzle", .seed = 1, .settings = "preset=small"},
+{0x7d685cb04ad622b6, "puzzle", .seed = 1, .settings = "preset=small"},
 {0x191d73fef20eabe7, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
 {0xcc0e952257fb1ae9, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
 {0x09b39df7e50f8d7c, "mine", .seed = 1, .settings = "preset=small"},
