@@ -67,7 +67,7 @@ fn ground_is_searched_again_with_each_key_though_no_field_names_keys() {
         let (pack, _) = solve("crypt", rows, "");
         results(&pack).text("without/verdict").unwrap().to_owned()
     };
-    assert_eq!(verdict(&rows), "solvable");
+    assert_eq!(verdict(rows), "solvable");
     assert_ne!(verdict(&rows.replacen('K', ".", 1)), "solvable");
 }
 
