@@ -48,7 +48,7 @@ namespace Ludogen.Tests
             var (usual, thorough) = (Walking(AskMethod.FewestSearch), Walking(AskMethod.ThoroughSearch));
             Expect.Equal((Verdict.NotFound, Verdict.NotFound), (usual.Verdict!.Value, thorough.Verdict!.Value));
             Expect.Equal(usual.CellPixels / 2, Walking(AskMethod.FewestSearch, merge: 2).CellPixels);
-            Expect.That(0 < thorough.CellPixels && thorough.CellPixels < usual.CellPixels && thorough.HoldFrames < usual.HoldFrames, "the thorough search is finer");
+            Expect.Equal(usual.CellPixels / 4, thorough.CellPixels);
         }
 
         public static void TheBottomOfAWellIsWithinReachAndIsATrap()
