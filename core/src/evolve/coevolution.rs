@@ -421,7 +421,8 @@ impl<'m> Coevolution<'m> {
 
     /// The most that [`Coevolution::write_history`] adds for so many species.
     pub fn history_bytes(rules: &Rules, species: usize) -> usize {
-        PartsBuf::OVERHEAD + species * (64 + rules.generations as usize * size_of::<f64>())
+        // The columns are counted with the species, so some of the overhead's room for them is spare.
+        PartsBuf::OVERHEAD - 32 + species * (64 + rules.generations as usize * size_of::<f64>())
     }
 
     /// Adds a table of each species's best fitness in each generation since the last restart.
