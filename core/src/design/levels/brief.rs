@@ -149,7 +149,7 @@ impl<'a> Brief<'a> {
 
     /// Whether a gate is to be built with room to spare, because the search may miss a way round it.
     pub(super) fn spares_room(&self) -> bool {
-        self.searches.is_novel() && (!self.lenient || self.section.of > 1)
+        self.searches.is_novel() && self.design.get(Self::LENIENT).is_none()
     }
 
     pub fn forbids_traps(&self) -> bool {
