@@ -83,8 +83,16 @@ pub(crate) struct LevelFile {
 }
 
 impl LevelFile {
-    /// Every level of a file, or the one that `--level` names.
+    /// Every level of a file, a project or a folder, or the one that `--level` names.
     pub fn all(path: &Path, editor: &Editor) -> Result<Vec<Self>> {
+        let mut levels = Vec::new();
+        for file in import::level_paths(path)? {
+            levels.extend(Self::in_file(&file, editor)?);
+        }
+        Ok(levels)
+    }
+
+    fn in_file(path: &Path, editor: &Editor) -> Result<Vec<Self>> {
         let (place, ends) = (path.display().to_string(), editor.ends);
         let Some(drawings) = import::read(path, editor.level.as_deref())? else {
             if editor.mapping.is_some() || editor.level.is_some() {

@@ -1,5 +1,6 @@
 //! Levels from editors. Each reader gives a [`Drawing`], and one set of rules turns that into tiles.
 
+mod folder;
 mod kept;
 mod ldtk;
 mod mapping;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 use ludogen_core::ground::MAX_SIDE;
 
+pub(crate) use folder::level_paths;
 pub(crate) use kept::rules;
 pub(crate) use mapping::{Mapping, simplified, tile_names};
 pub(crate) use translate::translate;
@@ -119,8 +121,7 @@ fn check_size([columns, rows]: [i64; 2]) -> Result<()> {
 
 /// The levels of an editor's file, or the one that is `wanted`. `None` for any other file.
 pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Option<Vec<Drawing>>> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let refusal = match extension.to_str().unwrap_or_default() {
+    let refusal = match folder::extension(path).as_str() {
         "tmx" => return Ok(Some(vec![tiled::read(path)?])),
         "ldtk" => return ldtk::read(path, wanted).map(Some),
         "tmj" | "json" => {
