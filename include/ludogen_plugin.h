@@ -717,6 +717,13 @@ typedef struct LudoGame {
   // 1 if a level starts with a `uint32_t` that holds its number of tiles. Ludogen writes that
   // before `load`, and passes no level in which it is wrong.
   uint32_t counts_tiles;
+  // Gives the points for one frame, in which holding `buttons` turned the state `before` into
+  // `after`. A solution's score is their sum, and the parameter `score` aims at it. May be null.
+  uint32_t (*score)(void *user,
+                    const void *level,
+                    const void *before,
+                    const void *after,
+                    uint32_t buttons);
 } LudoGame;
 
 // The memory that a species or judge needs. Every field starts at 0.

@@ -12,5 +12,6 @@ pub mod plain;
 pub mod promises;
 pub mod recordings;
 pub mod samples;
+pub mod sokoban;
 pub mod studio;
 pub mod zelda;

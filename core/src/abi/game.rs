@@ -180,6 +180,17 @@ pub struct LudoGame {
     /// 1 if a level starts with a `uint32_t` that holds its number of tiles. Ludogen writes that
     /// before `load`, and passes no level in which it is wrong.
     pub counts_tiles: u32,
+    /// Gives the points for one frame, in which holding `buttons` turned the state `before` into
+    /// `after`. A solution's score is their sum, and the parameter `score` aims at it. May be null.
+    pub score: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            level: *const c_void,
+            before: *const c_void,
+            after: *const c_void,
+            buttons: u32,
+        ) -> u32,
+    >,
 }
 table!(LudoGame, holds);
 

@@ -238,6 +238,19 @@ impl<'m> Workbench<'m> {
         )
     }
 
+    /// The loaded level, with four states and the inputs.
+    #[cfg(feature = "check")]
+    pub fn course_with_spares<'a>(
+        &'a mut self,
+        rules: Ruleset<'a>,
+    ) -> (Course<'a>, &'a mut [u64], &'a [Input]) {
+        (
+            rules.on(self.level, self.size),
+            self.spare,
+            self.inputs.get(),
+        )
+    }
+
     /// How many tiles the loaded level has.
     pub fn tiles(&self) -> usize {
         (self.size[0] * self.size[1]) as usize

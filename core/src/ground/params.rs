@@ -118,7 +118,7 @@ pub struct Preset {
 
 /// Parameters of ours that came after release 0.1, with names that a plugin may have had first.
 /// Where one has, the name is the plugin's. None has a default, so no layer but a plugin's sets it.
-const LATECOMERS: [&str; 2] = ["traps", "walls"];
+const LATECOMERS: &[&str] = &["traps", "walls", "difficulty", "moves", "score", "score_by"];
 
 /// The most tables that one job's parameters may come from.
 const MAX_TABLES: usize = 24;
@@ -277,8 +277,14 @@ impl<'a> Params<'a> {
         }
         let rows = self.tables.iter().copied().flatten();
         let mut named = rows.filter(|row| row.name == name);
-        let ours = named.next()?;
-        named.find(|row| row.help != ours.help || row.default != ours.default)
+        let first = named.next()?;
+        let other = named.find(|row| row.help != first.help || row.default != first.default)?;
+        // The table of a plugin's recipe comes before that of our species.
+        Some(if first.default.is_empty() {
+            other
+        } else {
+            first
+        })
     }
 
     /// The value of one of [`LATECOMERS`], which is empty if a plugin has taken its name.

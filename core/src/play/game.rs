@@ -254,6 +254,17 @@ pub trait Game: Searchable + Sync {
         Ok(Some(1.0))
     }
 
+    /// Whether it has a [`Game::score`].
+    fn has_score(&self) -> bool {
+        false
+    }
+
+    /// The points for one frame, in which holding `buttons` turned one state into the next. A
+    /// solution's score is their sum, and the parameter `score` aims at it.
+    fn score(&self, _level: &[u64], _before: &[u64], _after: &[u64], _buttons: Buttons) -> u32 {
+        0
+    }
+
     /// If its code can fail, lends `play` a copy that reports to `log`, and says that it did.
     #[doc(hidden)]
     fn reporting_to(&self, _log: &FaultLog, _play: &mut dyn FnMut(&dyn Game)) -> bool {

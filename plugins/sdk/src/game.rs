@@ -54,6 +54,9 @@ pub trait Game<T: PerTile + ?Sized = ()>: Named {
     const HINT: Option<fn(&T::Loaded<Self::Level>, &Self::State) -> u32> = None;
     /// Your opinion of a loaded level, from 0 to 1, or `None` if it must not be delivered.
     const RATE: Option<fn(&Host<'_>, &T::Loaded<Self::Level>) -> Result<Option<f64>>> = None;
+    /// The points for one frame, from the states before and after it and the buttons held. A
+    /// solution's score is their sum, and the parameter `score` aims at it.
+    const SCORE: Option<fn(&T::Loaded<Self::Level>, &Self::State, &Self::State, u32) -> u32> = None;
 
     /// Loads a level from the design, whose tiles are the grid `rows`.
     fn load(host: &Host<'_>, level: &mut T::Loaded<Self::Level>) -> Result<()>;
@@ -145,6 +148,18 @@ impl<G: Game<T>, T: PerTile + ?Sized> Callbacks<G, T> {
         guarded("`HINT`", ask).unwrap_or(0)
     }
 
+    unsafe extern "C" fn score(
+        _: *mut c_void,
+        level: *const c_void,
+        before: *const c_void,
+        after: *const c_void,
+        buttons: u32,
+    ) -> u32 {
+        let (level, before, after) = (Self::level(level), &*before.cast(), &*after.cast());
+        let ask = || G::SCORE.map_or(0, |ask| ask(level, before, after, buttons));
+        guarded("`SCORE`", ask).unwrap_or(0)
+    }
+
     unsafe extern "C" fn rate(
         host: *const LudoHost,
         call: *mut LudoCall,
@@ -214,6 +229,7 @@ impl<G: Game<T>, T: PerTile + ?Sized> Callbacks<G, T> {
             things: given!(THINGS, Self::draw::<true>),
             hint: given!(HINT, Self::hint),
             rate: given!(RATE, Self::rate),
+            score: given!(SCORE, Self::score),
             fault: fault::TAKE,
             buttons: list(G::BUTTONS).0,
             button_count: G::BUTTONS.len() as u32,

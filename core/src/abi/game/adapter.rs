@@ -399,6 +399,18 @@ impl Game for ForeignGame<'_> {
         Ok((rating >= 0.0).then_some(rating.min(1.0)))
     }
 
+    fn has_score(&self) -> bool {
+        self.table.score.is_some()
+    }
+
+    fn score(&self, level: &[u64], before: &[u64], after: &[u64], buttons: Buttons) -> u32 {
+        let (user, [before, after]) = (self.table.user, [before, after].map(|it| self.address(it)));
+        // SAFETY: as in `start`.
+        self.table.score.map_or(0, |score| unsafe {
+            self.checked(score(user, self.own(level), before, after, buttons.into()))
+        })
+    }
+
     fn defaults(&self) -> &'static str {
         self.defaults
     }

@@ -6,6 +6,7 @@
 
 mod map;
 mod needs;
+mod player;
 mod routes;
 mod stretch;
 mod timing;
@@ -18,6 +19,7 @@ use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result, Stream};
 use crate::play::{Input, Verdict};
 use map::Mapping;
 use needs::{Finding, Needs};
+pub(crate) use player::{Patience, SimulatedPlayer};
 use timing::Timing;
 use unused::Unused;
 use workspace::Workspace;

@@ -1,136 +1,16 @@
-//! The tightest input, and the difficulty: how often a simulated player fails.
-//!
-//! The player takes the proof one stretch at a time. They first learn it: each change of input is
-//! moved to the middle of the frames in which it works, and the number of those is its slack. Then
-//! they play it many times, with an error in the time of each change.
+//! The chapter of the tightest input and the difficulty.
 
-use super::Subject;
-use super::stretch::{Moment, Rehearsal, Stretch};
 use super::workspace::{Workspace, cells};
-use crate::ground::{Budget, PartsBuf, Random, Result};
-use crate::play::Switch;
+use super::{Patience, SimulatedPlayer, Subject};
+use crate::ground::{Budget, PartsBuf, Result};
 
-/// The standard deviation of a person's error in the length of an input.
-const ERROR_SECONDS: f64 = 0.04;
-/// How often each stretch is played.
-const TRIES: u32 = 200;
-/// A change is tried up to this share of a second early, and as much late.
-const SCANS_A_SECOND: u32 = 5;
-/// How often the changes of a stretch are learned in turn. The last round measures their slack.
-const ROUNDS: usize = 3;
-/// The changes of one stretch that can be learned. Any more keep the proof's times.
-const AIMS: usize = 64;
-
-/// The least slack so far.
-#[derive(Clone, Copy)]
-struct Tightest {
-    slack: u32,
-    input: usize,
-    tile: usize,
-}
-
-/// How far the player has come with one stretch.
-#[derive(Clone, Copy)]
-struct Practice {
-    stretch: Stretch,
-    /// How many frames later than the proof's each change is aimed.
-    aims: [i16; AIMS],
-    /// The changes that have been learned, counted through every round.
-    learned: usize,
-    /// The frames by which the change in hand can be early, and late once that is known.
-    early: i32,
-    late: Option<i32>,
-    tries: u32,
-    failures: u32,
-}
-
-impl Practice {
-    fn of(stretch: Stretch) -> Self {
-        Self {
-            stretch,
-            aims: [0; AIMS],
-            learned: 0,
-            early: 0,
-            late: None,
-            tries: 0,
-            failures: 0,
-        }
-    }
-
-    fn aim(&self, change: usize) -> i32 {
-        self.aims.get(change).map_or(0, |aim| (*aim).into())
-    }
-
-    /// Tries the change in hand at one more time. Gives its slack once that is known.
-    fn learn(
-        &mut self,
-        change: usize,
-        rehearsal: &mut Rehearsal<'_>,
-        budget: &mut Budget,
-    ) -> Option<u32> {
-        let most = rehearsal
-            .course
-            .game
-            .info()
-            .frame_rate
-            .div_ceil(SCANS_A_SECOND) as i32;
-        let shift = self.late.map_or(-self.early - 1, |late| late + 1);
-        let mut lateness = |other| self.aim(other) + if other == change { shift } else { 0 };
-        let passes = shift.abs() <= most && rehearsal.passes(&self.stretch, &mut lateness, budget);
-        match (passes, self.late) {
-            (true, None) => self.early += 1,
-            (false, None) => self.late = Some(0),
-            (true, Some(_)) => self.late = Some(shift),
-            (false, Some(late)) => {
-                let early = core::mem::take(&mut self.early);
-                self.aims[change] += ((late - early) / 2) as i16;
-                (self.learned, self.late) = (self.learned + 1, None);
-                return Some((early + 1 + late) as u32);
-            }
-        }
-        None
-    }
-}
-
-/// An error in frames. The sum of four even draws is near enough to a normal one.
-fn error(random: &mut Random, frame_rate: u32) -> i32 {
-    let sum: f64 = (0..4).map(|_| random.unit() - 0.5).sum();
-    libm::round(sum * libm::sqrt(3.0) * ERROR_SECONDS * f64::from(frame_rate)) as i32
-}
-
-fn rehearsal<'a>(subject: &Subject<'a>, space: &'a mut Workspace<'_>) -> Rehearsal<'a> {
-    let (course, state, _) = space.bench.course(subject.question.rules);
-    let (origin, probe) = space.states.split_at_mut(state.len());
-    Rehearsal {
-        course,
-        proof: space.proof.get(),
-        origin,
-        state,
-        probe,
-    }
-}
-
-pub(super) struct Timing {
-    /// `None` once the last stretch is done.
-    practice: Option<Practice>,
-    stretches: u64,
-    /// The chance of passing every stretch so far.
-    success: f64,
-    tightest: Option<Tightest>,
-}
+pub(super) struct Timing(SimulatedPlayer);
 
 impl Timing {
     pub fn new(subject: &Subject<'_>, space: &mut Workspace<'_>, budget: &mut Budget) -> Self {
-        let mut rehearsal = rehearsal(subject, space);
-        rehearsal.course.start(rehearsal.origin);
-        let first = (!rehearsal.proof.is_empty())
-            .then(|| rehearsal.stretch(Moment::default(), Switch::default(), budget));
-        Self {
-            practice: first.map(Practice::of),
-            stretches: 0,
-            success: 1.0,
-            tightest: None,
-        }
+        space.bench.inputs.set(space.proof.get());
+        let level = (subject.question.rules, &mut space.bench);
+        Self(SimulatedPlayer::new(Patience::FULL, level, budget))
     }
 
     /// Says whether it has ended, and written its findings.
@@ -141,54 +21,16 @@ impl Timing {
         out: &mut PartsBuf<'_>,
         budget: &mut Budget,
     ) -> Result<bool> {
-        let mut rehearsal = rehearsal(subject, space);
-        let course = rehearsal.course;
-        while let Some(practice) = &mut self.practice {
-            if budget.is_spent() {
-                return Ok(false);
-            }
-            budget.charge(1);
-            let (stretch, aimed) = (practice.stretch, practice.stretch.changes().min(AIMS));
-            if practice.learned < ROUNDS * aimed {
-                let (round, change) = (practice.learned / aimed, practice.learned % aimed);
-                if let Some(slack) = practice.learn(change, &mut rehearsal, budget)
-                    && round + 1 == ROUNDS
-                    && self.tightest.is_none_or(|tightest| slack < tightest.slack)
-                {
-                    rehearsal.play((&stretch, change + 1), &mut |it| practice.aim(it), budget);
-                    self.tightest = Some(Tightest {
-                        slack,
-                        input: stretch.input_after(change),
-                        tile: course.tile_under(course.game.body(course.level, rehearsal.state)),
-                    });
-                }
-            } else if aimed > 0 && practice.tries < TRIES {
-                let stream = subject.stream.child(self.stretches);
-                let mut random = stream.child(practice.tries.into()).random();
-                let frame_rate = course.game.info().frame_rate;
-                let mut lateness = |change| practice.aim(change) + error(&mut random, frame_rate);
-                let passes = rehearsal.passes(&stretch, &mut lateness, budget);
-                practice.failures += u32::from(!passes);
-                practice.tries += 1;
-            } else {
-                self.success *= 1.0 - f64::from(practice.failures) / f64::from(TRIES);
-                self.stretches += 1;
-                self.practice = rehearsal.after(&stretch, budget).map(Practice::of);
-            }
+        let level = (subject.question.rules, &mut space.bench);
+        if self.0.run(subject.stream, level, budget).is_none() {
+            return Ok(false);
         }
-        if let Some(Tightest { slack, input, tile }) = self.tightest {
-            let [x, y] = cells(subject.question.grid, tile);
-            out.record(
-                "tightest",
-                "x,y,input,slack",
-                &[x, y, input as f64, slack.into()],
-            )?;
+        if let Some(tightest) = self.0.tightest() {
+            let [x, y] = cells(subject.question.grid, tightest.tile);
+            let cells = [x, y, tightest.input as f64, tightest.slack.into()];
+            out.record("tightest", "x,y,input,slack", &cells)?;
         }
-        out.record(
-            "_",
-            "difficulty",
-            &[libm::round(1000.0 * (1.0 - self.success)) / 1000.0],
-        )?;
+        out.record("_", "difficulty", &[self.0.difficulty()])?;
         Ok(true)
     }
 }

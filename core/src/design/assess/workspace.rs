@@ -37,8 +37,6 @@ pub(super) struct Workspace<'m> {
     pub leads: &'m mut [u32],
     /// A list of tiles: a piece's, or each resting place's.
     pub list: &'m mut [u32],
-    /// Two states, besides the workbench's.
-    pub states: &'m mut [u64],
     /// The part `rows` of the level with some tiles changed.
     edited: &'m mut [u8],
 }
@@ -62,7 +60,6 @@ impl<'m> Workspace<'m> {
             marks: arena.slice(tiles),
             leads: arena.slice(tiles),
             list: arena.slice((states as usize).clamp(tiles, PLACES_A_TILE * tiles)),
-            states: arena.slice(2 * game.info().state_words),
             edited: arena.slice(tiles + PartsBuf::OVERHEAD),
         }
     }

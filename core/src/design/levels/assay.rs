@@ -1,12 +1,13 @@
 //! Judging one finished level: finding its proof, and holding it to the brief.
 
 use super::denial::Denial;
+use super::grading::Grading;
 use super::naive::NaivePlayers;
 use super::{Brief, Flaw};
 use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::ground::Budget;
-use crate::play::{Effort, Inputs, Polish, Query, Search, Status, Verdict};
+use crate::play::{Effort, Inputs, Polish, Query, Search, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Test {
@@ -29,11 +30,30 @@ pub(crate) struct Grade {
 }
 
 impl Grade {
+    /// The most merit of a level that has yet to be measured for the user's own targets.
+    fn ceiling(brief: &Brief<'_>) -> f64 {
+        if brief.targets.own.has_aim() {
+            0.5
+        } else {
+            1.0
+        }
+    }
+
     /// For a level that would pass, but for the manner of its proof.
-    pub(super) const IDLES: Self = Self {
-        flaw: Some(Flaw::Idles),
-        merit: 0.85,
-    };
+    pub(super) fn idling(brief: &Brief<'_>) -> Self {
+        Self {
+            flaw: Some(Flaw::Idles),
+            merit: 0.85 * Self::ceiling(brief),
+        }
+    }
+
+    /// For a level that is this far from the user's own targets, and meets the others.
+    pub(super) fn of_own(distance: f64) -> Self {
+        Self {
+            flaw: (distance > 0.0).then_some(Flaw::OwnTarget),
+            merit: 0.5 + 0.5 / (1.0 + 2.0 * distance),
+        }
+    }
 
     pub(super) fn failed(flaw: Flaw) -> Self {
         Self {
@@ -45,7 +65,7 @@ impl Grade {
     pub(super) fn of_effort(brief: &Brief<'_>, earned: Effort, total: Effort) -> Self {
         Self {
             flaw: brief.targets.missed(earned, total),
-            merit: 1.0 / (1.0 + 3.0 * brief.targets.distance(earned, total)),
+            merit: Self::ceiling(brief) / (1.0 + 3.0 * brief.targets.distance(earned, total)),
         }
     }
 }
@@ -61,7 +81,7 @@ pub(crate) struct Assay {
     begun: bool,
     pub(super) search: Search,
     denial: Option<Denial>,
-    polish: Polish,
+    grading: Grading,
     naive: NaivePlayers,
 }
 
@@ -80,7 +100,7 @@ impl Assay {
             begun: false,
             search: Search::new(Query::exact(0)),
             denial: None,
-            polish: Polish::measure(),
+            grading: Grading::Polishing(Polish::measure()),
             naive: NaivePlayers::default(),
         }
     }
@@ -141,7 +161,7 @@ impl Assay {
                     self.weigh_solutions(verdict, brief, bench, proof, budget)
                 }
                 Test::Forgiving => {
-                    let grade = Self::polish(&mut self.polish, brief, bench, proof, budget)?;
+                    let grade = self.grading.run(brief, bench, proof, budget)?;
                     grade.flaw.map(|_| grade)
                 }
                 Test::Demanding => {
@@ -163,34 +183,6 @@ impl Assay {
             flaw: None,
             merit: 1.0,
         })
-    }
-
-    /// Polishes the workbench's inputs into `proof`, and grades that for its targets and its slack.
-    pub(super) fn polish(
-        polish: &mut Polish,
-        brief: &Brief<'_>,
-        bench: &mut Workbench<'_>,
-        proof: &mut Inputs<'_>,
-        budget: &mut Budget,
-    ) -> Option<Grade> {
-        let (course, state, inputs) = bench.course(brief.rules);
-        let slack = polish.run(&course, inputs, state, budget)?;
-        proof.set(bench.inputs.get());
-        let measures = bench.measure(brief.rules, brief.coarse.reaction_frames, budget);
-        Some(
-            match Grade::of_effort(brief, measures.earned, measures.total) {
-                _ if measures.ending.status != Status::Won => Grade::failed(Flaw::Unwinnable),
-                // A trick that cannot be made forgiving is a dead end, so it ranks with much easier levels.
-                grade if slack < brief.slack => Grade {
-                    flaw: grade.flaw.or(Some(Flaw::Slack)),
-                    merit: grade.merit * (0.65 + 0.1 / f64::from(1 + polish.shortfall())),
-                },
-                Grade { flaw: None, .. } if !brief.lenient && bench.idles(brief.rules, budget) => {
-                    Grade::IDLES
-                }
-                grade => grade,
-            },
-        )
     }
 
     fn begin(
@@ -221,13 +213,16 @@ impl Assay {
                 } else {
                     most
                 };
-                self.search = Search::new(Query {
-                    max_actions,
-                    ..brief.searches.fewest(self.care)
+                self.search = Search::new(match brief.counts_moves() {
+                    true => Query::exact(brief.coarse.max_states),
+                    false => Query {
+                        max_actions,
+                        ..brief.searches.fewest(self.care)
+                    },
                 });
             }
             Test::Forgiving | Test::Demanding => {
-                self.polish = Polish::towards(brief.slack, brief.coarse.reaction_frames);
+                self.grading = Grading::new(brief);
                 bench.inputs.set(proof.get());
             }
         }

@@ -3,11 +3,11 @@
 //! The proof grows with the level. A new section is searched from where the proof so far leaves
 //! the player, in the whole level and with the real clocks, so nothing is assumed of the joint.
 
-use super::assay::Assay;
+use super::grading::Grading;
 use super::{Brief, Checked, Desk, Flaw, Pieces, Section, Targets, drawing, pickups};
 use crate::design::searches::Care;
 use crate::ground::{Budget, Code, Random, Result};
-use crate::play::{Placement, Polish, Query, Search, Verdict};
+use crate::play::{Placement, Query, Search, Verdict};
 
 /// How many places are tried for a pickup off the route, before it is laid on it.
 const DETOURS_TRIED: u32 = 3;
@@ -27,12 +27,12 @@ enum Stage {
         search: Search,
         best_first: bool,
         winner: usize,
-        polish: Option<Polish>,
+        polish: Option<Grading>,
     },
     /// Placing the next pickup that lies off the route.
     Detour,
     /// Laying the others, and seeing that the proof is still forgiving.
-    Laying(Option<Polish>),
+    Laying(Option<Grading>),
 }
 
 #[derive(Clone, Copy)]
@@ -106,14 +106,11 @@ impl Assembly {
                     if !pickups::lay(pieces, desk, &mut random, budget)? {
                         return Ok(Some(Err(Flaw::NoRoom)));
                     }
-                    self.stage = Stage::Laying(Some(Polish::towards(
-                        brief.slack,
-                        brief.coarse.reaction_frames,
-                    )));
+                    self.stage = Stage::Laying(Some(Grading::new(brief)));
                     continue;
                 }
                 Stage::Laying(Some(polish)) => {
-                    match Assay::polish(polish, brief, &mut desk.bench, &mut desk.trial, budget) {
+                    match polish.run(brief, &mut desk.bench, &mut desk.trial, budget) {
                         None => break,
                         Some(grade) => grade.flaw,
                     }
@@ -124,22 +121,18 @@ impl Assembly {
                     winner,
                     polish,
                 } => match polish {
-                    Some(running) => match Assay::polish(
-                        running,
-                        brief,
-                        &mut desk.bench,
-                        &mut desk.trial,
-                        budget,
-                    ) {
-                        None => break,
-                        Some(grade)
-                            if grade.flaw.is_some() && search.winners().count() > *winner =>
-                        {
-                            *polish = None;
-                            continue;
+                    Some(running) => {
+                        match running.run(brief, &mut desk.bench, &mut desk.trial, budget) {
+                            None => break,
+                            Some(grade)
+                                if grade.flaw.is_some() && search.winners().count() > *winner =>
+                            {
+                                *polish = None;
+                                continue;
+                            }
+                            Some(grade) => grade.flaw,
                         }
-                        Some(grade) => grade.flaw,
-                    },
+                    }
                     None => match desk.bench.search_after(
                         brief.rules,
                         desk.prefix.get(),
@@ -159,10 +152,7 @@ impl Assembly {
                             {
                                 // The earlier sections' inputs have been polished already.
                                 let settled = desk.prefix.get().len().saturating_sub(REPOLISHED);
-                                *polish = Some(
-                                    Polish::towards(brief.slack, brief.coarse.reaction_frames)
-                                        .sparing(settled),
-                                );
+                                *polish = Some(Grading::sparing(brief, settled));
                                 *winner += 1;
                                 continue;
                             }

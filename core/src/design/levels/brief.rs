@@ -1,6 +1,7 @@
 //! What one level is to be: read from the parameters, under whatever the recipe says.
 
-use super::{Flaw, LevelSpecies, Section, Target, Targets};
+use super::own_targets::THOUSANDTHS;
+use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets};
 use crate::design::searches::Searches;
 use crate::design::workbench::{
     Capacity, GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, SOLVER_REVISION, WALLS,
@@ -35,6 +36,14 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
         "How often it toggles the mechanic, to within a fifth."),
     Param::new("actions", ParamKind::Int(1, 1_000_000), "",
         "How many inputs it has, to within a fifth."),
+    Param::new("difficulty", ParamKind::Text, "",
+        "How often a simulated player fails, from 0 to 1 and to within 0.1. The levels rise through a range, such as `0.1-0.7`. `any` only measures it."),
+    Param::new("moves", ParamKind::Text, "",
+        "In a discrete game, the least length of the shortest win, in steps. It may be a range or `any`, as `difficulty` may."),
+    Param::new("score", ParamKind::Text, "",
+        "The score of the solution, to within a fifth. It may be a range or `any`, as `difficulty` may."),
+    Param::new("score_by", ParamKind::Text, "",
+        "What scores a point: a button when it is pressed, a field when it goes up, or `things` when anything but the player moves. Unless set, the game's `score` says."),
     Param::new("min_slack", ParamKind::Int(1, MAX_SLACK as i64), "2",
         "Each input of a proof may have at least this many durations, and still win."),
     Param::new("counts", ParamKind::Text, "",
@@ -184,7 +193,29 @@ impl<'a> Brief<'a> {
             path_px: target("path_px"),
             toggles: target("toggles"),
             actions: target("actions"),
+            own: OwnTargets::read(params, (0, 1), u32::MAX),
         }
+    }
+
+    /// The difficulty that this level or section aims at, from 0 to 1, if it has an aim.
+    pub fn difficulty(&self) -> Option<f64> {
+        let target = self.targets.own.aimed().difficulty?;
+        Some(f64::from(target.aim) / f64::from(THOUSANDTHS))
+    }
+
+    /// Whether the game is played a move at a time, with no timing to it.
+    pub fn is_turn_based(&self) -> bool {
+        self.info().discrete && !self.rules.game.minds_traps() && self.coarse.reaction_frames == 1
+    }
+
+    /// Whether the shortest solution is the one with the fewest moves, and not the fewest actions.
+    pub fn counts_moves(&self) -> bool {
+        OwnTargets::ARE_BUILT && self.targets.own.moves.is_some() && self.is_turn_based()
+    }
+
+    /// A parameter whose name a plugin may have taken.
+    pub(super) fn ours(&self, name: &str) -> &'a str {
+        self.params.ours(name)
     }
 
     pub fn info(&self) -> &'a GameInfo {
@@ -206,11 +237,17 @@ impl<'a> Brief<'a> {
             .actions
             .aim
             .max(2 * asked.toggles.aim)
+            .max(asked.own.most_actions(self))
             .max(asked.path_px.aim / 32) as usize;
         (2 * most)
             .min(2 * self.tiles())
             .max(self.tiles() / 6)
             .clamp(32, 4096)
+    }
+
+    /// The inputs that a [`super::Gauge`] of a candidate works in.
+    pub(super) fn gauge_inputs(&self) -> usize {
+        usize::from(!self.ours("difficulty").is_empty()) * self.max_inputs()
     }
 
     pub fn capacity(&self) -> Capacity {

@@ -4,7 +4,7 @@ use super::denial::Denial;
 use super::margin::MarginCheck;
 use super::naive::NaivePlayers;
 use super::trap_check::TrapCheck;
-use super::{Brief, Checked, Flaw, TrapFinding};
+use super::{Brief, Checked, Flaw, Gauged, TrapFinding};
 use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Design, Result};
@@ -21,6 +21,8 @@ pub(crate) struct Findings {
     pub fineness: Option<Fineness>,
     /// Unless traps are allowed.
     pub traps: Option<TrapFinding>,
+    /// It is left to a [`super::Gauge`] to fill these in.
+    pub gauged: Gauged,
 }
 
 /// A check in progress, of the loaded level with the workbench's inputs as its proof.
@@ -93,6 +95,7 @@ impl Certify {
             without: None,
             fineness: None,
             traps: None,
+            gauged: Gauged::NONE,
         };
         if brief.paper {
             return Some(Ok(findings));

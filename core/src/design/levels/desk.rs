@@ -1,6 +1,6 @@
 //! The memory in which a whole level is put together and checked.
 
-use super::{Assembly, Brief, Flaw, Section};
+use super::{Assembly, Brief, Checked, Flaw, Gauge, Gauged, Section};
 use crate::design::workbench::Workbench;
 use crate::fail;
 use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result, Stream};
@@ -72,6 +72,22 @@ impl<'m> Desk<'m> {
             fail!(BadLevel, "{}", Flaw::Refused.words());
         }
         Ok(())
+    }
+
+    /// Measures the assembled level, or else the `design`, which is loaded and which `proof` wins.
+    pub fn gauge(
+        &mut self,
+        gauge: &mut Gauge,
+        (brief, design): (&Brief<'_>, &Design<'_>),
+        budget: &mut Budget,
+    ) -> Result<Option<Checked<Gauged>>> {
+        let assembled = Parts::trusted(&self.composed[..self.composed_len[0] as usize]);
+        let design = design.with(assembled);
+        let (level, inputs) = (
+            (brief, design.grid("rows")?),
+            (&self.proof, &mut self.trial),
+        );
+        Ok(gauge.run(level, &mut self.bench, inputs, budget))
     }
 
     /// Forgets the assembled level.

@@ -44,6 +44,8 @@ flaws! {
     Unreviewed: "it has yet to be searched finely", "raise `max_work`",
     Marginal: "a hero weaker by `margin` cannot win it, or a stronger one can without what it must need",
         "lower `margin`",
+    OwnTarget: "it misses the target `difficulty`, `moves` or `score`",
+        "change that target, or raise `width`, `height` or `attempts`",
 }
 
 /// Something that passed a check, or why it did not.

@@ -48,6 +48,7 @@ impl Section {
             path_px: share(whole.path_px),
             toggles: share(whole.toggles),
             actions: share(whole.actions),
+            own: whole.own.share(self),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::evaluation::{Evaluation, Sitting, Studio};
 use super::genome::{self, GenomeMut, GenomeRef, Kind, Shape};
 use super::variation::Breeder;
-use super::{Brief, Flaw, LEVEL_PARAMS, drawing};
+use super::{Brief, Flaw, LEVEL_PARAMS, OwnTargets, drawing};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::ground::{About, Arena, CRC, Param, Parts, PartsBuf, Random, Result, Scratch};
 use crate::play::{Input, Tiles, check_level};
@@ -46,6 +46,7 @@ impl Judge for LevelSpecies {
         for kind in brief.info().entities {
             brief.count(kind)?;
         }
+        OwnTargets::validate(&brief)?;
         if let Some(keep) = brief.keep {
             check_level(keep, brief.info(), Tiles::Partial)
                 .map_err(|error| error.within("keep"))?;

@@ -1,6 +1,7 @@
 //! What a level's shortest solution should ask of the player.
 
-use super::Flaw;
+use super::own_targets::{NAMES, Own, UNITS};
+use super::{Flaw, OwnTargets};
 use crate::ground::{Design, PartsBuf, Result};
 use crate::play::Effort;
 
@@ -46,6 +47,8 @@ pub(crate) struct Targets {
     pub path_px: Target,
     pub toggles: Target,
     pub actions: Target,
+    /// These take more than a replay to measure, so only [`Targets::write`] and `read` heed them.
+    pub own: OwnTargets,
 }
 
 /// The names of the measures, as columns.
@@ -58,6 +61,7 @@ impl Targets {
         path_px: Target::NONE,
         toggles: Target::NONE,
         actions: Target::NONE,
+        own: OwnTargets::NONE,
     };
 
     fn each(&self, earned: Effort, total: Effort) -> [(Target, u32, u32, Flaw); 3] {
@@ -101,42 +105,72 @@ impl Targets {
 
     /// Adds the records `targets`, `at_least` and `at_most`.
     pub fn write(&self, out: &mut PartsBuf<'_>) -> Result<()> {
-        let all = [self.path_px, self.toggles, self.actions];
-        let most = |target: Target| {
-            if target.most == u32::MAX {
-                UNBOUNDED
-            } else {
-                target.most.into()
+        let cells: [(_, fn(Target) -> u32); 3] = [
+            ("targets", |it| it.aim),
+            ("at_least", |it| it.least),
+            ("at_most", |it| it.most),
+        ];
+        for (name, cell) in cells {
+            let mut row = Row::new(COLUMNS, &[]);
+            let usual = [self.path_px, self.toggles, self.actions].map(|it| ("", it, 1.0));
+            for (column, target, units) in usual.into_iter().chain(self.own.named()) {
+                row.push(match cell(target) {
+                    u32::MAX => (column, UNBOUNDED),
+                    value => (column, f64::from(value) / units),
+                });
             }
-        };
-        out.record("targets", COLUMNS, &all.map(|target| target.aim.into()))?;
-        out.record("at_least", COLUMNS, &all.map(|target| target.least.into()))?;
-        out.record("at_most", COLUMNS, &all.map(most))
+            out.record(name, &row.columns, &row.cells)?;
+        }
+        Ok(())
     }
 
     pub fn read(design: &Design<'_>) -> Option<Self> {
-        let records = [
+        let [aim, least, most] = [
             design.get("targets")?,
             design.get("at_least")?,
             design.get("at_most")?,
         ];
-        let [aim, least, most] = records.map(|record| record.rows().next());
-        let mut each = aim?
-            .zip(least?)
-            .zip(most?)
-            .map(|((aim, least), most)| Target {
-                aim: aim as u32,
-                least: least as u32,
-                most: if most == UNBOUNDED {
-                    u32::MAX
-                } else {
-                    most as u32
-                },
-            });
+        let read = |column: &str, units: f64| {
+            let count = |value: f64| match value {
+                UNBOUNDED => u32::MAX,
+                _ => libm::round(value * units) as u32,
+            };
+            Some(Target {
+                aim: count(aim.cell(0, column)?),
+                least: count(least.cell(0, column)?),
+                most: count(most.cell(0, column)?),
+            })
+        };
+        let has_more = OwnTargets::ARE_BUILT && aim.columns != COLUMNS;
+        let own = |which: usize| has_more.then(|| read(NAMES[which], UNITS[which]))?;
         Some(Self {
-            path_px: each.next()?,
-            toggles: each.next()?,
-            actions: each.next()?,
+            path_px: read("path_px", 1.0)?,
+            toggles: read("toggles", 1.0)?,
+            actions: read("actions", 1.0)?,
+            own: Own::of([0, 1, 2].map(own)),
         })
+    }
+}
+
+/// A record of measures, whose last columns are there only if they were asked for.
+pub(crate) struct Row {
+    pub columns: heapless::String<64>,
+    pub cells: heapless::Vec<f64, 8>,
+}
+
+impl Row {
+    pub fn new(columns: &str, cells: &[f64]) -> Self {
+        Self {
+            columns: columns.try_into().unwrap_or_default(),
+            cells: cells.try_into().unwrap_or_default(),
+        }
+    }
+
+    /// Adds a cell, and its column unless that is "".
+    pub fn push(&mut self, (column, cell): (&str, f64)) {
+        if !column.is_empty() {
+            let _ = (self.columns.push(','), self.columns.push_str(column));
+        }
+        let _ = self.cells.push(cell);
     }
 }

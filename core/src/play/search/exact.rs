@@ -14,6 +14,18 @@ pub(super) fn hash(key: &[u64], on: bool) -> u64 {
     })
 }
 
+#[cfg(feature = "check")]
+impl super::Search {
+    /// How many frames a route takes.
+    pub(crate) fn frames(&self, route: Route, memory: &SearchMemory<'_>) -> u32 {
+        let earlier = |route: &Route| {
+            (route.parent != 0).then(|| memory.store.node(route.parent, self.key_words).route)
+        };
+        let legs = core::iter::successors(Some(route), earlier);
+        legs.map(|leg| u32::from(leg.frames)).sum()
+    }
+}
+
 impl<G: Game> Pass<'_, '_, G> {
     /// Lets the game search in its own way, in the table's memory, or else turns to ours.
     pub(super) fn sweep(&mut self, prefix: &[Input], budget: &mut Budget) {

@@ -1,7 +1,7 @@
 //! The difficulty curve: the targets that the user did not set.
 
 use super::outline::Place;
-use crate::design::levels::{Brief, Target, Targets};
+use crate::design::levels::{Brief, OwnTargets, Target, Targets};
 use crate::ground::{Params, Parts};
 use crate::play::MAX_SLACK;
 
@@ -18,6 +18,14 @@ const DIP_EASINGS: u32 = 4;
 /// After so many easings, a teaching level needs no more slack than any other.
 const TEACHING_EASINGS: u32 = 8;
 
+/// What the user set, for the level at this place.
+pub(super) fn asked(params: &Params<'_>, place: Place) -> Targets {
+    Targets {
+        own: OwnTargets::read(params, place.overall, u32::MAX),
+        ..Brief::asked(params)
+    }
+}
+
 /// A level's targets and the slack that it needs. `earlier` holds its world's finished levels.
 ///
 /// What the user set stands, at every level. The rest rises along the world, and is `eased` so
@@ -29,10 +37,15 @@ pub(super) fn demands(
     eased: u32,
     earlier: Parts<'_>,
 ) -> (Targets, u32) {
-    let asked = brief.section.share(Brief::asked(params));
-    let along = match place.levels {
-        1 => 0.4,
-        levels => f64::from(place.level) / f64::from(levels - 1),
+    let own = OwnTargets::read(params, place.overall, eased);
+    let asked = brief.section.share(Targets {
+        own,
+        ..Brief::asked(params)
+    });
+    let along = match (own.aimed().difficulty, place.levels) {
+        (Some(target), _) => f64::from(target.aim) / f64::from(OwnTargets::HARDEST),
+        (_, 1) => 0.4,
+        (_, levels) => f64::from(place.level) / f64::from(levels - 1),
     };
     let ease = (0..eased.min(64)).fold(1.0, |ease, _| ease * EASING);
     // A long level's difficulty is in its length, and every section adds to one unbroken proof.
@@ -56,12 +69,16 @@ pub(super) fn demands(
     } else if asked.path_px.aim > 0 {
         effort = effort.min(f64::from(asked.path_px.aim) / stride);
     }
+    if brief.counts_moves() && own.aimed().moves.is_some() {
+        // The moves are what makes such a level long.
+        effort = 0.0;
+    }
     let mut actions = libm::round(effort * ease * percent("action_scale")).max(1.0) as u32;
     let before = earlier
         .groups("levels")
         .last()
         .and_then(|level| level.get("metrics")?.cell(0, "actions"));
-    if let Some(before) = before.filter(|_| brief.section.of == 1) {
+    if let Some(before) = before.filter(|_| brief.section.of == 1 && !own.has_aim()) {
         let uneased = libm::round(effort * percent("action_scale"));
         actions = actions.max((before.min(uneased) as u32).saturating_sub(eased / DIP_EASINGS));
     }
@@ -83,7 +100,8 @@ pub(super) fn demands(
         None => 0,
     };
 
-    let is_free = [asked.path_px, asked.toggles, asked.actions] == [Target::NONE; 3];
+    let is_free =
+        [asked.path_px, asked.toggles, asked.actions] == [Target::NONE; 3] && !own.has_aim();
     let or = |asked: Target, aim: u32| match asked {
         Target::NONE if brief.paper => Target::near(aim),
         Target::NONE => Target::at_least(aim),
@@ -93,12 +111,14 @@ pub(super) fn demands(
         path_px: or(asked.path_px, path_px),
         toggles: or(asked.toggles, toggles.min(asked.actions.most)),
         actions: or(asked.actions, actions),
+        own: asked.own,
     };
     if is_free && eased == 0 && brief.keep.is_none() {
         targets.actions.most = actions.max(toggles) + 1;
     }
     let teaching = match place.level {
         _ if place.levels == 1 || brief.section.of > 1 || eased >= TEACHING_EASINGS => 0,
+        _ if own.aimed().difficulty.is_some() => 0,
         0 => MAX_SLACK,
         1 => 3,
         _ => 0,

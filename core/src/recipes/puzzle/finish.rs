@@ -3,11 +3,55 @@
 use core::fmt::Display;
 
 use crate::design::levels::{
-    Assay, Assembly, Brief, Certify, Desk, Findings, Flaw, Pieces, TrapFinding,
+    Assay, Assembly, Brief, Certify, Checked, Desk, Findings, Flaw, Gauge, Pieces, Row, TrapFinding,
 };
 use crate::design::searches::{Care, Fineness};
 use crate::ground::{Budget, Design, PartsBuf, Result, Shown};
 use crate::play::{Input, MAX_SLACK, Polish, Smoothing, Verdict};
+
+/// The whole check of a level: what every level must pass, and then the user's own targets.
+#[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
+pub(super) enum Certification {
+    Certifying(Certify),
+    Gauging(Gauge, Findings),
+}
+
+impl Certification {
+    /// The level is what the desk has assembled, or else the `design`. The workbench's inputs are
+    /// its proof, and are again at the end.
+    pub fn run(
+        &mut self,
+        brief: &Brief<'_>,
+        design: &Design<'_>,
+        desk: &mut Desk<'_>,
+        budget: &mut Budget,
+    ) -> Result<Option<Checked<Findings>>> {
+        Ok(match self {
+            Self::Certifying(certify) => match (
+                certify.run(brief, &mut desk.bench, budget),
+                Gauge::new(brief.targets.own),
+            ) {
+                (Some(Ok(findings)), Some(gauge)) => {
+                    desk.proof.set(desk.bench.inputs.get());
+                    *self = Self::Gauging(gauge, findings);
+                    return self.run(brief, design, desk, budget);
+                }
+                (findings, _) => findings,
+            },
+            Self::Gauging(gauge, findings) => {
+                desk.gauge(gauge, (brief, design), budget)?
+                    .map(|gauged| match gauged? {
+                        gauged if brief.targets.own.distance(&gauged) > 0.0 => Err(Flaw::OwnTarget),
+                        gauged => Ok(Findings {
+                            gauged,
+                            ..*findings
+                        }),
+                    })
+            }
+        })
+    }
+}
 
 /// What came of finishing a design.
 pub(super) enum Finished {
@@ -27,7 +71,7 @@ pub(super) enum Finish {
     Smoothing(Smoothing),
     Polishing(Polish),
     /// With the polished proof or, if that lost a target, the one before.
-    Certifying(Certify),
+    Certifying(Certification),
 }
 
 impl Finish {
@@ -93,13 +137,13 @@ impl Finish {
                         }
                     };
                     match certify {
-                        Ok(certify) => *self = Self::Certifying(certify),
+                        Ok(certify) => *self = Self::Certifying(Certification::Certifying(certify)),
                         Err(flaw) => return Ok(Some(Finished::Refused(flaw))),
                     }
                     continue;
                 }
                 Self::Certifying(certify) => {
-                    let findings = certify.run(brief, &mut desk.bench, budget);
+                    let findings = certify.run(brief, pieces.piece, desk, budget)?;
                     return Ok(findings
                         .map(|findings| findings.map_or_else(Finished::Refused, Finished::Level)));
                 }
@@ -121,18 +165,23 @@ impl Finish {
     }
 }
 
-/// The columns of a level's `metrics`.
-pub(super) const METRICS: &str = "path_px,toggles,actions,slack_frames";
-
-pub(super) fn metrics(findings: &Findings) -> [f64; 4] {
+/// A level's record `metrics`.
+pub(super) fn metrics(findings: &Findings) -> Row {
     let effort = findings.effort;
-    [
+    let cells = [
         effort.path_px,
         effort.toggles,
         effort.actions,
         findings.slack,
-    ]
-    .map(f64::from)
+    ];
+    let mut row = Row::new(
+        "path_px,toggles,actions,slack_frames",
+        &cells.map(f64::from),
+    );
+    for (column, value, units) in findings.gauged.named() {
+        row.push((column, f64::from(value) / units));
+    }
+    row
 }
 
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
@@ -169,7 +218,8 @@ pub(super) fn write_level(
         }
     }
     Input::write(proof, brief.info(), format_args!("{prefix}inputs"), out)?;
-    out.record(format_args!("{prefix}metrics"), METRICS, &metrics(findings))?;
+    let Row { columns, cells } = metrics(findings);
+    out.record(format_args!("{prefix}metrics"), &columns, &cells)?;
     if let Some(verdict) = findings.without {
         out.text(format_args!("{prefix}without"), verdict.name())?;
     }
@@ -245,6 +295,12 @@ pub(super) fn proved(brief: &Brief<'_>, findings: &Findings) -> impl Display {
                     " Without the {name}{thing}, searches found no way to win, which is not a proof."
                 )?,
             }
+        }
+        if let Some(moves) = findings.gauged.moves {
+            write!(
+                f,
+                " No win is shorter than {moves} moves: every shorter way was tried."
+            )?;
         }
         if findings.traps == Some(TrapFinding::NotFound) {
             f.write_str(" A search found no trap.")?;

@@ -22,6 +22,8 @@ pub(super) struct Place {
     pub world: u32,
     pub level: u32,
     pub levels: u32,
+    /// Its index among all the job's levels, and how many those are.
+    pub overall: (u32, u32),
 }
 
 impl Outline {
@@ -52,6 +54,7 @@ impl Outline {
             world,
             level: index - start(world),
             levels: start(world + 1) - start(world),
+            overall: (index, self.levels),
         }
     }
 

@@ -80,6 +80,10 @@ namespace Ludogen
 
         internal abstract uint HintAt(in Level level, void* state);
 
+        internal abstract uint ScoreAt(in Level level, void* before, void* after, uint buttons);
+
+        private protected abstract bool HasScore { get; }
+
         /// <summary>Sets <see cref="Fields"/>, and gives all that the library is to be told of.</summary>
         private protected abstract IEnumerable<StateField> Reflect();
 
@@ -95,6 +99,7 @@ namespace Ludogen
                 throw Fault.Describe(Id, "playing it", exception);
             }
             var table = GameCallbacks.Table;
+            if (!HasScore) table.score = IntPtr.Zero;
             (table.revision, table.frame_rate, table.view) = (Revision, FrameRate, (uint)View);
             (table.state_size, table.level_size, table.level_size_per_tile) = ((uint)StateSize, (uint)Loader.HeadBytes, (uint)LevelLoader.BytesPerTile);
             (table.tile_units, table.pixel_units) = (Level.TileUnits, Level.TileUnits / TilePixels);
@@ -162,6 +167,19 @@ namespace Ludogen
             var ((x, y), body) = (level.Exit, Body(state));
             return x < 0 ? 0 : (float)(Math.Abs(x - (double)body.X / TileSize) + Math.Abs(y - (double)body.Y / TileSize));
         }
+
+        /// <summary>
+        /// The points for one frame, such as 1 for a push or a dash. A solution's score is their sum, and the
+        /// parameter <c>score</c> aims at it.
+        /// </summary>
+        public virtual uint ScoreFrame(in Level level, in TState before, in TState after, uint buttons) => 0;
+
+        private delegate uint Scorer(in Level level, in TState before, in TState after, uint buttons);
+
+        private protected sealed override bool HasScore => new Scorer(ScoreFrame).Method.DeclaringType != typeof(Game<TState>);
+
+        internal sealed override uint ScoreAt(in Level level, void* before, void* after, uint buttons) =>
+            ScoreFrame(level, in *(TState*)before, in *(TState*)after, buttons);
 
         internal sealed override void StartAt(in Level level, void* state) => Start(level, ref *(TState*)state);
 

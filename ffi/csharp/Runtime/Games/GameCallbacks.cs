@@ -18,6 +18,7 @@ namespace Ludogen
             is_legal = Entry.Of<LudoGame.IsLegal>(IsLegal),
             hint = Entry.Of<LudoGame.Hint>(Hint),
             rate = Entry.Of<LudoGame.Rate>(Rate),
+            score = Entry.Of<LudoGame.Score>(Score),
         };
 
         private static void Keep(void* user, string method, Exception exception) => Fault.Keep(Tables.Target<Game>(user).Id, method, exception);
@@ -85,6 +86,14 @@ namespace Ludogen
         {
             try { if (!Fault.IsPending) return Tables.Target<Game>(user).HintAt(new Level(level), state); }
             catch (Exception exception) { Keep(user, "Hint", exception); }
+            return 0;
+        }
+
+        [MonoPInvokeCallback(typeof(LudoGame.Score))]
+        private static uint Score(void* user, void* level, void* before, void* after, uint buttons)
+        {
+            try { if (!Fault.IsPending) return Tables.Target<Game>(user).ScoreAt(new Level(level), before, after, buttons); }
+            catch (Exception exception) { Keep(user, "ScoreFrame", exception); }
             return 0;
         }
 

@@ -721,6 +721,14 @@ namespace Ludogen.Native
         /// <summary>1 if a level starts with a `uint32_t` that holds its number of tiles. Ludogen writes that
         /// before `load`, and passes no level in which it is wrong.</summary>
         public uint counts_tiles;
+
+        /// <summary>Gives the points for one frame, in which holding `buttons` turned the state `before` into
+        /// `after`. A solution's score is their sum, and the parameter `score` aims at it. May be null.</summary>
+        public IntPtr score;
+
+        /// <summary>The type of `score`.</summary>
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate uint Score(void* user, void* level, void* before, void* after, uint buttons);
     }
 
     /// <summary>The memory that a species or judge needs. Every field starts at 0.</summary>

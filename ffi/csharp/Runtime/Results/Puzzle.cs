@@ -46,5 +46,16 @@ namespace Ludogen
 
         /// <summary>How many durations of the proof's most delicate input still win, up to 5.</summary>
         public int SlackFrames => (int)Parts["metrics"]["slack_frames"];
+
+        /// <summary>How often a simulated player fails it, from 0 to 1. Null unless <c>difficulty</c> was set.</summary>
+        public double? Difficulty => Metric("difficulty");
+
+        /// <summary>The length of its shortest win. Null unless <c>moves</c> was set.</summary>
+        public int? Moves => (int?)Metric("moves");
+
+        /// <summary>The score of its proof. Null unless <c>score</c> or <c>score_by</c> was set.</summary>
+        public int? Score => (int?)Metric("score");
+
+        private double? Metric(string name) => Parts["metrics"].AsNumbers().TryGetValue(name, out double value) ? value : null;
     }
 }

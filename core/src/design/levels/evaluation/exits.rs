@@ -1,13 +1,14 @@
 //! Surveying terrain that has no exit, and choosing the place for one.
 
 use super::{Sitting, Stage, Studio, rows};
-use crate::design::levels::assay::{Assay, Grade};
+use crate::design::levels::assay::Grade;
 use crate::design::levels::denial::Lack;
 use crate::design::levels::genome::GenomeMut;
+use crate::design::levels::grading::Grading;
 use crate::design::levels::{Brief, Flaw};
 use crate::design::searches::Care;
 use crate::ground::{Grid, Result};
-use crate::play::{Effort, Method, Polish, Query, Route, Search};
+use crate::play::{Effort, Method, Query, Route, Search};
 
 /// How many places for the exit are replayed, of those that the survey's estimates favour.
 const EXITS_TRIED: usize = 10;
@@ -18,7 +19,7 @@ pub(crate) struct Exits {
     survey: Search,
     places: [Option<Place>; EXITS_TRIED],
     /// The place in hand, if its proof is being polished.
-    polish: Option<(Place, Polish)>,
+    polish: Option<(Place, Grading)>,
     best: Option<(Place, Grade)>,
 }
 
@@ -59,6 +60,7 @@ impl Sitting<'_, '_> {
         // With no upper bound, look a little way past the aim, or as far as the other targets need.
         let enough =
             (targets.actions.aim.max(2 * targets.toggles.aim)).max(targets.path_px.aim / 32) + 2;
+        let enough = enough.max(targets.own.most_actions(brief) + 2);
         let most = targets
             .actions
             .most
@@ -170,7 +172,7 @@ impl Sitting<'_, '_> {
         let Studio { bench, proof, .. } = &mut self.studio;
         let worth = |(place, grade): (Place, Grade)| grade.merit + f64::from(place.site);
         let (place, grade) = if let Some((place, polish)) = &mut exits.polish {
-            let Some(grade) = Assay::polish(polish, brief, bench, proof, self.budget) else {
+            let Some(grade) = polish.run(brief, bench, proof, self.budget) else {
                 return Ok(None);
             };
             if grade.flaw.is_none() {
@@ -185,10 +187,10 @@ impl Sitting<'_, '_> {
             let mut grade = Grade::of_effort(brief, measures.earned, measures.total);
             if grade.flaw.is_none() && !brief.lenient && bench.idles(brief.rules, self.budget) {
                 // Polishing would not mend that.
-                grade = Grade::IDLES;
+                grade = Grade::idling(brief);
             } else if grade.flaw.is_none() {
                 self.put_exit(&exits.survey, place)?;
-                exits.polish = Some((place, Polish::towards(brief.slack, reaction)));
+                exits.polish = Some((place, Grading::new(brief)));
                 return Ok(None);
             }
             (place, grade)

@@ -15,7 +15,7 @@ use super::looks::looks;
 use super::margin::MarginCheck;
 use super::paper::PaperFitness;
 use super::trap_check::TrapCheck;
-use super::{Brief, Flaw, LevelSpecies, drawing};
+use super::{Brief, Flaw, Gauge, LevelSpecies, drawing};
 use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::evolve::{Outcome, Score};
@@ -27,6 +27,8 @@ use crate::play::{Inputs, Search, Status, Verdict};
 pub(super) struct Studio<'m> {
     bench: Workbench<'m>,
     proof: Inputs<'m>,
+    /// For a [`Gauge`] to work in.
+    trial: Inputs<'m>,
     /// The tiles that can be reached without what the level must need.
     free_ground: TileSet<'m>,
     near: TileSet<'m>,
@@ -42,6 +44,7 @@ impl<'m> Studio<'m> {
         Self {
             bench: Workbench::layout(arena, brief.rules.game, brief.capacity()),
             proof: Inputs::layout(arena, brief.max_inputs()),
+            trial: Inputs::layout(arena, brief.gauge_inputs()),
             free_ground: TileSet::layout(arena, brief.tiles()),
             near: TileSet::layout(arena, brief.tiles()),
             drawn: arena.slice(drawing::bytes_needed(brief, 1)),
@@ -120,6 +123,8 @@ enum Stage {
     Assay(Assay),
     Tidy(Tidy),
     /// With the level's appeal.
+    Gauge(Gauge, f64),
+    /// Likewise.
     Margin(MarginCheck, Search, f64),
     /// With the level's appeal, and whether it has yet to be given its exit.
     Traps(TrapCheck, f64, bool),
@@ -192,6 +197,10 @@ impl Sitting<'_, '_> {
             Stage::Tidy(tidy) => match self.tidy(tidy)? {
                 false => return Ok(Outcome::Pending),
                 true => return self.search_finely(evaluation),
+            },
+            Stage::Gauge(gauge, appeal) => match self.gauge(gauge)? {
+                Some(outcome) => return Ok(outcome),
+                None => self.margin_check(*appeal),
             },
             Stage::Margin(check, search, appeal) => {
                 let (outcome, appeal) = (self.check_margin(check, search), *appeal);

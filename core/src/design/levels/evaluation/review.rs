@@ -1,17 +1,19 @@
 //! What a level goes through once the rough searches have passed it.
 
-use super::{Evaluation, Phase, Sitting, Stage, passed, rows, screened};
-use crate::design::levels::assay::Assay;
+use super::{Evaluation, Phase, Sitting, Stage, Studio, passed, rows, screened};
+use crate::design::levels::assay::{Assay, Grade};
 use crate::design::levels::genome::GenomeMut;
 use crate::design::levels::margin::{MarginCheck, proof_carries_over};
 use crate::design::levels::trap_check::TrapCheck;
-use crate::design::levels::{Flaw, TrapFinding};
+use crate::design::levels::{Flaw, Gauge, TrapFinding};
 use crate::evolve::{Outcome, Score};
 use crate::ground::Result;
 use crate::play::Search;
 
 /// A level with a trap, or with no margin, is as fit as one that is some way from its targets.
 const TRAPPED: f64 = 0.6;
+/// The fitness of one that is found at last to miss the user's own targets, by a hair.
+const MISGAUGED: f64 = 0.8;
 
 impl Sitting<'_, '_> {
     /// Loads the genome's level, exit and all, with its proof in hand.
@@ -53,11 +55,40 @@ impl Sitting<'_, '_> {
                         Flaw::Marginal as u8,
                     )));
                 }
-                let search = Search::new(self.brief.coarse);
-                evaluation.stage = Stage::Margin(MarginCheck::new(self.brief), search, appeal);
+                evaluation.stage = match Gauge::new(self.brief.targets.own.aimed()) {
+                    Some(gauge) => Stage::Gauge(gauge, appeal),
+                    None => self.margin_check(appeal),
+                };
                 Ok(Outcome::Pending)
             }
         }
+    }
+
+    /// Holds the level to the user's own targets. Gives nothing once it has passed.
+    #[inline(never)]
+    pub(super) fn gauge(&mut self, gauge: &mut Gauge) -> Result<Option<Outcome>> {
+        let Studio {
+            bench,
+            proof,
+            trial,
+            drawn,
+            drawn_len,
+            ..
+        } = &mut self.studio;
+        let level = (self.brief, rows(drawn, drawn_len[0])?);
+        Ok(match gauge.run(level, bench, (proof, trial), self.budget) {
+            None => Some(Outcome::Pending),
+            Some(Err(flaw)) => Some(Outcome::Invalid(flaw as u8)),
+            Some(Ok(gauged)) => {
+                let Grade { flaw, merit } = Grade::of_own(self.brief.targets.own.distance(&gauged));
+                flaw.map(|flaw| Outcome::Scored(Score::flawed(MISGAUGED * merit, flaw as u8)))
+            }
+        })
+    }
+
+    pub(super) fn margin_check(&self, appeal: f64) -> Stage {
+        let search = Search::new(self.brief.coarse);
+        Stage::Margin(MarginCheck::new(self.brief), search, appeal)
     }
 
     /// Goes on from tidying.

@@ -2,7 +2,10 @@
 
 use core::fmt::Display;
 
-use super::super::finish::{DETAILS, METRICS, PLAIN, is_guide, metrics, proved, write_details};
+use super::super::curve;
+use super::super::finish::{
+    Certification, DETAILS, PLAIN, is_guide, metrics, proved, write_details,
+};
 use super::super::outline::Outline;
 use super::released;
 use crate::design::levels::{Brief, Certify, Desk, Findings, Flaw, Target, TrapFinding};
@@ -21,7 +24,7 @@ const PARTS: &[&str] = &[
 ];
 
 /// The most claims that [`Passed::claim`] records.
-pub(super) const MAX_CLAIMS: usize = 6;
+pub(super) const MAX_CLAIMS: usize = 8;
 
 /// A stored level.
 pub(super) struct Level<'a> {
@@ -55,31 +58,35 @@ impl<'a> Level<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Passed>> {
         let (asked, brief, design) = (Brief::read(context)?, Brief::read(whole)?, &whole.design);
-        let (certify, words) = scratch.resume(|| None::<Certify>);
+        let (certify, words) = scratch.resume(|| None::<Certification>);
         let mut desk = Desk::layout(&mut Arena::new(words), &asked);
-        let certify = match certify {
-            Some(certify) => certify,
-            None => {
-                self.check_names(context)?;
-                self.check_place(context)?;
-                self.check_brief(context, &asked, &brief)?;
-                check_level(design.grid("rows")?, brief.info(), Tiles::Whole)?;
-                desk.bench.load(brief.rules.game, design, budget)?;
-                let inputs = self
-                    .parts
-                    .get("inputs")
-                    .filter(|it| is_proof(it, brief.info()));
-                let inputs =
-                    inputs.ok_or_else(|| error!(CheckFailed, "it has no table of inputs"))?;
-                desk.bench.inputs.read(&inputs, brief.info())?;
-                let begun = Certify::begin(&brief, design, &mut desk.bench, budget)?;
-                certify.insert(begun.map_err(|flaw| match flaw {
-                    Flaw::Unwinnable => error!(CheckFailed, "its inputs do not win"),
-                    flaw => refuted(flaw),
-                })?)
-            }
-        };
-        let Some(findings) = certify.run(&brief, &mut desk.bench, budget) else {
+        let certify =
+            match certify {
+                Some(certify) => certify,
+                None => {
+                    self.check_names(context)?;
+                    self.check_place(context)?;
+                    self.check_brief(context, &asked, &brief)?;
+                    check_level(design.grid("rows")?, brief.info(), Tiles::Whole)?;
+                    desk.clear();
+                    desk.bench.load(brief.rules.game, design, budget)?;
+                    let inputs = self
+                        .parts
+                        .get("inputs")
+                        .filter(|it| is_proof(it, brief.info()));
+                    let inputs =
+                        inputs.ok_or_else(|| error!(CheckFailed, "it has no table of inputs"))?;
+                    desk.bench.inputs.read(&inputs, brief.info())?;
+                    let begun = Certify::begin(&brief, design, &mut desk.bench, budget)?;
+                    certify.insert(begun.map(Certification::Certifying).map_err(
+                        |flaw| match flaw {
+                            Flaw::Unwinnable => error!(CheckFailed, "its inputs do not win"),
+                            flaw => refuted(flaw),
+                        },
+                    )?)
+                }
+            };
+        let Some(findings) = certify.run(&brief, design, &mut desk, budget)? else {
             return Ok(None);
         };
         self.check_findings(context, &brief, findings.map_err(refuted)?)
@@ -151,11 +158,12 @@ impl<'a> Level<'a> {
         asked: &Brief<'_>,
         brief: &Brief<'_>,
     ) -> Result<()> {
-        let mut bytes = [0; 320];
+        let mut bytes = [0; 480];
         let mut records = PartsBuf::new(&mut bytes);
         brief.targets.write(&mut records)?;
         records.record("demands", "min_slack", &[brief.slack.into()])?;
-        let (wanted, targets) = (asked.targets, brief.targets);
+        let place = Outline::read(context).place(self.index);
+        let (wanted, targets) = (curve::asked(context.params, place), brief.targets);
         // What the user left open, the difficulty curve sets: a least, and perhaps a most.
         let follows = |wanted: Target, stored: Target, most: u32| match wanted {
             Target::NONE if brief.paper => {
@@ -194,6 +202,7 @@ impl<'a> Level<'a> {
             && follows(wanted.path_px, targets.path_px, u32::MAX)
             && follows(wanted.toggles, targets.toggles, u32::MAX)
             && follows(wanted.actions, targets.actions, most_actions)
+            && targets.own.are_within(&wanted.own)
             && brief.slack >= asked.slack;
         if !is_as_asked {
             fail!(CheckFailed, "it is not what the pack's settings ask for");
@@ -209,9 +218,10 @@ impl<'a> Level<'a> {
         findings: Findings,
     ) -> Result<Passed> {
         let own = |name| self.own(context, name);
+        let metrics = metrics(&findings);
         let is_measured = own("metrics").is_some_and(|record| {
-            (record.kind, record.columns) == (PartKind::Record, METRICS)
-                && record.rows().flatten().eq(metrics(&findings))
+            (record.kind, record.columns) == (PartKind::Record, &metrics.columns)
+                && record.rows().flatten().eq(metrics.cells.iter().copied())
         });
         let is_denied = match findings.without {
             Some(verdict) => reads(own("without"), &verdict.name()),
@@ -247,7 +257,7 @@ impl<'a> Level<'a> {
             fail!(
                 CheckFailed,
                 "its `metrics` are not those of its inputs, which are {:?}",
-                metrics(&findings)
+                metrics.cells
             );
         } else if !is_denied {
             fail!(
@@ -285,6 +295,15 @@ impl Passed {
         }
         let says = "The inputs have the stored metrics, and meet the level's targets.";
         tick.claim(about, "metrics", Strength::Proved, says)?;
+        if let Some(moves) = self.findings.gauged.moves {
+            let says =
+                format_args!("No win is shorter than {moves} moves: every shorter way was tried.");
+            tick.claim(about, "moves", Strength::Proved, says)?;
+        }
+        if self.findings.gauged.difficulty.is_some() {
+            let says = "The simulated player, who is only a model of a person, fails as often as `difficulty` says.";
+            tick.claim(about, "difficulty", Strength::Searched, says)?;
+        }
         let has_mechanic = brief.rules.mechanic.is_some() || Outline::read(&tick.context).mines;
         let lack = match (has_mechanic, brief.requires) {
             (true, 0) => "the mechanic",

@@ -2,10 +2,11 @@
 
 use heapless::Vec;
 
+use super::super::finish::Certification;
 use super::super::outline::Outline;
 use super::level::{self, Level};
 use super::{DROPPED, check_outline, claim_dropped, released};
-use crate::design::levels::{Brief, Certify, Desk, LevelSpecies};
+use crate::design::levels::{Brief, Desk, LevelSpecies};
 use crate::design::mining::CatalogueAudit;
 use crate::evolve::{Context, Judge, MAX_SPECIES, Outcome, Score, Trial};
 use crate::fail;
@@ -33,7 +34,7 @@ pub(in crate::recipes::puzzle) fn plant<'m>(
 ) -> Result<Plant<'m>> {
     let brief = Brief::read(&setup.context)?;
     let desk = Arena::words_of(|arena| Desk::layout(arena, &brief));
-    let mut words = Scratch::words_for::<Option<Certify>>(desk);
+    let mut words = Scratch::words_for::<Option<Certification>>(desk);
     let species = setup.species.iter();
     let added: Vec<_, MAX_SPECIES> = species
         .clone()
