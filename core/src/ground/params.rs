@@ -118,7 +118,15 @@ pub struct Preset {
 
 /// Parameters of ours that came after release 0.1, with names that a plugin may have had first.
 /// Where one has, the name is the plugin's. None has a default, so no layer but a plugin's sets it.
-const LATECOMERS: &[&str] = &["traps", "walls", "difficulty", "moves", "score", "score_by"];
+const LATECOMERS: &[&str] = &[
+    "traps",
+    "walls",
+    "difficulty",
+    "moves",
+    "score",
+    "score_by",
+    "endless",
+];
 
 /// The most tables that one job's parameters may come from.
 const MAX_TABLES: usize = 24;

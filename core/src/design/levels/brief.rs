@@ -1,7 +1,8 @@
 //! What one level is to be: read from the parameters, under whatever the recipe says.
 
+use super::doorways::Heading;
 use super::own_targets::THOUSANDTHS;
-use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets};
+use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets, endless};
 use crate::design::searches::Searches;
 use crate::design::workbench::{
     Capacity, GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, SOLVER_REVISION, WALLS,
@@ -9,7 +10,7 @@ use crate::design::workbench::{
 };
 use crate::evolve::Context;
 use crate::fail;
-use crate::ground::{Design, Grid, MAX_SIDE, Param, ParamKind, Params, Result, unknown_name};
+use crate::ground::{Design, Grid, MAX_SIDE, Param, ParamKind, Params, Part, Result, unknown_name};
 use crate::play::{Buttons, EntityKind, GameInfo, MAX_SLACK, Query, Role, View};
 
 const MIN_SIDE: i64 = 6;
@@ -44,6 +45,8 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
         "The score of the solution, to within a fifth. It may be a range or `any`, as `difficulty` may."),
     Param::new("score_by", ParamKind::Text, "",
         "What scores a point: a button when it is pressed, a field when it goes up, or `things` when anything but the player moves. Unless set, the game's `score` says."),
+    Param::new("endless", ParamKind::Choice(&["no", "yes"]), "",
+        "Whether each level ends in a doorway in its right wall, and starts in that of the one before, or of the given level `after`. No mechanic is then mined."),
     Param::new("min_slack", ParamKind::Int(1, MAX_SLACK as i64), "2",
         "Each input of a proof may have at least this many durations, and still win."),
     Param::new("counts", ParamKind::Text, "",
@@ -85,8 +88,11 @@ pub(crate) struct Brief<'a> {
     pub paper: bool,
     /// Whether a proof may idle, and need only be the shortest that the usual search finds.
     pub lenient: bool,
-    /// The piece of the level that is in hand. If another follows, it joins at the right wall.
+    /// The piece of the level that is in hand.
     pub section: Section,
+    /// The way in which the level would go on from section to section: see [`Brief::onward`].
+    pub(super) heading: Heading,
+    endless: bool,
     params: &'a Params<'a>,
     /// Holds the world's earlier levels, as `levels/N/rows`.
     design: Design<'a>,
@@ -107,7 +113,12 @@ impl<'a> Brief<'a> {
         let told = |column: &str| record.and_then(|record| record.cell(0, column));
         let keep = design.get("keep").and_then(|part| part.grid());
         let side = |name: &str, usual: usize| params.int(name).map_or(usual, |side| side as usize);
-        let usual = (side("width", USUAL_SIZE.0), side("height", USUAL_SIZE.1));
+        let endless = cfg!(feature = "endless") && params.ours("endless") == "yes";
+        let after = endless
+            .then(|| design.get(endless::AFTER)?.grid())
+            .flatten();
+        let usual = after.map_or(USUAL_SIZE, |after| (USUAL_SIZE.0, after.height()));
+        let usual = (side("width", usual.0), side("height", usual.1));
         let size = keep.map_or(usual, |keep| (keep.width(), keep.height()));
         let section = match (told("section"), told("sections")) {
             (Some(index), Some(of)) if index < of && of < 100.0 => Section {
@@ -115,6 +126,10 @@ impl<'a> Brief<'a> {
                 of: (of as u32).max(1),
             },
             _ => Section::WHOLE,
+        };
+        let requires = match section.is_gated() {
+            true => params.text("requires"),
+            false => "",
         };
         let per_tile = match (info.discrete, Searches::are_plain(params)) {
             (true, _) => 200,
@@ -128,7 +143,7 @@ impl<'a> Brief<'a> {
                 mechanic: context.library.mechanic(mechanic, info)?,
             },
             palette: palette(info)?,
-            requires: buttons([params.text("requires")].into_iter(), info)?,
+            requires: buttons([requires].into_iter(), info)?,
             size,
             keep,
             targets: Targets::read(&design).unwrap_or_else(|| Self::asked(params)),
@@ -139,8 +154,13 @@ impl<'a> Brief<'a> {
             searches,
             paper: params.text("method") == "paper",
             // A section's proof is found afresh when it is joined to the others.
-            lenient: searches.is_plain() || section.of > 1 || design.get(Self::LENIENT).is_some(),
+            lenient: searches.is_plain()
+                || section.of > 1
+                || endless
+                || design.get(Self::LENIENT).is_some(),
             section,
+            heading: Section::heading(usual, endless),
+            endless,
             params,
             design,
         })
@@ -154,6 +174,38 @@ impl<'a> Brief<'a> {
             (*aim, *least, *most) = (*aim + extra, *least + extra, most.saturating_add(extra));
         }
         self
+    }
+
+    /// The same, for a level of which only the first sections are there.
+    pub fn of_draft(mut self) -> Self {
+        (self.targets, self.endless) = (Targets::NONE, false);
+        self
+    }
+
+    pub fn is_endless(&self) -> bool {
+        cfg!(feature = "endless") && self.endless
+    }
+
+    /// The way on, if this is a section that another is to follow. Its exit must then be on a tile
+    /// that [`Heading::suits`].
+    pub(super) fn onward(&self) -> Option<Heading> {
+        let is_framed = self.is_endless() && self.keep.is_some();
+        (is_framed || !self.section.is_last()).then_some(self.heading)
+    }
+
+    pub(super) fn given(&self, name: &str) -> Option<Part<'a>> {
+        self.design.get(name)
+    }
+
+    /// The tiles of the world's earlier levels, in order.
+    pub(super) fn earlier(&self) -> impl Iterator<Item = Grid<'a>> + use<'a> {
+        (self.design.iter())
+            .filter(|part| part.name.starts_with("levels/") && part.name.ends_with("/rows"))
+            .filter_map(|part| part.grid())
+    }
+
+    pub(super) fn is_solid(&self, tile: u8) -> bool {
+        (self.info().tiles.iter()).any(|kind| kind.glyph == tile && kind.role == Role::Solid)
     }
 
     /// Whether a gate is to be built with room to spare, because the search may miss a way round it.
@@ -178,7 +230,7 @@ impl<'a> Brief<'a> {
                 .get(tile)
                 .is_some_and(|tile| *tile != self.palette.free)
         };
-        (self.section.of == 1 && self.keep.is_some_and(is_kept))
+        (self.section.of == 1 && !self.is_endless() && self.keep.is_some_and(is_kept))
             || self.params.list("fixed").any(|id| id == LevelSpecies::ID)
     }
 
@@ -355,13 +407,7 @@ impl<'a> Brief<'a> {
                 .count()
         });
         let needed = (free * DIFFERENCE).div_ceil(100).max(1);
-        let earlier = self
-            .design
-            .iter()
-            .filter(|part| part.name.starts_with("levels/") && part.name.ends_with("/rows"));
-        let alike = earlier
-            .filter_map(|part| part.grid())
-            .filter(|other| (other.width(), other.height()) == self.size);
+        let alike = (self.earlier()).filter(|other| (other.width(), other.height()) == self.size);
         let least = alike
             .map(|other| other.difference(&grid))
             .min()
@@ -384,19 +430,8 @@ impl<'a> Brief<'a> {
             return Some(Flaw::Unkept);
         }
         // Tidying may fill the exit's tile and so move it, but a section's has to stay by its doorway.
-        let leads_on = |(x, y): (i32, i32)| {
-            let column = [grid.get(x, y - 1), grid.get(x, y + 1)];
-            x + 2 == grid.width() as i32
-                && column[0] == Some(self.palette.empty)
-                && (column[1] == Some(self.palette.solid) || !self.is_side_view())
-        };
-        if !self.section.is_last()
-            && !self
-                .palette
-                .exit
-                .and_then(|exit| grid.find(exit))
-                .is_some_and(leads_on)
-        {
+        let exit = || self.palette.exit.and_then(|exit| grid.find(exit));
+        if (self.onward()).is_some_and(|way| !exit().is_some_and(|at| way.suits(self, grid, at))) {
             return Some(Flaw::NoRoom);
         }
         (self.novelty(grid) < 1.0).then_some(Flaw::Alike)

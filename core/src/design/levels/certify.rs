@@ -4,7 +4,7 @@ use super::denial::Denial;
 use super::margin::MarginCheck;
 use super::naive::NaivePlayers;
 use super::trap_check::TrapCheck;
-use super::{Brief, Checked, Flaw, Gauged, TrapFinding};
+use super::{Brief, Checked, Flaw, Gauged, TrapFinding, endless};
 use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Design, Result};
@@ -58,6 +58,11 @@ impl Certify {
             None
         } else if bench.rate(brief.rules.game, design)?.is_none() {
             Some(Flaw::Vetoed)
+        } else if let Some(flaw) = (brief.is_endless())
+            .then(|| endless::fault_in(brief, grid, bench, budget))
+            .flatten()
+        {
+            Some(flaw)
         } else {
             brief
                 .fault_in(grid)

@@ -50,7 +50,7 @@ impl<'m> Desk<'m> {
             tiles.copy_from_slice(self.tiles);
             edit(tiles, self.spots);
         })?;
-        let shift = pieces.section.walls(whole.size.0).0 as f64;
+        let ((left, top), _) = pieces.section.bounds(whole);
         for table in pieces
             .piece
             .iter()
@@ -62,8 +62,8 @@ impl<'m> Desk<'m> {
                 .into_iter()
                 .flat_map(|part| part.rows().flatten());
             let shifted = table.rows().flat_map(|row| {
-                row.enumerate()
-                    .map(move |(column, cell)| if column == 0 { cell + shift } else { cell })
+                let shifts = [left, top].into_iter().chain(core::iter::repeat(0));
+                row.zip(shifts).map(|(cell, shift)| cell + shift as f64)
             });
             out.table(table.name, table.columns, earlier.chain(shifted))?;
         }

@@ -46,6 +46,8 @@ flaws! {
         "lower `margin`",
     OwnTarget: "it misses the target `difficulty`, `moves` or `score`",
         "change that target, or raise `width`, `height` or `attempts`",
+    Unjoined: "it does not join its neighbours at a place where the player can rest",
+        "lower `counts`, or raise `attempts`",
 }
 
 /// Something that passed a check, or why it did not.

@@ -7,7 +7,9 @@ mod canvas;
 mod certify;
 mod denial;
 mod desk;
+mod doorways;
 mod drawing;
+pub(crate) mod endless;
 mod evaluation;
 mod flaw;
 #[cfg_attr(not(feature = "check"), path = "no_gauge.rs")]

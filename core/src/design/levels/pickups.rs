@@ -40,12 +40,13 @@ pub(super) fn off_route(
     desk.bench.inputs.set(desk.proof.get());
     desk.bench.measure(whole.rules, 0, budget);
     let (grid, route) = (Grid::new(whole.size.0, desk.tiles), &desk.bench.visited);
-    let (left, right) = pieces.section.walls(whole.size.0);
+    let ((left, top), (width, height)) = pieces.section.bounds(whole);
     let mut places = (0..grid.tiles().len()).filter(|tile| {
         let (x, y) = grid.place(*tile);
         let mut around = (-DETOUR..=DETOUR)
             .flat_map(|dy| (-DETOUR..=DETOUR).filter_map(move |dx| grid.index(x + dx, y + dy)));
-        (left + 1..right).contains(&(x as usize))
+        (left + 1..left + width - 1).contains(&(x as usize))
+            && (top..top + height).contains(&(y as usize))
             && whole.is_vacant(grid, *tile)
             && (!whole.is_side_view() || grid.get(x, y + 1) == Some(whole.palette.solid))
             && !around.any(|tile| route.contains(tile))

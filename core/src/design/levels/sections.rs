@@ -1,12 +1,13 @@
-//! Long levels: designed a screen at a time, from left to right, with a doorway between each two.
+//! Long levels: designed a screen at a time, from left to right or from the bottom up.
 
-use super::{Brief, Target, Targets};
+use super::doorways::{Heading, draw_porch};
+use super::{Brief, Target, Targets, endless};
 use crate::ground::{Design, Grid, Parts, PartsBuf, Result};
 
-/// A level that is wider than this is made in sections.
-const WIDEST_WHOLE: usize = 40;
-/// About how far it is from one section's left wall to the next one's.
-const PITCH: usize = 20;
+/// A level that is wider or taller than this is made in sections.
+const LONGEST_WHOLE: usize = 40;
+/// About how far it is from one section's left wall to the next one's, and from floor to floor.
+const PITCH: (usize, usize) = (20, 15);
 
 /// One of the pieces of a level. Neighbours share a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,24 +19,50 @@ pub(crate) struct Section {
 impl Section {
     pub const WHOLE: Self = Self { index: 0, of: 1 };
 
+    /// The way in which a level of this size would be cut up.
+    pub(super) fn heading((width, height): (usize, usize), is_endless: bool) -> Heading {
+        match height > width && height > LONGEST_WHOLE && !is_endless {
+            true => Heading::Up,
+            false => Heading::Right,
+        }
+    }
+
     /// How many sections a level has. It takes a game whose exit can be put anywhere.
     pub fn count(whole: &Brief<'_>) -> u32 {
-        match whole.size.0 {
-            width if width > WIDEST_WHOLE && whole.exit_floats() && whole.keep.is_none() => {
-                ((width - 1 + PITCH / 2) / PITCH) as u32
-            }
-            _ => 1,
+        let (length, pitch) = match whole.heading {
+            Heading::Right => (whole.size.0, PITCH.0),
+            Heading::Up => (whole.size.1, PITCH.1),
+        };
+        match length > LONGEST_WHOLE && whole.exit_floats() && whole.keep.is_none() {
+            true => ((length - 1 + pitch / 2) / pitch) as u32,
+            false => 1,
         }
+    }
+
+    /// Whether a level's sections evolve each in a frame, and have their doorways opened afterwards.
+    pub fn are_framed(whole: &Brief<'_>) -> bool {
+        whole.is_endless() || Self::count(whole) > 1
     }
 
     pub fn is_last(self) -> bool {
         self.index + 1 >= self.of
     }
 
-    /// The columns of its left and right walls.
-    pub(super) fn walls(self, width: usize) -> (usize, usize) {
-        let wall = |index: u32| (width - 1) * index as usize / self.of as usize;
-        (wall(self.index), wall(self.index + 1))
+    /// Whether it has to need what `requires` names. One gate is enough to stop the whole level,
+    /// and the first is the cheapest to search.
+    pub fn is_gated(self) -> bool {
+        self.index == 0
+    }
+
+    /// The column and row of its top left corner in the level, and its size, walls included.
+    pub(super) fn bounds(self, whole: &Brief<'_>) -> ((usize, usize), (usize, usize)) {
+        let (width, height) = whole.size;
+        let wall = |length: usize, index: u32| (length - 1) * index as usize / self.of as usize;
+        let walls = |length| (wall(length, self.index), wall(length, self.index + 1));
+        match (whole.heading, walls(width), walls(height)) {
+            (Heading::Right, (left, right), _) => ((left, 0), (right - left + 1, height)),
+            (Heading::Up, _, (low, high)) => ((0, height - 1 - high), (width, high - low + 1)),
+        }
     }
 
     /// Its share of the targets that the user set for the whole.
@@ -59,26 +86,29 @@ impl Section {
         draft: Parts<'_>,
         out: &mut PartsBuf<'_>,
     ) -> Result<()> {
-        let ((left, right), palette) = (self.walls(whole.size.0), whole.palette);
-        let width = right - left + 1;
-        let entry = doorway(whole, draft).map(|(_, row)| row as usize);
-        out.draw("keep", width, whole.size.1, |tiles| {
+        let (((_, top), (width, height)), palette) = (self.bounds(whole), whole.palette);
+        out.draw("keep", width, height, |tiles| {
             tiles.fill(palette.free);
-            if let Some(row) = entry {
-                for (row, tile) in [
-                    (row - 1, palette.empty),
-                    (row, palette.empty),
-                    (row + 1, palette.solid),
-                ] {
-                    tiles[row * width + 1..][..2].fill(tile);
-                }
-                tiles[row * width + 1] = palette.start;
+            let Some((rows, (x, y))) = ending(whole, draft) else {
+                return endless::draw_entrance(whole, tiles, width);
+            };
+            if whole.heading == Heading::Right {
+                draw_porch(whole, tiles, (width, y as usize));
+                tiles[y as usize * width + 1] = palette.start;
+                return;
             }
+            let (inside, floor) = tiles.split_at_mut(width * (height - 1));
+            for (tile, drafted) in inside.iter_mut().zip(&rows.tiles()[top * width..]) {
+                if *drafted != palette.solid {
+                    *tile = palette.empty;
+                }
+            }
+            floor.fill(palette.solid);
+            inside[width * (height - 2) + x as usize] = palette.start;
         })
     }
 
-    /// Joins its tiles to the draft's, with the exit moved on. If another section follows, the exit
-    /// stands in the doorway to that, so the proof has to get right in.
+    /// Joins its tiles to the draft's, with the exit moved on.
     pub(super) fn stitch(
         self,
         whole: &Brief<'_>,
@@ -86,43 +116,44 @@ impl Section {
         piece: Grid<'_>,
         tiles: &mut [u8],
     ) {
-        let ((width, _), palette) = (whole.size, whole.palette);
-        let (left, _) = self.walls(width);
-        match Design::from(draft).grid("rows") {
-            Ok(rows) if rows.tiles().len() == tiles.len() => tiles.copy_from_slice(rows.tiles()),
-            _ => tiles.fill(palette.solid),
+        let (((left, top), (width, height)), palette) = (self.bounds(whole), whole.palette);
+        let at = |x: usize, y: usize| y * whole.size.0 + x;
+        match ending(whole, draft) {
+            Some((rows, (x, y))) => {
+                tiles.copy_from_slice(rows.tiles());
+                tiles[at(x as usize, y as usize)] = palette.empty;
+            }
+            None => tiles.fill(palette.solid),
         }
-        for (row, tiles) in piece.rows().zip(tiles.chunks_exact_mut(width)) {
-            for (tile, place) in row
-                .iter()
-                .zip(&mut tiles[left..])
-                .skip(usize::from(self.index > 0))
-            {
-                *place = if *tile == palette.start && self.index > 0 {
-                    palette.empty
-                } else {
-                    *tile
+        for (y, row) in piece.rows().enumerate().take(height) {
+            for (x, tile) in row.iter().enumerate().take(width) {
+                let is_shared = match whole.heading {
+                    Heading::Right => x == 0,
+                    Heading::Up => y + 1 == height,
+                };
+                tiles[at(left + x, top + y)] = match *tile {
+                    _ if self.index > 0 && is_shared => continue,
+                    tile if self.index > 0 && tile == palette.start => palette.empty,
+                    tile => tile,
                 };
             }
         }
-        if let Some((x, y)) = doorway(whole, draft) {
-            tiles[y as usize * width + x as usize] = palette.empty;
-        }
-        let exit = palette.exit.filter(|_| !self.is_last());
-        if let Some((exit, (x, y))) = exit.and_then(|exit| Some((exit, piece.find(exit)?)))
-            && y > 0
-            && left + (x as usize) + 1 < width
-        {
-            let at = y as usize * width + left + x as usize;
-            (tiles[at], tiles[at + 1], tiles[at + 1 - width]) =
-                (palette.empty, exit, palette.empty);
+        let exit = (palette.exit).filter(|_| !self.is_last() || whole.is_endless());
+        if let Some((x, y)) = exit.and_then(|exit| piece.find(exit)) {
+            let from = piece.find(palette.start).map_or(x, |(column, _)| column);
+            let (left, top) = (left as i32, top as i32);
+            (whole.heading).open(whole, tiles, (left + x, top + y), (left + from, top));
         }
     }
 }
 
-/// The draft's exit, which stands in the wall and has open space above it.
-fn doorway(whole: &Brief<'_>, draft: Parts<'_>) -> Option<(i32, i32)> {
-    let (width, height) = (whole.size.0 as i32, whole.size.1 as i32);
-    let exit = draft.get("rows")?.grid()?.find(whole.palette.exit?);
-    exit.filter(|(x, y)| x + 1 < width && (2..height - 1).contains(y))
+/// The draft's tiles and its exit, which stands on the way into the next section.
+fn ending<'a>(whole: &Brief<'_>, draft: Parts<'a>) -> Option<(Grid<'a>, (i32, i32))> {
+    let rows = Design::from(draft).grid("rows").ok()?;
+    let (x, y) = rows.find(whole.palette.exit?)?;
+    let (width, height) = whole.size;
+    let fits = (rows.width(), rows.height()) == whole.size
+        && x + 1 < width as i32
+        && (2..height as i32 - 1).contains(&y);
+    fits.then_some((rows, (x, y)))
 }

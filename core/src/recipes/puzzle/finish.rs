@@ -3,7 +3,8 @@
 use core::fmt::Display;
 
 use crate::design::levels::{
-    Assay, Assembly, Brief, Certify, Checked, Desk, Findings, Flaw, Gauge, Pieces, Row, TrapFinding,
+    Assay, Assembly, Brief, Certify, Checked, Desk, Findings, Flaw, Gauge, Pieces, Row,
+    TrapFinding, endless,
 };
 use crate::design::searches::{Care, Fineness};
 use crate::ground::{Budget, Design, PartsBuf, Result, Shown};
@@ -72,6 +73,8 @@ pub(super) enum Finish {
     Polishing(Polish),
     /// With the polished proof or, if that lost a target, the one before.
     Certifying(Certification),
+    /// Holding the first section of several to what the whole level must need.
+    Gating(Certify),
 }
 
 impl Finish {
@@ -142,6 +145,12 @@ impl Finish {
                     }
                     continue;
                 }
+                Self::Gating(certify) => {
+                    let findings = certify.run(&brief.of_draft(), &mut desk.bench, budget);
+                    return Ok(findings.map(|findings| {
+                        findings.map_or_else(Finished::Refused, |_| Finished::Section)
+                    }));
+                }
                 Self::Certifying(certify) => {
                     let findings = certify.run(brief, pieces.piece, desk, budget)?;
                     return Ok(findings
@@ -151,7 +160,18 @@ impl Finish {
             match outcome {
                 None => break,
                 Some(Err(flaw)) => return Ok(Some(Finished::Refused(flaw))),
-                Some(Ok(())) if !pieces.section.is_last() => return Ok(Some(Finished::Section)),
+                Some(Ok(())) if !pieces.section.is_last() => {
+                    if !pieces.section.is_gated() || brief.requires == 0 {
+                        return Ok(Some(Finished::Section));
+                    }
+                    let (draft, bench, proof) = desk.split();
+                    bench.inputs.set(proof.get());
+                    let design = pieces.piece.with(draft);
+                    match Certify::begin(&brief.of_draft(), &design, bench, budget)? {
+                        Ok(certify) => *self = Self::Gating(certify),
+                        Err(flaw) => return Ok(Some(Finished::Refused(flaw))),
+                    }
+                }
                 Some(Ok(())) => {
                     desk.bench.inputs.set(desk.proof.get());
                     *self = match pieces.may_change_proof && !brief.paper {
@@ -185,7 +205,14 @@ pub(super) fn metrics(findings: &Findings) -> Row {
 }
 
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
-const GUIDES: [&str; 5] = ["keep", "inputs", "rooms", "challenges", Brief::LENIENT];
+const GUIDES: [&str; 6] = [
+    "keep",
+    endless::AFTER,
+    "inputs",
+    "rooms",
+    "challenges",
+    Brief::LENIENT,
+];
 
 pub(super) fn is_guide(name: &str) -> bool {
     GUIDES.contains(&name.split('/').next().unwrap_or(name))

@@ -29,7 +29,9 @@ pub(super) struct Place {
 impl Outline {
     pub fn read(context: &Context<'_>) -> Self {
         let params = context.params;
-        let mines = params.text("mechanic").is_empty() && params.text("requires").is_empty();
+        let mines = params.text("mechanic").is_empty()
+            && params.text("requires").is_empty()
+            && params.ours("endless") != "yes";
         let worlds = if mines { params.count("worlds") } else { 1 };
         let usual = if context.design.get("keep").is_some() {
             1
@@ -84,7 +86,7 @@ impl Outline {
         let (count, plural) = (self.levels, if self.levels == 1 { "" } else { "s" });
         let asked = ["mechanic", "requires"].map(|name| context.params.text(name));
         Shown(move |f| match asked {
-            ["none", ""] => write!(f, "{count} plain level{plural}"),
+            ["none" | "", ""] if !self.mines => write!(f, "{count} plain level{plural}"),
             ["none" | "", button] if !self.mines => {
                 write!(f, "{count} level{plural} for the {button} button")
             }

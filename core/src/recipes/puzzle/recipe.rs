@@ -3,7 +3,7 @@
 use super::audit;
 use super::outline::Outline;
 use super::worlds::Worlds;
-use crate::design::levels::{Brief, LEVEL_PARAMS, LevelSpecies};
+use crate::design::levels::{Brief, LEVEL_PARAMS, LevelSpecies, endless};
 use crate::design::mining::{MINING_PARAMS, Miner};
 use crate::evolve::{Context, Rules};
 use crate::fail;
@@ -108,6 +108,7 @@ fn refuse_the_impossible(context: &Context<'_>) -> Result<()> {
             );
         }
     }
+    endless::validate(&brief)?;
     let outline = Outline::read(context);
     if !params.is_stored() && params.is_set("worlds") && params.count("worlds") > outline.worlds {
         let worlds = params.count("worlds");

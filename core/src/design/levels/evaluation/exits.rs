@@ -239,17 +239,12 @@ fn exit_site(
     };
     let inside =
         (1..grid.width() as i32 - 1).contains(&x) && (1..grid.height() as i32 - 1).contains(&y);
-    let leads_on = !brief.section.is_last();
+    let onward = brief.onward();
     let footing = match (is_solid(0, 1) || !brief.is_side_view(), is_solid(0, -1)) {
         _ if !inside || !brief.is_vacant(grid, tile) => return None,
-        _ if leads_on
-            && (x + 2 != grid.width() as i32
-                || grid.get(x, y - 1) != Some(brief.palette.empty)) =>
-        {
-            return None;
-        }
+        _ if onward.is_some_and(|way| !way.suits(brief, grid, (x, y))) => return None,
         (true, _) => 0.04,
-        (false, true) if !leads_on => 0.0,
+        (false, true) if onward.is_none() => 0.0,
         _ => return None,
     };
     let distance = f64::from((x - start_x).abs() + (y - start_y).abs());

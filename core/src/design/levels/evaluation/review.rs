@@ -145,7 +145,7 @@ impl Sitting<'_, '_> {
             return Ok(Outcome::Scored(passed(appeal)));
         };
         // The exit of a section becomes a doorway, so what lies past it can be reached too.
-        let leads_on = !self.brief.section.is_last();
+        let leads_on = self.brief.onward().is_some();
         if leads_on {
             self.draw(false)?;
             self.load()?;
