@@ -144,6 +144,18 @@ impl<'m> Coevolution<'m> {
         (self.fixed, self.judge) = (fixed, judge);
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(crate) fn species_count(&self) -> usize {
+        self.populations.len()
+    }
+
+    pub(crate) fn species(&self, index: usize) -> &'m dyn Species {
+        self.populations[index].species
+    }
+
     /// The scratch, and the room for a whole design's parts, that each slot needs.
     pub fn sizes(&self) -> Sizes {
         self.sizes

@@ -2,6 +2,7 @@
 
 mod claims;
 mod described;
+pub(crate) mod driver;
 mod pack;
 mod plan;
 mod player;

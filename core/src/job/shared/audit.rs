@@ -5,6 +5,7 @@ use crate::evolve::{Sizes, Slots};
 use crate::fail;
 use crate::ground::{Arena, Budget, Design, Part, Parts, PartsBuf, Result, Scratch};
 use crate::job::claims::{CLAIM_BYTES, EARLIER, VERIFIED, VERIFYING};
+use crate::job::driver::Taste;
 use crate::job::{Flow, Plant, Progress, Run, Strength, Tick, is_proof, stages};
 use crate::play::{Course, Inputs, Library, Status};
 
@@ -16,13 +17,20 @@ const MAX_CLAIMS: usize = 8;
 pub(super) struct Audit<'m> {
     exam: Exam<'m>,
     slots: Slots<'m>,
+    /// The examination's own.
+    total: f64,
 }
 
 impl<'m> Audit<'m> {
     pub fn plant(exam: Exam<'m>, sizes: Sizes, arena: &mut Arena<'m>) -> Plant<'m> {
         let parts_bytes = sizes.parts_bytes.saturating_add(ADDED_BYTES);
         let slots = Slots::layout(arena, 1, sizes.scratch_words, parts_bytes);
-        Plant::new(arena, Self { exam, slots }, (MAX_CLAIMS + 1) * CLAIM_BYTES)
+        let total = 0.0;
+        Plant::new(
+            arena,
+            Self { exam, slots, total },
+            (MAX_CLAIMS + 1) * CLAIM_BYTES,
+        )
     }
 }
 
@@ -126,7 +134,7 @@ impl Run for Audit<'_> {
         let context = tick.context.with(stored);
         match self.exam.step(
             &context.with(sign.parts()),
-            None,
+            (&mut self.total, None),
             slot,
             &mut tick.crew.budget,
         )? {
@@ -135,7 +143,7 @@ impl Run for Audit<'_> {
             Some(Ok(_)) => {}
         }
         // The history is written as an attempt ends. A taste or a furnisher may go on from there.
-        let goes_on = self.exam.furnishers != 0 || tick.context.params.text("taste") == "evolved";
+        let goes_on = self.exam.furnishers != 0 || Taste::is_asked(tick.context.params);
         tick.check_finished(stored.get("fitness").is_some() && (tick.is_complete() || !goes_on))?;
         let written = slot.parts.parts();
         let claims = written.iter().filter_map(|part| claim_in(&part));

@@ -1,44 +1,36 @@
 //! Examining a complete design. Delivering and verifying run the very same examination.
 
-use heapless::Vec;
-
 use super::CoevolutionRecipe;
-use crate::evolve::{
-    Context, Judge, MAX_SPECIES, Outcome, Score, Sizes, Slot, Species, Trial, named_species,
-};
-use crate::ground::{Budget, Result, Stream};
+use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Slot, Species, Trial};
+use crate::ground::{Arena, Budget, Result, Stream};
 use crate::job::Setup;
-
-/// An examiner, and the index of the flaw that it found.
-pub(super) type Fault = (u8, u8);
+use crate::job::driver::{Fault, Judgement, bystanders};
 
 pub(super) struct Exam<'m> {
     pub recipe: &'m CoevolutionRecipe,
-    pub species: Vec<&'m dyn Species, MAX_SPECIES>,
+    species: &'m [&'m dyn Species],
     /// The species that the user's parts stand for, a bit each. Their criteria do not bind.
     pub fixed: u32,
     /// The species that furnish a finished design, likewise, and whether they examine it.
     pub furnishers: u32,
     is_furnished: bool,
     stream: Stream,
-    /// The sum of the scores so far. The slot's stage counts them.
-    total: f64,
 }
 
 impl<'m> Exam<'m> {
-    pub fn new(recipe: &'m CoevolutionRecipe, setup: &Setup<'_, 'm>) -> Result<Self> {
-        let fixed = named_species(setup.context.params, "fixed", setup.species)?;
-        let furnishers = (0..)
-            .zip(setup.species)
-            .map(|(index, species)| u32::from(species.furnishes()) << index);
+    pub fn layout(
+        recipe: &'m CoevolutionRecipe,
+        setup: &Setup<'_, 'm>,
+        arena: &mut Arena<'m>,
+    ) -> Result<Self> {
+        let (fixed, furnishers) = bystanders(setup)?;
         Ok(Self {
-            furnishers: furnishers.sum::<u32>() & !fixed,
+            furnishers,
             is_furnished: false,
             recipe,
-            species: setup.species.iter().copied().take(MAX_SPECIES).collect(),
+            species: arena.each(setup.species.len(), |_, index| setup.species[index]),
             fixed,
             stream: setup.stream.child(u64::MAX),
-            total: 0.0,
         })
     }
 
@@ -69,10 +61,11 @@ impl<'m> Exam<'m> {
         self.before_check().chain([self.recipe.check]).chain(after)
     }
 
-    /// The scratch of the most demanding examiner, and the parts that the check writes.
-    pub fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
+    /// The scratch of the most demanding examiner, and the parts that the check writes. An arena
+    /// that only measures has kept no `species`, so they are given again.
+    pub fn sizes(&self, context: &Context<'_>, species: &[&dyn Species]) -> Result<Sizes> {
         let mut scratch_words = 0;
-        for judge in self.examiners() {
+        for judge in (Exam { species, ..*self }).examiners() {
             scratch_words = judge.sizes(context)?.scratch_words.max(scratch_words);
         }
         Ok(Sizes {
@@ -89,19 +82,20 @@ impl<'m> Exam<'m> {
 
     /// Does a slice. In the end it gives the mean score, with the check's parts in the slot, or
     /// the first fault. It gives 0 as soon as the score cannot pass `to_beat`. The slot must be
-    /// released before the next examination.
+    /// released before the next examination. `total` is the sum of the scores so far, which the
+    /// slot's stage counts.
     pub fn step(
-        &mut self,
+        &self,
         context: &Context<'_>,
-        to_beat: Option<f64>,
+        (total, to_beat): (&mut f64, Option<f64>),
         slot: &mut Slot<'_>,
         budget: &mut Budget,
-    ) -> Result<Option<core::result::Result<f64, Fault>>> {
+    ) -> Result<Option<Judgement>> {
         let count = self.examiners().count() as u32;
         let check = self.before_check().count() as u32;
         loop {
             let Some(judge) = self.examiners().nth(slot.stage as usize) else {
-                return Ok(Some(Ok(self.total / f64::from(count))));
+                return Ok(Some(Ok(*total / f64::from(count))));
             };
             let outcome = judge.work_on(&mut Trial {
                 context: *context,
@@ -119,11 +113,11 @@ impl<'m> Exam<'m> {
                 | Outcome::Invalid(flaw) => return Ok(Some(Err((slot.stage as u8, flaw)))),
                 Outcome::Scored(score) => score.fitness,
             };
-            self.total = fitness + if slot.stage == 0 { 0.0 } else { self.total };
+            *total = fitness + if slot.stage == 0 { 0.0 } else { *total };
             slot.stage += 1;
             slot.scratch.reset();
             budget.charge(16);
-            let at_most = (self.total + f64::from(count - slot.stage)) / f64::from(count);
+            let at_most = (*total + f64::from(count - slot.stage)) / f64::from(count);
             if to_beat.is_some_and(|best| at_most <= best) {
                 return Ok(Some(Ok(0.0)));
             }

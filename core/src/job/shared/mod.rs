@@ -1,13 +1,13 @@
 //! The shared coevolution recipe, which makes a recipe of a description: species, phases, check.
 
 mod audit;
+mod designer;
 mod exam;
-mod run;
-mod taste;
 
 use self::audit::Audit;
+use self::designer::Described;
 use self::exam::Exam;
-use self::run::Search;
+use super::driver::Taste;
 use super::{Plant, Recipe, RecipeInfo, Setup};
 use crate::evolve::{Context, Judge};
 use crate::ground::{About, Arena, Param, ParamKind, Parts, PartsBuf, Result};
@@ -55,24 +55,22 @@ impl CoevolutionRecipe {
             "How many generations with no improvement end a phase that has a sound design."),
         Param::new("phases", ParamKind::Choice(&["staged", "together"]), "staged",
             "Whether species join in the recipe's phases, or all evolve from the start."),
-        Param::new("taste", ParamKind::Choice(&["none", "evolved"]), "none",
-            "Whether an evolved preference, and not fitness, chooses among the designs that pass."),
-        Param::new("taste_runs", ParamKind::Int(1, 16), "3",
-            "How many attempts that pass an evolved taste chooses from."),
+        Taste::PARAM,
+        Taste::RUNS,
     ];
 
     /// Runs `work` with the brief in its context.
     fn briefed<T>(
         &self,
         context: &Context<'_>,
-        work: impl FnOnce(&Context<'_>) -> Result<T>,
+        work: impl FnOnce(&Context<'_>, Parts<'_>) -> Result<T>,
     ) -> Result<T> {
         let mut bytes = [0; 80];
         let mut brief = PartsBuf::new(&mut bytes);
         if !self.game.is_empty() {
             brief.text("game", self.game)?;
         }
-        work(&context.with(brief.parts()))
+        work(&context.with(brief.parts()), brief.parts())
     }
 }
 
@@ -98,15 +96,9 @@ impl Recipe for CoevolutionRecipe {
     }
 
     fn make<'m>(&'m self, setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        self.briefed(&setup.context, |context| {
-            Search::plant(
-                self,
-                &Setup {
-                    context: *context,
-                    ..*setup
-                },
-                arena,
-            )
+        self.briefed(&setup.context, |context, brief| {
+            let context = *context;
+            Described::plant(self, &Setup { context, ..*setup }, brief, arena)
         })
     }
 
@@ -116,8 +108,10 @@ impl Recipe for CoevolutionRecipe {
         _results: Parts<'_>,
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
-        let exam = Exam::new(self, setup)?.with_furnishers();
-        let sizes = self.briefed(&setup.context, |context| exam.sizes(context))?;
+        let exam = Exam::layout(self, setup, arena)?.with_furnishers();
+        let sizes = self.briefed(&setup.context, |context, _| {
+            exam.sizes(context, setup.species)
+        })?;
         Ok(Audit::plant(exam, sizes, arena))
     }
 }

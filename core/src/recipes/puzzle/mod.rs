@@ -6,6 +6,7 @@ mod finish;
 mod mine;
 mod obstacle;
 mod outline;
+mod pace;
 mod recipe;
 mod solve;
 mod worlds;

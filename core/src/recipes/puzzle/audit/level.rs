@@ -11,6 +11,7 @@ use super::released;
 use crate::design::levels::{Brief, Certify, Desk, Findings, Flaw, Target, TrapFinding};
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Error, Part, PartKind, Parts, PartsBuf, Result, Scratch};
+use crate::job::driver::Taste;
 use crate::job::{Strength, Tick, is_proof, reads};
 use crate::play::{Tiles, Verdict, check_level};
 use crate::{error, fail};
@@ -109,6 +110,7 @@ impl<'a> Level<'a> {
                 || PARTS.contains(&name)
                 || DETAILS.contains(&name)
                 || name.starts_with("entities/")
+                || (Taste::writes(name) && Taste::is_asked(context.params))
         };
         for part in self.parts.iter() {
             let is_own = is_written(part.name) && self.own(context, part.name) == Some(part);

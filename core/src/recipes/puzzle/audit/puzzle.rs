@@ -11,6 +11,7 @@ use crate::design::mining::CatalogueAudit;
 use crate::evolve::{Context, Judge, MAX_SPECIES, Outcome, Score, Trial};
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, Result, Scratch, Shown, Stream};
+use crate::job::driver::Taste;
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick, reads};
 
 struct Audit<'m> {
@@ -18,6 +19,7 @@ struct Audit<'m> {
     added: Vec<&'m dyn Judge, MAX_SPECIES>,
     /// Whether any species but the level's own may have written parts.
     has_guests: bool,
+    has_furnishers: bool,
     scratch: Scratch<'m>,
     /// `None` once it has been checked.
     catalogue: Option<CatalogueAudit>,
@@ -55,6 +57,7 @@ pub(in crate::recipes::puzzle) fn plant<'m>(
     let claim_bytes = catalogue.claim_bytes() + claims * CLAIM_BYTES;
     let audit = Audit {
         added,
+        has_furnishers: species.clone().any(|it| it.furnishes()),
         has_guests: species.map(|it| it.about().id).ne([LevelSpecies::ID]),
         scratch: Scratch::new(arena.slice(words)),
         catalogue: Some(catalogue),
@@ -74,7 +77,10 @@ impl Audit<'_> {
             name == "title"
         })?;
         let is_whole = tick.is_complete() || title.is_some();
-        if self.levels > outline.levels || is_whole != (self.levels == outline.levels) {
+        // A taste or a furnisher goes on from a last level that has passed.
+        let goes_on = !is_whole && (self.has_furnishers || Taste::is_asked(context.params));
+        if self.levels > outline.levels || (is_whole != (self.levels == outline.levels) && !goes_on)
+        {
             let (stored, asked) = (self.levels, outline.levels);
             match is_whole || stored > asked {
                 true => fail!(

@@ -4,9 +4,12 @@ use core::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::Piece;
 use crate::evolve::preference::{Breeder, Comparator, Sample};
 use crate::fail;
-use crate::ground::{Arena, Budget, Part, PartsBuf, Reader, Result, Stream, Writer};
+use crate::ground::{
+    Arena, Budget, Param, ParamKind, Params, Part, PartsBuf, Reader, Result, Stream, Writer,
+};
 
 /// The most metrics that are looked at, from the first.
 const FIELDS: usize = 8;
@@ -26,7 +29,7 @@ struct Standing {
     chosen: (u32, f64),
 }
 
-pub(super) struct Taste<'m> {
+pub(crate) struct Taste<'m> {
     breeder: Breeder<'m>,
     stream: Stream,
     sample: &'m mut [f64],
@@ -38,6 +41,31 @@ impl<'m> Taste<'m> {
     /// The most that [`Taste::write`] adds, if the metrics' names are of a usual length.
     pub const RESULT_BYTES: usize =
         4 * PartsBuf::OVERHEAD + 4096 + DESIGNS * FIELDS * size_of::<f64>();
+
+    #[rustfmt::skip]
+    pub const PARAM: Param = Param::new("taste", ParamKind::Choice(&["none", "evolved"]), "none",
+        "Whether an evolved preference, and not fitness, chooses among the designs that pass.");
+    #[rustfmt::skip]
+    pub const RUNS: Param = Param::new("taste_runs", ParamKind::Int(1, 16), "3",
+        "How many attempts that pass an evolved taste chooses from.");
+
+    pub fn is_asked(params: &Params<'_>) -> bool {
+        params.ours(Self::PARAM.name) == "evolved"
+    }
+
+    /// How many attempts at each piece are to pass.
+    pub fn runs(params: &Params<'_>) -> u32 {
+        match Self::is_asked(params) {
+            true => params.ours(Self::RUNS.name).parse().unwrap_or(3),
+            false => 1,
+        }
+    }
+
+    /// Whether [`Taste::write`] adds a part of this name.
+    pub fn writes(name: &str) -> bool {
+        let rest = name.strip_prefix("taste/");
+        rest.is_some_and(|rest| ["sentence", "source", "_", "designs"].contains(&rest))
+    }
 
     pub fn layout(arena: &mut Arena<'m>, stream: Stream) -> Option<&'m mut Self> {
         let taste = Self {
@@ -109,18 +137,23 @@ impl<'m> Taste<'m> {
         Ok(Some(is_preferred))
     }
 
+    /// Goes on to choose another piece, with the same preference.
+    pub fn forget_designs(&mut self) {
+        (self.now.seen, self.now.chosen) = (0, (0, 0.0));
+    }
+
     fn seen(&self) -> usize {
         (self.now.seen * self.now.fields) as usize
     }
 
     /// Adds the preference, and the metrics of every design that it chose among.
-    pub fn write(&self, results: &mut PartsBuf<'_>) -> Result<()> {
+    pub fn write(&self, piece: Piece, results: &mut PartsBuf<'_>) -> Result<()> {
         let Some((comparator, fitness)) = &self.now.comparator else {
             return Ok(());
         };
         let mut names = heapless::String::<256>::new();
-        let all = results
-            .parts()
+        let all = piece
+            .within(results.parts())
             .get("metrics")
             .map_or("", |part| part.columns);
         let end = all
@@ -130,15 +163,21 @@ impl<'m> Taste<'m> {
         if names.push_str(&all[..end]).is_err() {
             fail!(TooLarge, "`taste` needs shorter names in `metrics`");
         }
-        results.text("taste/sentence", comparator.sentence(&names))?;
-        results.text("taste/source", comparator.source(&names))?;
+        results.text(
+            format_args!("{piece}taste/sentence"),
+            comparator.sentence(&names),
+        )?;
+        results.text(
+            format_args!("{piece}taste/source"),
+            comparator.source(&names),
+        )?;
         results.record(
-            "taste/_",
+            format_args!("{piece}taste/_"),
             "fitness,chosen",
             &[*fitness, self.now.chosen.0.into()],
         )?;
         results.table(
-            "taste/designs",
+            format_args!("{piece}taste/designs"),
             &names,
             self.metrics[..self.seen()].iter().copied(),
         )
