@@ -1,14 +1,14 @@
 //! Figures for the search on a studio's games, and for traps and scale. Name sections to run only
 //! those: `map`, `rooms`, `traps`, `scale`, and the long one, `sound`.
 
-use ludogen_benches::{percentile, timed, wanted};
+use ludogen_benches::{sweep, timed, wanted};
 use ludogen_core::catalog;
 use ludogen_core::ground::Parts;
 use ludogen_core::job::{Pack, Registry};
 use ludogen_tests::levels::rows_of;
 use ludogen_tests::native::{studio_room, with_studio_game};
 use ludogen_tests::plain::{Mechanic, Plain};
-use ludogen_tests::studio::{Done, is_won_without_dash, run};
+use ludogen_tests::studio::{is_won_without_dash, run};
 
 const ROOM: &str = "game=studio.summit levels=1 requires=dash width=40 height=23";
 /// Release 0.1's search is stopped after this much work.
@@ -53,22 +53,6 @@ fn map(summit: &Registry<'_>) {
         }
         println!();
     }
-}
-
-/// Makes a level for each seed, and prints the costs. Gives the packs, the median time and the block.
-fn sweep(registry: &Registry<'_>, settings: &str, seeds: u64) -> (Vec<Vec<u8>>, f64, f64) {
-    let runs = (1..=seeds).map(|seed| timed(|| run(registry, ("puzzle", seed), settings, None)));
-    let (runs, mut times): (Vec<Done>, Vec<f64>) = runs.unzip();
-    let mut work: Vec<_> = runs.iter().map(|done| done.work as f64 / 1e6).collect();
-    let [median, slow] = [0.5, 0.95].map(|share| percentile(&mut times, share));
-    let block = runs[0].bytes as f64 / f64::from(1 << 20);
-    let packs: Vec<_> = runs.into_iter().filter_map(|done| done.pack.ok()).collect();
-    println!(
-        "  {settings}\n    {} of {seeds} delivered; median {median:.3} s and {:.1} million steps, 95th percentile {slow:.2} s; {block:.1} MiB",
-        packs.len(),
-        percentile(&mut work, 0.5),
-    );
-    (packs, median, block)
 }
 
 fn sound(summit: &Registry<'_>) {

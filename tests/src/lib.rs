@@ -14,4 +14,5 @@ pub mod recordings;
 pub mod samples;
 pub mod sokoban;
 pub mod studio;
+pub mod style;
 pub mod zelda;

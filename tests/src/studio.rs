@@ -1,4 +1,4 @@
-//! Jobs for the studio games in `tests/games`, and the plain search that checks Summit's rooms.
+//! Jobs for the studio games in `tests/games`, and the plain searches that check their levels.
 
 use std::fs::File;
 use std::io::{Seek, Write};
@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use ludogen_core::ground::{Parts, Result};
-use ludogen_core::job::{Job, Order, Registry, Request};
+use ludogen_core::job::{Job, Order, Pack, Registry, Request};
 use ludogen_core::play::{Tiles, read_level};
 
 use crate::jobs::{block, parts, written};
@@ -57,8 +57,41 @@ pub fn run(
 /// Whether `no_dash.c` wins a Summit room without the dash. `None` if it runs out of room.
 pub fn is_won_without_dash(rows: &str) -> Option<bool> {
     static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
-    let build = || native::program("no_dash", &["-O2", "tests/games/no_dash.c"]);
-    let program = PROGRAM.get_or_init(|| build().get_program().into());
+    is_won_by(&PROGRAM, "no_dash", rows)
+}
+
+/// Likewise for `any_button.c`.
+pub fn is_won_with_any_button(rows: &str) -> Option<bool> {
+    static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+    is_won_by(&PROGRAM, "any_button", rows)
+}
+
+/// Whether any of Crypt's floor joins its start to its exit, past no door, even by a corner.
+pub fn is_open_without_keys(rows: &str) -> bool {
+    let (mut tiles, width) = (
+        rows.as_bytes().to_vec(),
+        rows.lines().next().map_or(0, str::len) + 1,
+    );
+    let mut open = Vec::from_iter(rows.find('S'));
+    while let Some(at) = open.pop() {
+        match tiles.get(at) {
+            Some(b'X') => return true,
+            None | Some(b'#' | b'D' | b'\n') => continue,
+            Some(_) => tiles[at] = b'#',
+        }
+        let steps = [1, width - 1, width, width + 1];
+        open.extend(
+            steps
+                .iter()
+                .flat_map(|step| [at + step, at.wrapping_sub(*step)]),
+        );
+    }
+    false
+}
+
+fn is_won_by(program: &OnceLock<PathBuf>, name: &str, rows: &str) -> Option<bool> {
+    let build = || native::program(name, &["-O2", &format!("tests/games/{name}.c")]);
+    let program = program.get_or_init(|| build().get_program().into());
     let mut room: File = tempfile::tempfile().expect("there is a folder for drafts");
     write!(room, "{rows}")
         .and(room.rewind())
@@ -69,4 +102,23 @@ pub fn is_won_without_dash(rows: &str) -> Option<bool> {
         Some(1) => Some(false),
         _ => None,
     }
+}
+
+/// The tiles of a level that `check` finds unused.
+pub fn unused(registry: &Registry<'_>, game: &str, rows: &str) -> String {
+    let done = run(
+        registry,
+        ("check", 0),
+        &format!("game={game}"),
+        Some(("rows", rows)),
+    );
+    let pack = done.pack.expect("it can be checked");
+    let parts = Pack::read(&pack).expect("it reads").parts();
+    let table = parts.iter().find(|part| part.name.ends_with("unused"));
+    let (table, lines) = (table.expect("it has a table"), Vec::from_iter(rows.lines()));
+    let tiles = (0..table.rows().len()).map(|row| {
+        let [x, y] = ["x", "y"].map(|it| table.cell(row, it).expect("it has a place") as usize);
+        char::from(lines[y].as_bytes()[x])
+    });
+    tiles.collect()
 }

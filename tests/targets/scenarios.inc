@@ -5,9 +5,9 @@
 // After adding a row, or raising a recipe's revision, rewrite the hashes with
 //   UPDATE_HASHES=1 cargo test -p ludogen-tests --test targets
 
-{0x7d685cb04ad622b6, "puzzle", .seed = 1, .settings = "preset=small"},
-{0x191d73fef20eabe7, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
-{0xcc0e952257fb1ae9, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
+{0x588c4493fd2c7783, "puzzle", .seed = 1, .settings = "preset=small"},
+{0x3fd2036c1dd1bc44, "puzzle", .seed = 18446744073709551615u, .settings = "preset=small\nmechanic=gravity_y:negate"},
+{0x4a6afd8db4f6a09c, "puzzle", .seed = 0, .settings = "levels=1\nmechanic=elasticity:add:1.2\nwidth=14\nheight=10"},
 {0x09b39df7e50f8d7c, "mine", .seed = 1, .settings = "preset=small"},
 {0xeca2e8c1e69b1300, "solve", .settings = "preset=small\nmechanic=gravity_y:negate",
  .level = "############\n"

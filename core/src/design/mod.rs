@@ -3,6 +3,8 @@
 #[cfg(feature = "check")]
 pub(crate) mod assess;
 #[cfg(feature = "puzzle")]
+pub(crate) mod lack;
+#[cfg(feature = "puzzle")]
 pub(crate) mod levels;
 #[cfg(feature = "puzzle")]
 pub(crate) mod mining;

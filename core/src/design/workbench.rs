@@ -1,9 +1,11 @@
 //! The memory in which one level at a time is loaded, searched and replayed.
 
+use super::lack::Lack;
 use super::walls::{Seal, seal};
 use crate::fail;
 use crate::ground::{
-    Arena, Budget, Code, Design, Grid, Param, ParamKind, Params, Result, TileSet, unknown_name,
+    Arena, Budget, Code, Design, Grid, Param, ParamKind, Params, PartsBuf, Result, TileSet,
+    unknown_name,
 };
 use crate::play::{
     Button, Buttons, Course, Game, GameInfo, Input, Inputs, Measures, Mechanic, Query, Route,
@@ -70,6 +72,9 @@ pub(crate) fn coarse_query(params: &Params<'_>, usual: usize) -> Query {
     }
 }
 
+/// The most kinds of tile that a workbench can do without.
+pub(crate) const MAX_TWINS: usize = 4;
+
 /// The limits that a workbench is laid out for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Capacity {
@@ -81,6 +86,10 @@ pub(crate) struct Capacity {
 /// Holds whatever its memory held, so it can be carved again for each slice of a piece of work.
 pub(crate) struct Workbench<'m> {
     level: &'m mut [u64],
+    /// The level again without each of some kinds of tile, and room for the parts of one such.
+    twins: &'m mut [u64],
+    erased: [Option<Lack>; MAX_TWINS],
+    edited: &'m mut [u8],
     /// The width and height of the loaded level.
     size: &'m mut [u32],
     capacity: (usize, usize),
@@ -91,6 +100,8 @@ pub(crate) struct Workbench<'m> {
     pub inputs: Inputs<'m>,
     /// The tiles that the inputs last measured went through.
     pub visited: TileSet<'m>,
+    /// The solid tiles, for a search for traps.
+    pub walls: TileSet<'m>,
 }
 
 /// A game and a mechanic, to be played on a workbench's level.
@@ -118,11 +129,21 @@ impl<'a> Ruleset<'a> {
     }
 }
 
+fn is_accepted(loaded: Result<()>) -> Result<bool> {
+    match loaded {
+        Err(error) if error.code() != Code::PluginFailed => Ok(false),
+        loaded => loaded.map(|()| true),
+    }
+}
+
 impl<'m> Workbench<'m> {
     pub fn layout(arena: &mut Arena<'m>, game: &dyn Game, capacity: Capacity) -> Self {
         let (width, height) = capacity.size;
         Self {
             level: arena.slice(game.level_words(width, height)),
+            twins: &mut [],
+            erased: [None; MAX_TWINS],
+            edited: &mut [],
             size: arena.slice(2),
             capacity: capacity.size,
             state: arena.slice(game.info().state_words),
@@ -130,10 +151,69 @@ impl<'m> Workbench<'m> {
             search: SearchMemory::layout(arena, game.info(), width * height, capacity.states),
             inputs: Inputs::layout(arena, capacity.inputs),
             visited: TileSet::layout(arena, width * height),
+            walls: TileSet::layout(arena, width * height),
+        }
+    }
+
+    /// Has each level loaded without each of these kinds of tile too: see [`Workbench::without`].
+    pub fn with_twins(
+        mut self,
+        arena: &mut Arena<'m>,
+        game: &dyn Game,
+        erased: [Option<Lack>; MAX_TWINS],
+    ) -> Self {
+        let ((width, height), count) = (self.capacity, erased.iter().flatten().count());
+        self.twins = arena.slice(count * game.level_words(width, height));
+        self.edited = arena.slice(count.min(1) * (width * height + PartsBuf::OVERHEAD));
+        Self { erased, ..self }
+    }
+
+    /// Does some work on the level as it is for a player with a `lack`.
+    pub fn without<T>(&mut self, lack: Option<Lack>, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.swap_twin(lack);
+        let outcome = work(self);
+        self.swap_twin(lack);
+        outcome
+    }
+
+    fn swap_twin(&mut self, lack: Option<Lack>) {
+        if let Some(index) = self
+            .erased
+            .iter()
+            .position(|it| it.is_some() && *it == lack)
+        {
+            let words = self.level.len();
+            self.level
+                .swap_with_slice(&mut self.twins[index * words..][..words]);
         }
     }
 
     pub fn load(
+        &mut self,
+        game: &dyn Game,
+        design: &Design<'_>,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        self.load_alone(game, design, budget)?;
+        let (grid, words) = (design.grid("rows")?, self.level.len());
+        for (index, lack) in self.erased.into_iter().flatten().enumerate() {
+            let (mut parts, erased) = (
+                PartsBuf::new(self.edited),
+                lack.erased((game.info(), grid), &|_| false),
+            );
+            parts.draw("rows", grid.width(), grid.height(), |tiles| {
+                (tiles.iter_mut().enumerate()).for_each(|(index, tile)| *tile = erased(index));
+            })?;
+            budget.charge(grid.tiles().len() as u64);
+            game.load(
+                &design.with(parts.parts()),
+                &mut self.twins[index * words..][..words],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn load_alone(
         &mut self,
         game: &dyn Game,
         design: &Design<'_>,
@@ -154,7 +234,8 @@ impl<'m> Workbench<'m> {
 
     /// Gives the loaded level a weaker or stronger hero: see [`Game::set_strength`].
     pub fn set_strength(&mut self, game: &dyn Game, strength: f64) {
-        game.set_strength(self.level, strength);
+        let twins = self.twins.chunks_exact_mut(self.level.len().max(1));
+        (twins.chain([&mut *self.level])).for_each(|level| game.set_strength(level, strength));
     }
 
     /// Loads a level that we made up, and says whether the game would have it.
@@ -164,10 +245,17 @@ impl<'m> Workbench<'m> {
         design: &Design<'_>,
         budget: &mut Budget,
     ) -> Result<bool> {
-        match self.load(game, design, budget) {
-            Err(error) if error.code() != Code::PluginFailed => Ok(false),
-            loaded => loaded.map(|()| true),
-        }
+        is_accepted(self.load(game, design, budget))
+    }
+
+    /// Likewise, without its twins.
+    pub fn offer_alone(
+        &mut self,
+        game: &dyn Game,
+        design: &Design<'_>,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        is_accepted(self.load_alone(game, design, budget))
     }
 
     /// The loaded level, with the memory of a search and a state.

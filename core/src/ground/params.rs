@@ -126,6 +126,8 @@ const LATECOMERS: &[&str] = &[
     "score",
     "score_by",
     "endless",
+    "traits",
+    "edges",
 ];
 
 /// The most tables that one job's parameters may come from.

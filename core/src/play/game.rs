@@ -1,8 +1,8 @@
 //! What Ludogen needs to know of a game in order to play it.
 
 use super::{
-    EntityKind, FaultLog, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict, View,
-    Wave,
+    Edge, EntityKind, FaultLog, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict,
+    View, Wave,
 };
 use crate::ground::{About, Arena, Budget, Design, Param, Params, Result};
 
@@ -282,6 +282,12 @@ pub trait Game: Searchable + Sync {
     #[doc(hidden)]
     fn walls_hold(&self) -> bool {
         false
+    }
+
+    /// What lies past the top, the bottom, the left and the right of a level.
+    #[doc(hidden)]
+    fn edges(&self) -> [Edge; 4] {
+        [Edge::Solid; 4]
     }
 
     /// The parameters that suit it, as lines of `key=value`. Presets and users override them.

@@ -58,9 +58,9 @@ pub(crate) fn idling(
     let (mut takeoff, mut footprints) = (None::<Takeoff>, Deque::<Footprint, FOOTPRINTS>::new());
     let stands = |state: &[u64], trial: &mut [u64], y: i32, budget: &mut Budget| {
         trial.copy_from_slice(state);
-        let (status, frames) = game.advance(level, trial, 0, info.frame_rate.div_ceil(15));
+        let (_, frames) = game.advance(level, trial, 0, info.frame_rate.div_ceil(15));
         budget.charge(frames.into());
-        status == Status::Playing && game.body(level, trial).y == y
+        game.body(level, trial).y == y
     };
     for input in inputs {
         if input.toggles() {

@@ -41,6 +41,8 @@ pub use search::{
 };
 pub(crate) use search::{Pitch, SQUARES, Wave, chord};
 pub(crate) use slack::{MAX_SLACK, Polish};
+#[doc(hidden)]
+pub use tiles::Edge;
 pub use tiles::{EntityKind, EntityParam, Placement, Role, Room, TileKind};
 pub(crate) use trace::Tracer;
 pub use trace::{Difference, Divergence};

@@ -22,6 +22,16 @@ pub enum Role {
     Free,
 }
 
+/// What lies past one side of a level.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    Solid,
+    Open,
+    Deadly,
+    Exit,
+}
+
 /// A kind of tile.
 #[derive(Clone, Copy, Debug)]
 pub struct TileKind {

@@ -71,7 +71,7 @@ fn a_level_is_in_the_games_own_characters_and_plays_from_its_pack_alone() {
         1,
     );
     let level = level_of(&pack);
-    assert!(rows_of(level).chars().all(|tile| "-?{} ".contains(tile)));
+    assert!(rows_of(level).chars().all(|tile| "-?X{} ".contains(tile)));
     let (mut play, proof) = (Play::of(level).unwrap(), level.get("inputs").unwrap());
     for row in 0..proof.rows().len() {
         let [hold, frames] = ["hold", "frames"].map(|column| proof.cell(row, column).unwrap());

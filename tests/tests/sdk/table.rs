@@ -7,6 +7,7 @@ use ludogen_core::job::{Pack, Player, Request, stages};
 use ludogen_sdk::abi::{self, LudoGame, Plugin};
 use ludogen_sdk::{Camera, Scene, Shape};
 use ludogen_tests::jobs::{make, verify};
+use ludogen_tests::levels::{inputs_of, metric};
 
 use crate::walker::{SCENE, SOUND, WHISTLE, plugin, registry};
 
@@ -157,6 +158,19 @@ fn level_design_heeds_its_entities_its_rating_and_its_words() {
         );
         assert!(drawn.1 > count(b'#'));
     }
+}
+
+#[test]
+fn level_design_aims_at_the_score_that_it_gives() {
+    let registry = registry::<SOUND>();
+    let settings = "game=test.walker\nmechanic=none\nlevels=1\nscore=80";
+    let pack = make(&registry, Request::new("puzzle", 1, settings)).unwrap();
+    assert_eq!(verify(&registry, &pack), Ok(()));
+    let level = stages(Pack::read(&pack).unwrap().parts()).next().unwrap();
+    let climbs = inputs_of(level).into_iter().filter(|it| it.0 & 12 != 0);
+    let score = 5 * climbs.map(|it| it.2).sum::<u32>();
+    assert!((64..=96).contains(&score), "{score}");
+    assert_eq!(metric(level, "score"), f64::from(score));
 }
 
 #[test]

@@ -168,6 +168,9 @@ impl<const FAULT: u8> Game<[Cell]> for Walker<FAULT> {
         let gap = |axis: usize| u32::from(exit[axis].abs_diff(state.place[axis]));
         16 * (gap(0) + gap(1))
     });
+    /// Five points for a step up or down.
+    const SCORE: Option<fn(&Level, &State, &State, u32) -> u32> =
+        Some(|_, before, after, _| 5 * u32::from(before.place[1].abs_diff(after.place[1])));
     /// It wants an even number of walls.
     const RATE: Option<fn(&Host<'_>, &Level) -> Result<Option<f64>>> = Some(|_, level| {
         let walls = level.cells.iter().filter(|cell| cell.glyph == b'#');

@@ -83,11 +83,15 @@ fn a_button_that_the_mechanic_makes_needless_is_given_as_the_reason() {
 
 #[test]
 fn a_large_level_takes_work_and_memory_in_step_with_its_area() {
-    let small: Vec<_> = (0..8).map(|seed| attempt(seed, GRAVITY, None)).collect();
-    let work = small.iter().map(|done| done.work).sum::<u64>() / 8;
-    let large = attempt(1, &format!("{GRAVITY} width=100 height=100"), None);
-    large.pack.unwrap();
-    // It has 33 times the area.
-    assert!(large.work <= 50 * work, "{} against {work}", large.work);
-    assert!(large.bytes <= 50 * small[0].bytes);
+    let cost = |side: u32, seeds: u64| {
+        let settings = format!("{GRAVITY} width={side} height={side}");
+        let runs = Vec::from_iter((0..seeds).map(|seed| attempt(seed, &settings, None)));
+        assert!(runs.iter().all(|done| done.pack.is_ok()));
+        let work = runs.iter().map(|done| done.work).sum::<u64>() / seeds;
+        [work, runs[0].bytes as u64]
+    };
+    // The large one has ten times the area.
+    let (small, large) = (cost(32, 6), cost(100, 3));
+    assert!(large[0] <= 15 * small[0], "{large:?} against {small:?}");
+    assert!(large[1] <= 15 * small[1], "{large:?} against {small:?}");
 }

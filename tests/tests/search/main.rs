@@ -1,5 +1,6 @@
 //! The search that level design stands on: on a studio's games, for traps, and for its proofs.
 
+mod designs;
 mod failures;
 mod proofs;
 mod studio;

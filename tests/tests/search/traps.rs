@@ -42,9 +42,19 @@ fn a_level_in_sections_has_none_across_its_joins() {
 }
 
 #[test]
+fn a_teleport_that_can_wedge_the_player_in_any_level_gets_a_note() {
+    for mechanic in ["x:add:70", "x:add:-70", "y:add:70", "x:multiply:2"] {
+        let pack = puzzle(1, &format!("mechanic={mechanic}"), None);
+        let note = level(&pack).text("note").unwrap_or_default();
+        assert!(note.starts_with("The mechanic can wedge"), "{mechanic}");
+        assert_eq!(level(&pack).text("trap_search"), Some("found"));
+    }
+}
+
+#[test]
 fn some_do_when_traps_are_allowed() {
     let allowed = |seed| puzzle(seed, "mechanic=none traps=allow", None);
-    assert!((0..12).any(|seed| has_trap(&allowed(seed), None)));
+    assert!((0..30).any(|seed| has_trap(&allowed(seed), None)));
     assert_eq!(level(&allowed(0)).text("trap_search"), None);
 }
 

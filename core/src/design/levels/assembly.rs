@@ -47,7 +47,7 @@ pub(crate) struct Assembly {
 
 impl Assembly {
     pub fn is_needed(whole: &Brief<'_>) -> bool {
-        Section::are_framed(whole) || pickups::kinds(whole).next().is_some()
+        Section::first(whole).is_framed(whole) || pickups::kinds(whole).next().is_some()
     }
 
     /// The most bytes of an assembled level's parts, without its proof.
@@ -216,7 +216,7 @@ impl Assembly {
             .get("inputs")
             .filter(|_| pieces.section.index == 0);
         match pieces.draft.get("inputs").or(own) {
-            Some(table) if !Section::are_framed(whole) => {
+            Some(table) if !pieces.section.is_framed(whole) => {
                 desk.proof.read(&table, whole.info())?;
                 self.stage = Stage::Detour;
                 return Ok(());

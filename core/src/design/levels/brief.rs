@@ -1,17 +1,23 @@
 //! What one level is to be: read from the parameters, under whatever the recipe says.
 
 use super::doorways::Heading;
+use super::edits;
+use super::grow::Growth;
 use super::own_targets::THOUSANDTHS;
+use super::palette::Palette;
 use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets, endless};
+use crate::design::lack::Lack;
 use crate::design::searches::Searches;
 use crate::design::workbench::{
-    Capacity, GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, SOLVER_REVISION, WALLS,
-    buttons,
+    Capacity, GAME, MAX_STATES, MAX_TWINS, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset,
+    SOLVER_REVISION, WALLS, Workbench,
 };
 use crate::evolve::Context;
 use crate::fail;
-use crate::ground::{Design, Grid, MAX_SIDE, Param, ParamKind, Params, Part, Result, unknown_name};
-use crate::play::{Buttons, EntityKind, GameInfo, MAX_SLACK, Query, Role, View};
+use crate::ground::{
+    Arena, Design, Grid, MAX_SIDE, Param, ParamKind, Params, Part, Random, Result, unknown_name,
+};
+use crate::play::{Buttons, EntityKind, GameInfo, MAX_SLACK, Query, View};
 
 const MIN_SIDE: i64 = 6;
 const USUAL_SIZE: (usize, usize) = (20, 15);
@@ -26,7 +32,7 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
     Param::new("mechanic", ParamKind::Text, "",
         "The mechanic that levels must need, as field:modifier[:operand], or `none` for plain levels. Unless set, mechanics are mined."),
     Param::new("requires", ParamKind::Text, "",
-        "A button that levels must need. With no `mechanic`, none is mined."),
+        "The buttons and kinds of tile that levels must need, each of them, as in `dash,spring`. With no `mechanic`, none is mined."),
     Param::new("width", ParamKind::Int(MIN_SIDE, MAX_SIDE as i64), "",
         "Tiles across. Unless set: the kept level's, or 20."),
     Param::new("height", ParamKind::Int(MIN_SIDE, MAX_SIDE as i64), "",
@@ -51,6 +57,10 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
         "Each input of a proof may have at least this many durations, and still win."),
     Param::new("counts", ParamKind::Text, "",
         "How many of each kind of entity, as in `coin:10,platform:1-2`. Unless set, as the game says."),
+    Param::new("traits", ParamKind::Text, "",
+        "What tiles are for, as in `plank:platform,bush:scenery,thorns:down`. Unless set, playing them shows it."),
+    Param::new("edges", ParamKind::Text, "",
+        "What lies past the sides of a level, as in `bottom:deadly,top:open,right:exit`. Unless set: a game file's, or solid."),
     Param::new("traps", ParamKind::Choice(&["none", "allow"]), "",
         "Whether a level may have places from which the player can neither win nor die. Unless set: none."),
     WALLS,
@@ -61,24 +71,13 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
     METHOD,
 ];
 
-/// The tiles that level design draws with.
-#[derive(Clone, Copy)]
-pub(super) struct Palette {
-    pub empty: u8,
-    pub solid: u8,
-    pub start: u8,
-    /// What a kept level has where it is left to evolution.
-    pub free: u8,
-    pub hazard: Option<u8>,
-    pub exit: Option<u8>,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Brief<'a> {
     pub rules: Ruleset<'a>,
     pub(super) palette: Palette,
-    /// The button that the level must need, or 0.
+    /// The buttons and the kinds of tile that the level must need.
     pub requires: Buttons,
+    kinds: [Option<Lack>; MAX_TWINS],
     pub size: (usize, usize),
     pub keep: Option<Grid<'a>>,
     pub targets: Targets,
@@ -93,7 +92,7 @@ pub(crate) struct Brief<'a> {
     /// The way in which the level would go on from section to section: see [`Brief::onward`].
     pub(super) heading: Heading,
     endless: bool,
-    params: &'a Params<'a>,
+    pub(super) params: &'a Params<'a>,
     /// Holds the world's earlier levels, as `levels/N/rows`.
     design: Design<'a>,
 }
@@ -101,6 +100,8 @@ pub(crate) struct Brief<'a> {
 impl<'a> Brief<'a> {
     /// A recipe makes a brief [`Brief::lenient`] with a part of this name.
     pub const LENIENT: &'static str = "lenient";
+    /// With a part of this name, it says that routes alone have not been enough.
+    pub const RETRIED: &'static str = "retried";
 
     /// A recipe overrides the parameters with the text `mechanic`, the records of [`Targets`], and
     /// the record `demands`, of `min_slack` and perhaps `section` and `sections`.
@@ -127,10 +128,15 @@ impl<'a> Brief<'a> {
             },
             _ => Section::WHOLE,
         };
-        let requires = match section.is_gated() {
-            true => params.text("requires"),
-            false => "",
-        };
+        let (mut requires, mut kinds) = (0, [None; MAX_TWINS]);
+        for name in params.list("requires") {
+            let lack = Lack::named(info, name)?;
+            match kinds.iter_mut().find(|it| it.is_none_or(|it| it == lack)) {
+                _ if lack.banned() != 0 => requires |= lack.banned(),
+                Some(place) => *place = Some(lack),
+                None => fail!(BadValue, "requires: name at most {MAX_TWINS} kinds of tile"),
+            }
+        }
         let per_tile = match (info.discrete, Searches::are_plain(params)) {
             (true, _) => 200,
             (false, true) => 400,
@@ -142,8 +148,9 @@ impl<'a> Brief<'a> {
                 game,
                 mechanic: context.library.mechanic(mechanic, info)?,
             },
-            palette: palette(info)?,
-            requires: buttons([requires].into_iter(), info)?,
+            palette: Palette::of(info)?,
+            requires: if section.is_gated() { requires } else { 0 },
+            kinds,
             size,
             keep,
             targets: Targets::read(&design).unwrap_or_else(|| Self::asked(params)),
@@ -205,12 +212,24 @@ impl<'a> Brief<'a> {
     }
 
     pub(super) fn is_solid(&self, tile: u8) -> bool {
-        (self.info().tiles.iter()).any(|kind| kind.glyph == tile && kind.role == Role::Solid)
+        self.palette.solids.contains(tile)
     }
 
     /// Whether a gate is to be built with room to spare, because the search may miss a way round it.
     pub(super) fn spares_room(&self) -> bool {
         self.searches.is_novel() && self.design.get(Self::LENIENT).is_none()
+    }
+
+    /// The percentage of new candidates that start from a route. The others start from blocks.
+    pub fn route_share(&self) -> u32 {
+        // The user's own rooms are built with, and a route has no use for them.
+        let has_rooms = edits::rooms(self, &self.design).next().is_some();
+        match Growth::is_optional(self) {
+            _ if !Growth::suits(self) => 0,
+            true if self.rules.mechanic.is_none() => 0,
+            false if !has_rooms && self.design.get(Self::RETRIED).is_none() => 100,
+            _ => 50,
+        }
     }
 
     pub fn forbids_traps(&self) -> bool {
@@ -302,18 +321,48 @@ impl<'a> Brief<'a> {
         usize::from(!self.ours("difficulty").is_empty()) * self.max_inputs()
     }
 
-    pub fn capacity(&self) -> Capacity {
-        Capacity {
+    /// A workbench for such a level.
+    pub fn workbench<'m>(&self, arena: &mut Arena<'m>) -> Workbench<'m> {
+        let capacity = Capacity {
             size: self.size,
             states: self.coarse.max_states,
             inputs: self.max_inputs(),
-        }
+        };
+        Workbench::layout(arena, self.rules.game, capacity).with_twins(
+            arena,
+            self.rules.game,
+            self.kinds,
+        )
+    }
+
+    /// Each thing that the level must need.
+    pub fn lacks(&self) -> impl Iterator<Item = Lack> + Clone + use<> {
+        let (requires, is_gated) = (self.requires, self.section.is_gated());
+        let buttons = (0..Buttons::BITS as u8).filter(move |bit| requires >> bit & 1 == 1);
+        (self.rules.mechanic.map(|_| Lack::Mechanic).into_iter())
+            .chain(buttons.map(Lack::Button))
+            .chain(self.kinds.into_iter().flatten().filter(move |_| is_gated))
+    }
+
+    /// Whether the whole level must need this tile.
+    pub(super) fn needs_tile(&self, glyph: u8) -> bool {
+        (self.kinds.iter().flatten()).any(|lack| lack.erases(self.info(), glyph))
+    }
+
+    /// Anywhere inside the border.
+    pub(super) fn anywhere(&self, random: &mut Random) -> (i32, i32) {
+        let (width, height) = self.size;
+        (
+            random.between(1, width as i32 - 2),
+            random.between(1, height as i32 - 2),
+        )
     }
 
     /// The fewest and most entities of a kind in the whole level.
     pub fn count(&self, kind: &EntityKind) -> Result<(u32, u32)> {
         let name = self.entity_name(kind);
-        let mut count = kind.count;
+        let least = u32::from(self.needs_tile(kind.glyph));
+        let mut count = (kind.count.0, kind.count.1.max(least));
         for item in self.params.list("counts") {
             let (named, range) = item.split_once(':').unwrap_or((item, ""));
             let names = self
@@ -339,8 +388,14 @@ impl<'a> Brief<'a> {
                 ),
             }
         }
+        if count.1 < least {
+            fail!(
+                BadValue,
+                "`requires` names `{name}`, but `counts` allows none"
+            );
+        }
         Ok((
-            count.0.min(MAX_COUNT),
+            count.0.max(least).min(MAX_COUNT),
             count.1.min(MAX_COUNT).max(count.0.min(MAX_COUNT)),
         ))
     }
@@ -355,8 +410,14 @@ impl<'a> Brief<'a> {
                 .filter(|tile| **tile == kind.glyph)
                 .count()
         });
+        // The first section has the gate, so it is served first.
+        let lead = if self.kinds[0].is_some() {
+            of - 1
+        } else {
+            of / 2
+        };
         let share =
-            |all: u32| ((all * (index + 1) + of / 2) / of - (all * index + of / 2) / of) as usize;
+            |all: u32| ((all * (index + 1) + lead) / of - (all * index + lead) / of) as usize;
         // Sections share out the middle of the range, since their own bounds could cross.
         let (low, high) = if of > 1 {
             (low.midpoint(high), low.midpoint(high))
@@ -386,6 +447,15 @@ impl<'a> Brief<'a> {
                 .is_none_or(|keep| keep.tiles().get(tile) == Some(&self.palette.free))
     }
 
+    pub(super) fn is_kept(&self, tile: usize) -> bool {
+        (self.keep).is_some_and(|keep| keep.tiles().get(tile) != Some(&self.palette.free))
+    }
+
+    /// Whether the level is to get an exit of this sort, and has none that is kept or is an edge.
+    pub(super) fn places_exit(&self, exit: u8) -> bool {
+        !self.keeps(exit) && self.exit_side().is_none()
+    }
+
     /// Whether the kept level has this tile drawn.
     pub(super) fn keeps(&self, glyph: u8) -> bool {
         self.keep.is_some_and(|keep| keep.find(glyph).is_some())
@@ -395,7 +465,7 @@ impl<'a> Brief<'a> {
     pub fn exit_floats(&self) -> bool {
         self.info().touch_to_win
             && !self.paper
-            && self.palette.exit.is_some_and(|exit| !self.keeps(exit))
+            && self.palette.exit.is_some_and(|exit| self.places_exit(exit))
     }
 
     /// How different a level is from the world's earlier ones: 1 is enough.
@@ -436,24 +506,4 @@ impl<'a> Brief<'a> {
         }
         (self.novelty(grid) < 1.0).then_some(Flaw::Alike)
     }
-}
-
-fn palette(game: &GameInfo) -> Result<Palette> {
-    let [Some(empty), Some(solid), Some(start)] =
-        [Role::Empty, Role::Solid, Role::Start].map(|role| game.glyph(role))
-    else {
-        fail!(
-            BadValue,
-            "levels for `{}` cannot be designed: it needs an empty, a solid and a start tile",
-            game.about.id
-        );
-    };
-    Ok(Palette {
-        empty,
-        solid,
-        start,
-        free: game.free(),
-        hazard: game.glyph(Role::Hazard),
-        exit: game.glyph(Role::Exit),
-    })
 }

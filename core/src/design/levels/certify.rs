@@ -120,7 +120,7 @@ impl Certify {
             Some(check) => Some(check.run(brief, bench, budget)?),
             None => None,
         };
-        let needs = brief.rules.mechanic.is_some() || brief.requires != 0;
+        let needs = brief.lacks().next().is_some();
         Some(match traps {
             Some(TrapFinding::Ours(_)) => Err(Flaw::Trap),
             traps => Ok(Findings {

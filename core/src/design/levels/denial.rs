@@ -1,45 +1,34 @@
-//! Showing that a level cannot be won without its mechanic, or without a button.
+//! Showing that a level cannot be won without its mechanic, or without what `requires` names.
 
 use heapless::Vec;
 
 use super::{Brief, Checked, Flaw};
+use crate::design::lack::Lack;
 use crate::design::refutation::Refutation;
 use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::{Ruleset, Workbench};
 use crate::ground::Budget;
 use crate::play::{Query, Search, Verdict};
 
-/// Something that the player is made to do without.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lack {
-    Mechanic,
-    Button,
-}
-
 impl Lack {
     /// The first thing that the level must need, after `done`.
-    pub fn next(brief: &Brief<'_>, done: Option<Self>) -> Option<Self> {
-        match done {
-            None if brief.rules.mechanic.is_some() => Some(Self::Mechanic),
-            None | Some(Self::Mechanic) if brief.requires != 0 => Some(Self::Button),
-            _ => None,
-        }
+    pub(super) fn next(brief: &Brief<'_>, done: Option<Self>) -> Option<Self> {
+        let mut rest = brief
+            .lacks()
+            .skip_while(|lack| done.is_some_and(|done| done != *lack));
+        rest.nth(done.is_some().into())
     }
 
-    pub fn rules<'a>(self, brief: &Brief<'a>) -> Ruleset<'a> {
+    pub(super) fn rules<'a>(self, brief: &Brief<'a>) -> Ruleset<'a> {
         match self {
             Self::Mechanic => brief.rules.without_mechanic(),
-            Self::Button => brief.rules,
+            _ => brief.rules,
         }
     }
 
     /// The searches for a win without it.
-    pub fn queries(self, brief: &Brief<'_>, care: Care) -> Vec<Query, 4> {
-        let banned = if self == Self::Button {
-            brief.requires
-        } else {
-            0
-        };
+    pub(super) fn queries(self, brief: &Brief<'_>, care: Care) -> Vec<Query, 4> {
+        let banned = self.banned();
         if brief.paper {
             let query = brief.searches.any(Care::Usual);
             return [Query { banned, ..query }].into_iter().collect();
@@ -50,7 +39,8 @@ impl Lack {
     fn flaw(self) -> Flaw {
         match self {
             Self::Mechanic => Flaw::MechanicNeedless,
-            Self::Button => Flaw::ButtonNeedless,
+            Self::Button(_) => Flaw::ButtonNeedless,
+            Self::Kind(_) => Flaw::TileNeedless,
         }
     }
 }
@@ -96,7 +86,9 @@ impl Denial {
     ) -> Option<Checked<Option<Fineness>>> {
         while let Some((lack, refutation)) = &mut self.lack {
             let (rules, queries) = (lack.rules(brief), lack.queries(brief, self.care));
-            match refutation.run((rules, &queries), search, bench, budget)? {
+            match bench.without(Some(*lack), |bench| {
+                refutation.run((rules, &queries), search, bench, budget)
+            })? {
                 Verdict::Solvable => return Some(Err(lack.flaw())),
                 Verdict::Unknown => return Some(Err(Flaw::TooManyStates)),
                 Verdict::Unsolvable => {}

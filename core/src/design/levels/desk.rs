@@ -26,7 +26,7 @@ impl<'m> Desk<'m> {
     pub fn layout(arena: &mut Arena<'m>, whole: &Brief<'_>) -> Self {
         let room = |count: usize| if Assembly::is_needed(whole) { count } else { 0 };
         Self {
-            bench: Workbench::layout(arena, whole.rules.game, whole.capacity()),
+            bench: whole.workbench(arena),
             proof: Inputs::layout(arena, whole.max_inputs()),
             prefix: Inputs::layout(arena, room(whole.max_inputs())),
             trial: Inputs::layout(arena, whole.max_inputs()),

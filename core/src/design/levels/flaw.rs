@@ -25,7 +25,7 @@ flaws! {
         "keep fewer tiles, or try another mechanic",
     ButtonNeedless: "it can be won without the button that `requires` names",
         "keep fewer tiles, or require another button",
-    NothingOpened: "the mechanic or required button opens no new ground",
+    NothingOpened: "the mechanic, or what `requires` names, opens no new ground",
         "try another, or a larger level",
     Path: "its shortest solution misses the target `path_px`", "change or unset that target",
     Toggles: "its shortest solution misses the target `toggles`", "change or unset that target",
@@ -48,6 +48,8 @@ flaws! {
         "change that target, or raise `width`, `height` or `attempts`",
     Unjoined: "it does not join its neighbours at a place where the player can rest",
         "lower `counts`, or raise `attempts`",
+    TileNeedless: "it can be won without a tile that `requires` names",
+        "raise that tile's `counts`, give it `traits`, or raise `width` and `height`",
 }
 
 /// Something that passed a check, or why it did not.

@@ -1,83 +1,56 @@
-//! A level's genome: a list of shapes, and the notes that its evaluation leaves.
+//! A level's genome: its tiles, what they were grown from, and the notes that its evaluation leaves.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Brief;
-use crate::ground::Arena;
+use super::canvas::Spot;
+use super::{Brief, paper};
 use crate::play::{EntityKind, Input};
 
-/// What a shape draws. They are drawn in this order, and within a kind in the list's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// A solid rectangle: the thesis's solid line or filled box.
-    Block,
-    /// Its unfilled box.
-    Frame,
-    /// Its line of hazards, which hang in the air.
-    HazardLine,
-    /// An open rectangle, cut out of the blocks before it in the list.
-    Opening,
-    /// One of the game's or the user's rooms.
-    Room,
-    /// A run of hazards along the first surface that is met in one direction.
-    Spikes,
-    /// An entity.
-    Entity,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Shape {
-    pub x: i16,
-    pub y: i16,
-    pub width: i16,
-    pub height: i16,
-    kind: u8,
-    /// The direction of spikes, or the index of a room or a kind of entity.
-    pub variant: u8,
-    /// An entity's parameters, each as a share of its range, out of 255.
-    pub params: [u8; EntityKind::MAX_PARAMS],
-}
-
-impl Shape {
-    pub fn new(kind: Kind, (x, y): (i32, i32), (width, height): (i32, i32)) -> Self {
-        Self {
-            x: x as i16,
-            y: y as i16,
-            width: width as i16,
-            height: height as i16,
-            kind: kind as u8,
-            ..Self::default()
-        }
-    }
-
-    pub fn kind(&self) -> Kind {
-        use Kind::*;
-        let kinds = [Block, Frame, HazardLine, Opening, Room, Spikes, Entity];
-        kinds.get(usize::from(self.kind)).copied().unwrap_or(Block)
-    }
-
-    pub fn corner(&self) -> (i32, i32) {
-        (self.x.into(), self.y.into())
-    }
-
-    pub fn size(&self) -> (i32, i32) {
-        (self.width.into(), self.height.into())
-    }
-}
-
 /// How many tiles of the route a genome remembers.
-pub(super) const ROUTE_SAMPLES: usize = 24;
+pub(super) const ROUTE_SAMPLES: usize = 12;
+
+/// An entity's parameters, each as a share of its range, out of 255.
+pub(super) type Tuning = [u8; EntityKind::MAX_PARAMS];
+
+/// A column and a row.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Mark([i16; 2]);
+
+impl Mark {
+    pub fn at((x, y): Spot) -> Self {
+        Self([x as i16, y as i16])
+    }
+
+    pub fn spot(self) -> Spot {
+        (self.0[0].into(), self.0[1].into())
+    }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Head {
-    pub start: [i16; 2],
-    pub exit: [i16; 2],
-    /// Whether open space that is cut off from the start and the exit is left unfilled, for a
-    /// mechanic that goes through walls.
+    /// What its generator draws its plan from. It is 0 in a level that was given, and not made.
+    pub seed: u32,
+    /// What it adds to that for each move of the route.
+    pub salts: [u8; 12],
+    /// How many moves that made, or 0 if the level was not made from a route.
+    pub moves: u16,
+    /// Whether its tiles have yet to be grown, which its evaluation does first.
+    pub ungrown: u8,
+    /// The actions to allow for corridors and for fetching keys, in which no ground may be gained.
+    pub detours: u8,
+    pub start: Mark,
+    pub exit: Mark,
+    /// Where its generator meant the exit to be.
+    pub goal: Mark,
+    /// Whether its route walks on ceilings.
+    pub inverts: u16,
+    /// Whether open space that is cut off from the start is left unfilled, for a mechanic that
+    /// goes through walls.
     pub hollow: u16,
-    shapes: u16,
+    /// How many shapes the published method has drawn.
+    pub shapes: u16,
     /// The length of the proof.
     inputs: u16,
     /// Whether that is the proof of a parent, to which only obstacles have been added since.
@@ -87,69 +60,71 @@ pub(super) struct Head {
     /// One more than the column and row at which it went wrong, or 0.
     pub trouble: [u16; 2],
     /// Tiles that the last proof went through, for mutation to aim at.
-    pub samples: u16,
-    pub route: [[i16; 2]; ROUTE_SAMPLES],
+    pub samples: u32,
+    pub route: [Mark; ROUTE_SAMPLES],
+}
+
+impl Head {
+    pub fn route(&self) -> &[Mark] {
+        &self.route[..(self.samples as usize).min(ROUTE_SAMPLES)]
+    }
 }
 
 /// The parts of a genome, of any bytes.
-pub(super) struct Genome<H, S, I> {
+pub(super) struct Genome<H, I, B> {
     pub head: H,
-    shapes: S,
     inputs: I,
+    /// Without the start and the exit, unless they are kept.
+    pub tiles: B,
+    /// A [`Tuning`] for each entity that has parameters, in reading order. With the published
+    /// method, its shapes instead.
+    pub extras: B,
 }
 
-pub(super) type GenomeRef<'a> = Genome<&'a Head, &'a [Shape], &'a [Input]>;
-pub(super) type GenomeMut<'a> = Genome<&'a mut Head, &'a mut [Shape], &'a mut [Input]>;
+pub(super) type GenomeRef<'a> = Genome<&'a Head, &'a [Input], &'a [u8]>;
+pub(super) type GenomeMut<'a> = Genome<&'a mut Head, &'a mut [Input], &'a mut [u8]>;
 
-/// The thesis's limit for 20 × 15 tiles.
-const SHAPES_PER_SCREEN: usize = 20;
+/// The room for inputs and for extras comes first, so that a section, whose brief is not the one
+/// that the genome was sized by, finds it again.
+const PREFACE: usize = 8;
 
-/// The most shapes, besides entities.
-pub(super) fn max_terrain(brief: &Brief<'_>) -> usize {
-    (brief.tiles() * SHAPES_PER_SCREEN / 300).clamp(SHAPES_PER_SCREEN, 400)
+fn extra_bytes(brief: &Brief<'_>) -> usize {
+    let tabled = (brief.info().entities.iter()).filter(|kind| !kind.params.is_empty());
+    let most = tabled.map(|kind| brief.count(kind).unwrap_or(kind.count).1 as usize);
+    match brief.paper {
+        true => paper::shape_bytes(brief),
+        false => most.sum::<usize>() * size_of::<Tuning>(),
+    }
 }
-
-/// The bytes of a genome's list of inputs, which comes first so that its size can be found again.
-const COUNT_BYTES: usize = 8;
 
 pub(super) fn bytes_needed(brief: &Brief<'_>) -> usize {
-    let evolved = brief
-        .info()
-        .entities
-        .iter()
-        .filter(|kind| !kind.placement.is_pickup());
-    let entities: u32 = evolved
-        .map(|kind| brief.count(kind).unwrap_or(kind.count).1)
-        .sum();
-    let shapes = max_terrain(brief) + entities as usize;
-    let words = Arena::words_of(|arena| arena.slice::<Shape>(shapes).len());
-    COUNT_BYTES + size_of::<Head>() + size_of::<Input>() * brief.max_inputs() + 8 * words
+    let inputs = size_of::<Input>() * brief.max_inputs();
+    (PREFACE + size_of::<Head>() + inputs + extra_bytes(brief) + brief.tiles()).next_multiple_of(8)
 }
 
-/// Where the head, the inputs and the shapes end.
-fn bounds(bytes: &[u8]) -> [usize; 3] {
-    let head = COUNT_BYTES + size_of::<Head>();
-    let room = usize::from(u16::from_le_bytes([bytes[0], bytes[1]]));
-    let inputs = head + room.min((bytes.len() - head) / size_of::<Input>()) * size_of::<Input>();
-    [
-        head,
-        inputs,
-        bytes.len() - (bytes.len() - inputs) % size_of::<Shape>(),
-    ]
+/// The bytes of the inputs and of the extras. What the preface says is never let crowd out the tiles.
+fn sizes(bytes: &[u8], brief: &Brief<'_>) -> (usize, usize) {
+    let stated = |at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
+    let room = bytes.len() - PREFACE - size_of::<Head>() - brief.tiles();
+    let inputs = stated(0).min(room / size_of::<Input>()) * size_of::<Input>();
+    (inputs, stated(2).min(room - inputs))
 }
 
 impl<'a> GenomeRef<'a> {
-    pub fn of(bytes: &'a [u8]) -> Self {
-        let [head, inputs, shapes] = bounds(bytes);
-        Self {
-            head: bytemuck::from_bytes(&bytes[COUNT_BYTES..head]),
-            inputs: bytemuck::cast_slice(&bytes[head..inputs]),
-            shapes: bytemuck::cast_slice(&bytes[inputs..shapes]),
-        }
+    pub fn head_of(bytes: &'a [u8]) -> &'a Head {
+        bytemuck::from_bytes(&bytes[PREFACE..][..size_of::<Head>()])
     }
 
-    pub fn shapes(&self) -> &'a [Shape] {
-        &self.shapes[..usize::from(self.head.shapes).min(self.shapes.len())]
+    pub fn of(bytes: &'a [u8], brief: &Brief<'_>) -> Self {
+        let (inputs, extras) = sizes(bytes, brief);
+        let (inputs, rest) = bytes[PREFACE + size_of::<Head>()..].split_at(inputs);
+        let (extras, tiles) = rest.split_at(extras);
+        Self {
+            head: Self::head_of(bytes),
+            inputs: bytemuck::cast_slice(inputs),
+            tiles: &tiles[..brief.tiles()],
+            extras,
+        }
     }
 
     /// Empty until the genome has been evaluated.
@@ -178,48 +153,29 @@ impl<'a> GenomeMut<'a> {
     /// Makes an empty genome in zeroed bytes.
     pub fn new(bytes: &'a mut [u8], brief: &Brief<'_>) -> Self {
         bytes[..2].copy_from_slice(&(brief.max_inputs() as u16).to_le_bytes());
-        Self::of(bytes)
+        bytes[2..4].copy_from_slice(&(extra_bytes(brief).min(0xfff0) as u16).to_le_bytes());
+        Self::of(bytes, brief)
     }
 
-    pub fn of(bytes: &'a mut [u8]) -> Self {
-        let [head, inputs, shapes] = bounds(bytes);
-        let (bytes, shapes) = bytes[..shapes].split_at_mut(inputs);
-        let (bytes, inputs) = bytes.split_at_mut(head);
+    pub fn of(bytes: &'a mut [u8], brief: &Brief<'_>) -> Self {
+        let (inputs, extras) = sizes(bytes, brief);
+        let (head, rest) = bytes[PREFACE..].split_at_mut(size_of::<Head>());
+        let (inputs, rest) = rest.split_at_mut(inputs);
+        let (extras, tiles) = rest.split_at_mut(extras);
         Self {
-            head: bytemuck::from_bytes_mut(&mut bytes[COUNT_BYTES..]),
+            head: bytemuck::from_bytes_mut(head),
             inputs: bytemuck::cast_slice_mut(inputs),
-            shapes: bytemuck::cast_slice_mut(shapes),
+            tiles: &mut tiles[..brief.tiles()],
+            extras,
         }
     }
 
     pub fn view(&self) -> GenomeRef<'_> {
         Genome {
             head: self.head,
-            shapes: self.shapes,
             inputs: self.inputs,
-        }
-    }
-
-    pub fn shapes_mut(&mut self) -> &mut [Shape] {
-        let len = self.view().shapes().len();
-        &mut self.shapes[..len]
-    }
-
-    /// Adds a shape at the end, if there is room.
-    pub fn push(&mut self, shape: Shape) {
-        let len = self.view().shapes().len();
-        if let Some(place) = self.shapes.get_mut(len) {
-            (*place, self.head.shapes) = (shape, len as u16 + 1);
-        }
-    }
-
-    pub fn retain(&mut self, mut keep: impl FnMut(usize, &Shape) -> bool) {
-        let len = self.view().shapes().len();
-        self.head.shapes = 0;
-        for index in 0..len {
-            if keep(index, &self.shapes[index]) {
-                self.push(self.shapes[index]);
-            }
+            tiles: self.tiles,
+            extras: self.extras,
         }
     }
 

@@ -36,7 +36,7 @@ pub(super) fn looks(
     let (mut idle, mut threats, mut strays) = (0u32, 0u32, 0u32);
     let row = width as usize;
     for at in (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| (y * width + x) as usize)) {
-        let solid = |index: usize| u32::from(tiles[index] == brief.palette.solid);
+        let solid = |index: usize| u32::from(brief.is_solid(tiles[index]));
         let sides = [at - 1, at + 1, at - row, at + row];
         corners += (solid(at) + solid(at + 1) + solid(at + row) + solid(at + row + 1)) % 2;
         solids += solid(at);
@@ -51,7 +51,7 @@ pub(super) fn looks(
                 }
                 _ => 0,
             };
-        } else if Some(tiles[at]) == brief.palette.hazard {
+        } else if brief.palette.hazards.contains(tiles[at]) {
             specks += u32::from(sides.iter().all(|side| tiles[*side] != tiles[at]));
             *if near.contains(at) {
                 &mut threats

@@ -9,17 +9,21 @@ mod denial;
 mod desk;
 mod doorways;
 mod drawing;
+mod edits;
 pub(crate) mod endless;
 mod evaluation;
 mod flaw;
+mod furnish;
 #[cfg_attr(not(feature = "check"), path = "no_gauge.rs")]
 mod gauge;
 mod genome;
 mod grading;
+mod grow;
 mod looks;
 mod margin;
 mod naive;
 mod own_targets;
+mod palette;
 mod paper;
 mod pickups;
 #[cfg(feature = "check")]
@@ -27,6 +31,7 @@ mod scoring;
 mod sections;
 mod species;
 mod targets;
+mod traits;
 mod trap_check;
 mod variation;
 

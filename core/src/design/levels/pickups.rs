@@ -26,7 +26,20 @@ pub(super) fn lacking(pieces: &Pieces<'_>, kind: &EntityKind, tiles: &[u8]) -> u
         .child(kind.glyph.into())
         .random()
         .between(low as i32, high as i32);
-    (count as usize).saturating_sub(tiles.iter().filter(|tile| **tile == kind.glyph).count())
+    match tiles.iter().filter(|tile| **tile == kind.glyph).count() {
+        0 => count as usize,
+        // Those that the route was built around, such as keys, need no company.
+        placed
+            if pieces
+                .piece
+                .grid("rows")
+                .is_ok_and(|own| own.find(kind.glyph).is_some())
+                && !pieces.whole.keeps(kind.glyph) =>
+        {
+            (low as usize).saturating_sub(placed)
+        }
+        placed => (count as usize).saturating_sub(placed),
+    }
 }
 
 /// A tile on the ground in the last section, away from the proof of the loaded level.
@@ -48,7 +61,8 @@ pub(super) fn off_route(
         (left + 1..left + width - 1).contains(&(x as usize))
             && (top..top + height).contains(&(y as usize))
             && whole.is_vacant(grid, *tile)
-            && (!whole.is_side_view() || grid.get(x, y + 1) == Some(whole.palette.solid))
+            && (!whole.is_side_view()
+                || grid.get(x, y + 1).is_some_and(|tile| whole.is_solid(tile)))
             && !around.any(|tile| route.contains(tile))
     });
     budget.charge(whole.tiles() as u64);

@@ -39,9 +39,21 @@ impl Section {
         }
     }
 
-    /// Whether a level's sections evolve each in a frame, and have their doorways opened afterwards.
-    pub fn are_framed(whole: &Brief<'_>) -> bool {
-        whole.is_endless() || Self::count(whole) > 1
+    pub fn first(whole: &Brief<'_>) -> Self {
+        Self {
+            index: 0,
+            of: Self::count(whole),
+        }
+    }
+
+    /// Whether a level's sections lie one above another. Such a level can be made whole instead.
+    pub fn climb(whole: &Brief<'_>) -> bool {
+        whole.heading == Heading::Up
+    }
+
+    /// Whether it evolves in a frame, and has its doorways opened afterwards.
+    pub fn is_framed(self, whole: &Brief<'_>) -> bool {
+        self.of > 1 || whole.is_endless()
     }
 
     pub fn is_last(self) -> bool {

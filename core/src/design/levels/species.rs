@@ -1,10 +1,11 @@
 //! The level species.
 
 use super::evaluation::{Evaluation, Sitting, Studio};
-use super::genome::{self, GenomeMut, GenomeRef, Kind, Shape};
+use super::genome::{self, GenomeMut, GenomeRef};
 use super::variation::Breeder;
-use super::{Brief, Flaw, LEVEL_PARAMS, OwnTargets, drawing};
+use super::{Brief, Flaw, LEVEL_PARAMS, OwnTargets, drawing, paper};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
+use crate::fail;
 use crate::ground::{About, Arena, CRC, Param, Parts, PartsBuf, Random, Result, Scratch};
 use crate::play::{Input, Tiles, check_level};
 
@@ -19,7 +20,7 @@ impl LevelSpecies {
 
     /// The column and row at which an evaluated genome's level went wrong, if that has a place.
     pub fn trouble(genome: &[u8]) -> Option<(u16, u16)> {
-        let [x, y] = GenomeRef::of(genome).head.trouble;
+        let [x, y] = GenomeRef::head_of(genome).trouble;
         x.checked_sub(1).zip(y.checked_sub(1))
     }
 }
@@ -29,7 +30,7 @@ impl Judge for LevelSpecies {
         About {
             id: Self::ID,
             revision: 2,
-            help: "Levels built of shapes, for any game, scored by their shortest solutions.",
+            help: "Levels built around a route, for any game, scored by their shortest solutions.",
         }
     }
 
@@ -47,6 +48,7 @@ impl Judge for LevelSpecies {
             brief.count(kind)?;
         }
         OwnTargets::validate(&brief)?;
+        brief.check_traits()?;
         if let Some(keep) = brief.keep {
             check_level(keep, brief.info(), Tiles::Partial)
                 .map_err(|error| error.within("keep"))?;
@@ -106,58 +108,59 @@ impl Species for LevelSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let brief = Brief::read(context)?;
-        Breeder::new(&brief, &context.design, random)
-            .cross(&GenomeRef::of(other), &mut GenomeMut::of(genome));
+        Breeder::new(&brief, &context.design, random).cross(
+            &GenomeRef::of(other, &brief),
+            &mut GenomeMut::of(genome, &brief),
+        );
         Ok(())
     }
 
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let brief = Brief::read(context)?;
-        Breeder::new(&brief, &context.design, random).mutate(&mut GenomeMut::of(genome));
+        Breeder::new(&brief, &context.design, random).mutate(&mut GenomeMut::of(genome, &brief));
         Ok(())
     }
 
     fn express(&self, context: &Context<'_>, genome: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {
-        let (brief, genome) = (Brief::read(context)?, GenomeRef::of(genome));
+        let brief = Brief::read(context)?;
+        let genome = GenomeRef::of(genome, &brief);
         // An exit that evaluation will choose is not part of the design until it has.
-        let with_exit = !brief.exit_floats() || !genome.proof().is_empty();
-        drawing::draw(&brief, &context.design, &genome, with_exit, out)?;
+        let with_exit = !brief.exit_floats() || !genome.proof().is_empty() || genome.head.seed == 0;
+        drawing::draw(&brief, &genome, with_exit, out)?;
+        if genome.head.ungrown != 0 {
+            // Until it has tiles, only this tells it from another.
+            let salts = CRC.checksum(&genome.head.salts) as u32;
+            return out.record(
+                "seed",
+                "plan,moves",
+                &[genome.head.seed, salts].map(f64::from),
+            );
+        }
         match genome.proof() {
             [] => Ok(()),
             proof => Input::write(proof, brief.info(), "inputs", out),
         }
     }
 
-    /// Covers the solids of the given `rows` with rectangles, as far as there are shapes to spend,
-    /// and then its runs of hazards.
+    /// Takes the given `rows` tile for tile, and their entities' tables. The published method
+    /// covers them with as many shapes as it has.
     fn adopt(&self, context: &Context<'_>, genome: &mut [u8]) -> Result<()> {
         let (brief, grid) = (Brief::read(context)?, context.design.grid("rows")?);
         check_level(grid, brief.info(), Tiles::Whole)?;
+        if (grid.width(), grid.height()) != brief.size {
+            let ((width, height), given) = (brief.size, (grid.width(), grid.height()));
+            fail!(
+                BadLevel,
+                "the given level is {} x {} tiles, but levels are to be {width} x {height}; set `width` and `height`",
+                given.0,
+                given.1
+            );
+        }
         let mut genome = GenomeMut::new(genome, &brief);
-        let spot = |tile: Option<u8>| {
-            tile.and_then(|tile| grid.find(tile))
-                .map_or([1, 1], |(x, y)| [x as i16, y as i16])
-        };
-        (genome.head.start, genome.head.exit) =
-            (spot(Some(brief.palette.start)), spot(brief.palette.exit));
-        genome.head.hollow = 1;
-        let (right, bottom) = (grid.width() as i32 - 1, grid.height() as i32 - 1);
-        for (kind, tile) in [
-            (Kind::Block, Some(brief.palette.solid)),
-            (Kind::HazardLine, brief.palette.hazard),
-        ] {
-            for (x, y) in (1..bottom).flat_map(|y| (1..right).map(move |x| (x, y))) {
-                let covers = |shape: &Shape| {
-                    let ((left, top), (width, height)) = (shape.corner(), shape.size());
-                    (left..left + width).contains(&x) && (top..top + height).contains(&y)
-                };
-                if grid.get(x, y) == tile && !genome.view().shapes().iter().any(covers) {
-                    let width = (x..right).take_while(|x| grid.get(*x, y) == tile).count() as i32;
-                    let rows =
-                        (y..bottom).take_while(|y| (x..x + width).all(|x| grid.get(x, *y) == tile));
-                    genome.push(Shape::new(kind, (x, y), (width, rows.count() as i32)));
-                }
-            }
+        drawing::undraw(&brief, &context.design, grid, &mut genome);
+        if brief.paper {
+            paper::cover(&brief, &mut genome);
+            paper::paint(&brief, &mut genome);
         }
         Ok(())
     }

@@ -6,15 +6,7 @@ use super::keys::{Key, Move};
 use super::legend::Legend;
 use crate::fail;
 use crate::ground::{ParamKind, Params, Result};
-
-/// What lies beyond one side of a level, in the order of its parameter's words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Edge {
-    Solid,
-    Open,
-    Deadly,
-    Exit,
-}
+use crate::play::Edge;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Description {

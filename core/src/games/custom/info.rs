@@ -1,6 +1,6 @@
 //! What a described game tells searches and level design about itself.
 
-use super::description::{Description, Edge};
+use super::description::Description;
 use super::fields::{DEFAULT_FIELDS, fields};
 use super::keys::{Key, Move};
 use super::legend::{Kind, OUR_TILES};
@@ -8,7 +8,7 @@ use super::rules::Rules;
 use super::state::{DASH, DOWN, JUMP, KEY_WORDS, LEFT, RIGHT, RUN, STATE_WORDS, UP};
 use super::{Custom, PIXEL};
 use crate::ground::{About, Arena, Result, Writer};
-use crate::play::{Button, Buttons, EntityKind, GameInfo, Placement, Role, TileKind, View};
+use crate::play::{Button, Buttons, Edge, EntityKind, GameInfo, Placement, Role, TileKind, View};
 
 const fn button(letter: u8, name: &'static str) -> Button {
     Button { letter, name }
@@ -108,6 +108,9 @@ fn entity(game: &Description, rules: &Rules, glyph: u8, kind: Kind) -> Option<En
         Kind::Spring => (Placement::Ground, 1, 0),
         Kind::Patrol => (Placement::Ground, 1, 2),
         Kind::Coin => (Placement::Route, 5, 0),
+        Kind::Ladder if game.has(Move::Climb) => (Placement::Ground, 6, 0),
+        Kind::Ice | Kind::ConveyorLeft | Kind::ConveyorRight => (Placement::Ground, 3, 0),
+        Kind::Key | Kind::Door => (Placement::Ground, 1, 0),
         Kind::Platform => (Placement::Air, 0, 3),
         Kind::Lift | Kind::PatrolVertical | Kind::DashRefill => (Placement::Air, 0, 0),
         _ if kind.unlocks()?.bit() & rules.locked != 0 => (Placement::Ground, 1, 0),

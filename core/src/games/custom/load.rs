@@ -2,13 +2,14 @@
 
 use bytemuck::Zeroable;
 
-use super::description::{Description, Edge};
+use super::description::Description;
 use super::keys::Move;
 use super::legend::Kind;
 use super::level::*;
 use super::rules::Rules;
 use crate::fail;
 use crate::ground::{Grid, Result};
+use crate::play::Edge;
 
 /// The number of a door that has none yet, and of a coin that has no bit.
 const UNNUMBERED: u8 = u8::MAX;

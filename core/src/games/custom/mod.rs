@@ -21,9 +21,9 @@ mod scene;
 mod state;
 
 use crate::ground::{Arena, Design, Param, Params, Result, mix};
+use crate::play::Edge;
 use crate::play::{Body, Buttons, Field, Game, GameInfo, Held, Scene, Status, Watcher};
 pub(crate) use description::Description;
-use description::Edge;
 pub(crate) use keys::{Key, Move};
 pub(crate) use legend::Kind;
 pub(crate) use level::{DOOR, FLOOR, LADDER, Level, Rect, SERVED, SLOPE, SOLID};
@@ -88,6 +88,10 @@ impl Game for Custom<'_> {
     fn margin(&self) -> f64 {
         self.described
             .map_or(0.0, |(game, _)| game.get(Key::Margin))
+    }
+
+    fn edges(&self) -> [Edge; 4] {
+        (self.described).map_or([Edge::Solid; 4], |(game, _)| game.edges())
     }
 
     /// A hero can go round a wall by an open edge, and win at an edge with no exit tile.

@@ -8,7 +8,7 @@
 use super::places::{Address, Fate, Places, Rest};
 use super::{Query, Search, SearchMemory, Verdict, state_for};
 use crate::ground::Budget;
-use crate::play::{Course, Status, Switch};
+use crate::play::{Body, Course, Status, Switch};
 
 /// A body that has not come to rest in this long is left where it is.
 const SETTLING_SECONDS: u32 = 2;
@@ -29,6 +29,8 @@ pub struct Trap {
     pub place: u32,
     /// That place's tile.
     pub tile: usize,
+    /// The body at rest there.
+    pub(crate) body: Body,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -309,8 +311,9 @@ impl Traps {
                 Stage::Marking => {
                     self.judge(site, Fate::Trapped(self.place));
                     let tile = site.places().head(self.place).rest().tile;
-                    let place = self.place;
-                    return Some(Some(Trap { place, tile }));
+                    site.load(&self.search, 0, false);
+                    let (place, body) = (self.place, course.game.body(course.level, site.state));
+                    return Some(Some(Trap { place, tile, body }));
                 }
                 _ if self.place == 0 => return Some(None),
                 _ => {

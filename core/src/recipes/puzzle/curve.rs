@@ -44,6 +44,8 @@ pub(super) fn demands(
     });
     let along = match (own.aimed().difficulty, place.levels) {
         (Some(target), _) => f64::from(target.aim) / f64::from(OwnTargets::HARDEST),
+        // The user's score takes the curve's place.
+        _ if own.aimed().score.is_some() => 0.0,
         (_, 1) => 0.4,
         (_, levels) => f64::from(place.level) / f64::from(levels - 1),
     };
@@ -56,7 +58,7 @@ pub(super) fn demands(
     };
     // A real controller has more shortcuts, which the fine search finds and counts.
     let room = if brief.searches.is_novel() {
-        0.75 * room
+        0.6 * room
     } else {
         room
     };
@@ -113,7 +115,8 @@ pub(super) fn demands(
         actions: or(asked.actions, actions),
         own: asked.own,
     };
-    if is_free && eased == 0 && brief.keep.is_none() {
+    // A real controller takes more actions for each move, and its search is dear to repeat.
+    if is_free && eased == 0 && brief.keep.is_none() && !brief.searches.is_novel() {
         targets.actions.most = actions.max(toggles) + 1;
     }
     let teaching = match place.level {

@@ -2,6 +2,7 @@
 
 use core::fmt::Display;
 
+use crate::design::lack::Lack;
 use crate::design::levels::{
     Assay, Assembly, Brief, Certify, Checked, Desk, Findings, Flaw, Gauge, Pieces, Row,
     TrapFinding, endless,
@@ -205,13 +206,14 @@ pub(super) fn metrics(findings: &Findings) -> Row {
 }
 
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
-const GUIDES: [&str; 6] = [
+const GUIDES: [&str; 7] = [
     "keep",
     endless::AFTER,
     "inputs",
     "rooms",
     "challenges",
     Brief::LENIENT,
+    Brief::RETRIED,
 ];
 
 pub(super) fn is_guide(name: &str) -> bool {
@@ -275,10 +277,18 @@ pub(super) fn write_details(
         None => return Ok(()),
         Some(TrapFinding::NotFound) => "not_found",
         Some(TrapFinding::Unknown) => "unknown",
-        Some(TrapFinding::Kept(tile) | TrapFinding::Ours(tile)) => {
+        Some(
+            finding @ (TrapFinding::Kept(tile)
+            | TrapFinding::Wedged(tile)
+            | TrapFinding::Ours(tile)),
+        ) => {
+            let cause = match finding {
+                TrapFinding::Wedged(_) => "The mechanic can wedge the player in a wall",
+                _ => "The tiles that you drew have a trap",
+            };
             let (x, y) = (tile as usize % brief.size.0, tile as usize / brief.size.0);
             let says = format_args!(
-                "The tiles that you drew have a trap at column {x}, row {y}: from there the player can neither win nor die."
+                "{cause} at column {x}, row {y}: from there the player can neither win nor die."
             );
             out.text(format_args!("{prefix}note"), says)?;
             "found"
@@ -289,10 +299,6 @@ pub(super) fn write_details(
 
 /// What has been shown of a level, in words.
 pub(super) fn proved(brief: &Brief<'_>, findings: &Findings) -> impl Display {
-    let button = brief
-        .info()
-        .buttons
-        .get(brief.requires.trailing_zeros() as usize);
     Shown(move |f| {
         if brief.paper {
             return f.write_str(
@@ -307,11 +313,12 @@ pub(super) fn proved(brief: &Brief<'_>, findings: &Findings) -> impl Display {
         if brief.rules.mechanic.is_none() {
             f.write_str(" Doing nothing, holding buttons down and 100 random players all fail.")?;
         }
-        let lacks = [
-            brief.rules.mechanic.map(|_| ("", "mechanic")),
-            button.map(|button| (button.name, " button")),
-        ];
-        for (name, thing) in lacks.into_iter().flatten() {
+        for lack in brief.lacks() {
+            let sort = Some(lack.sort()).filter(|_| lack != Lack::Mechanic);
+            let (name, thing) = (
+                lack.name(brief.info()),
+                Shown(|f| sort.map_or(Ok(()), |it| write!(f, " {it}"))),
+            );
             match findings.without {
                 Some(Verdict::Unsolvable) => write!(
                     f,

@@ -87,9 +87,7 @@ impl Outline {
         let asked = ["mechanic", "requires"].map(|name| context.params.text(name));
         Shown(move |f| match asked {
             ["none" | "", ""] if !self.mines => write!(f, "{count} plain level{plural}"),
-            ["none" | "", button] if !self.mines => {
-                write!(f, "{count} level{plural} for the {button} button")
-            }
+            ["none" | "", needs] if !self.mines => write!(f, "{count} level{plural} for {needs}"),
             _ => write!(f, "{names}: {count} level{plural}"),
         })
     }

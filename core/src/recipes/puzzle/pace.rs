@@ -9,6 +9,8 @@ use crate::ground::Result;
 const POPULATION: (u32, u32) = (10, 20);
 /// Likewise for a lone level of a game that is searched by novelty. Several have the first.
 const COSTLY_POPULATION: u32 = 6;
+/// And if all its candidates are grown from routes, most of which pass.
+const ROUTED_POPULATION: u32 = 2;
 /// An attempt ends when its best level has not improved for this many generations. This and the
 /// next two are for the small population: see [`Pace::generations`].
 const PATIENCE: u32 = 10;
@@ -32,6 +34,7 @@ impl Pace {
     pub fn read(context: &Context<'_>, brief: &Brief<'_>, levels: u32) -> Result<(Self, Rules)> {
         let is_costly = brief.searches.is_novel() && brief.exit_floats();
         let usual = match levels {
+            1 if is_costly && brief.route_share() == 100 => ROUTED_POPULATION,
             1 if is_costly => COSTLY_POPULATION,
             1 => POPULATION.0,
             _ if is_costly => POPULATION.0,
@@ -52,7 +55,7 @@ impl Pace {
 
     /// A larger population gets fewer generations, to breed about as many candidates.
     fn generations(self, usual: u32) -> u32 {
-        (usual * POPULATION.0 / self.population / self.haste).clamp(3, usual)
+        (usual * POPULATION.0 / (self.population * self.haste)).clamp(3, 2 * usual)
     }
 
     /// The generations from one easing of the curve to the next.

@@ -3,7 +3,7 @@
 
 use core::fmt;
 
-use super::curve::demands;
+use super::curve::{asked, demands};
 use super::finish::{Finish, Finished, metrics, write_level};
 use super::obstacle;
 use super::outline::{Outline, next_mechanic};
@@ -21,6 +21,8 @@ use crate::job::driver::{
 use crate::job::{Flow, Plant, Progress, Setup, Tick};
 use crate::play::Input;
 
+/// After so many attempts that failed, half the candidates start from blocks and not from a route.
+const ROUTED_ATTEMPTS: u32 = 2;
 /// How many mined mechanics may fail to give a world, or long levels be begun again, before the
 /// job gives up.
 const SETBACKS: u32 = 4;
@@ -63,6 +65,7 @@ pub(super) struct Worlds<'m> {
     brief: PartsBuf<'m>,
     /// If it is made in sections: how many, what the one in hand is to be, and the finished ones.
     sections: u32,
+    climbs: bool,
     section_brief: PartsBuf<'m>,
     draft: PartsBuf<'m>,
     /// Where its world's earlier levels start and end in the results.
@@ -75,9 +78,20 @@ impl<'m> Worlds<'m> {
         let (context, outline) = (&setup.context, Outline::read(&setup.context));
         let brief = Brief::read(context)?;
         let (pace, rules) = Pace::read(context, &brief, outline.levels)?;
-        let (sections, (fixed, furnishers)) = (Section::count(&brief), bystanders(setup)?);
+        let (fixed, furnishers) = bystanders(setup)?;
         let has_guests = setup.species.len() > 1 + furnishers.count_ones() as usize;
-        if sections > 1 && has_guests {
+        let climbs = Section::climb(&brief);
+        let sections = if climbs && has_guests {
+            1
+        } else {
+            Section::count(&brief)
+        };
+        if brief.is_endless() && has_guests {
+            fail!(
+                BadValue,
+                "added species cannot join levels that are `endless`"
+            );
+        } else if sections > 1 && has_guests {
             fail!(
                 BadValue,
                 "a level this wide is made in sections, which added species cannot join; lower `width`"
@@ -100,7 +114,8 @@ impl<'m> Worlds<'m> {
         };
         let driver = Driver::layout(setup, &method, arena)?;
 
-        let in_sections = |bytes: usize| if sections > 1 { bytes } else { 0 };
+        let is_framed = Section::first(&brief).is_framed(&brief);
+        let in_sections = |bytes: usize| if is_framed { bytes } else { 0 };
         let draft_bytes =
             in_sections(Assembly::level_bytes(&brief) + Input::part_bytes(brief.max_inputs()));
         let brief_bytes = BRIEF_BYTES + brief.rules.game.rules_bytes();
@@ -127,6 +142,7 @@ impl<'m> Worlds<'m> {
             is_fixed: fixed & 1 == 1,
             brief: PartsBuf::layout(arena, brief_bytes),
             sections,
+            climbs,
             section_brief: PartsBuf::layout(arena, in_sections(BRIEF_BYTES + brief.tiles())),
             draft: PartsBuf::layout(arena, draft_bytes),
             marks: (0, 0),
@@ -135,10 +151,12 @@ impl<'m> Worlds<'m> {
         Ok(driver.plant(worlds, arena, result_bytes))
     }
 
+    /// A tall level is made whole if the hero has failed to climb through its sections.
     fn section(&self) -> Section {
+        let is_whole = self.climbs && self.at.redrafts > 0;
         Section {
             index: self.at.section,
-            of: self.sections,
+            of: if is_whole { 1 } else { self.sections },
         }
     }
 
@@ -192,16 +210,17 @@ impl<'m> Worlds<'m> {
             Some(mechanic) => self.brief.text("mechanic", mechanic)?,
             None => self.brief.text("mechanic", "none")?,
         }
-        let with_mechanic = context.with(self.brief.parts());
+        let in_world = context.with(earlier);
+        let with_mechanic = in_world.with(self.brief.parts());
         let mut whole = Brief::read(&with_mechanic)?;
         whole.section = section;
         let keep = context.design.get("keep").and_then(|part| part.grid());
         let (mut targets, slack) = demands(&whole, context.params, place, self.at.eased, earlier);
-        if self.sections > 1 {
-            let out = &mut self.section_brief;
-            out.rewind(0);
+        let out = &mut self.section_brief;
+        out.rewind(0);
+        if section.is_framed(&whole) {
             section.write_frame(&whole, self.draft.parts(), out)?;
-            core::mem::replace(&mut targets, whole.targets).write(out)?;
+            core::mem::replace(&mut targets, asked(context.params, place)).write(out)?;
             out.record(
                 "demands",
                 "min_slack,section,sections",
@@ -216,6 +235,9 @@ impl<'m> Worlds<'m> {
             || self.is_fixed
         {
             self.brief.text(Brief::LENIENT, "")?;
+        }
+        if failures >= ROUTED_ATTEMPTS {
+            self.brief.text(Brief::RETRIED, "")?;
         }
         targets.write(&mut self.brief)?;
         self.brief.record("demands", "min_slack", &[slack.into()])
@@ -398,14 +420,14 @@ impl Designer for Worlds<'_> {
     }
 
     fn advance(&mut self, context: &Context<'_>, results: &mut PartsBuf<'_>) -> Result<bool> {
-        let at = self.at;
+        let (at, is_last) = (self.at, self.section().is_last());
         self.at = Position {
             done: at.done,
             dropped: at.dropped,
             pick: at.pick,
             ..Position::default()
         };
-        if at.section + 1 < self.sections {
+        if !is_last {
             (self.at.redrafts, self.at.section) = (at.redrafts, at.section + 1);
             return Ok(false);
         }
@@ -419,7 +441,8 @@ impl Designer for Worlds<'_> {
 
     /// Goes on to another draft, or failing that another mechanic.
     fn retreat(&mut self, driver: &mut Driver<'_>, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
-        if self.at.section > 0 && self.at.redrafts < SETBACKS {
+        let may_redraft = self.at.section > 0 || (self.climbs && self.section().of > 1);
+        if may_redraft && self.at.redrafts < SETBACKS {
             (self.at.redrafts, self.at.section, self.at.eased) = (self.at.redrafts + 1, 0, 0);
             self.draft.rewind(0);
             return Ok(());
@@ -462,8 +485,12 @@ impl Designer for Worlds<'_> {
     fn describe(&self, _: &Driver<'_>, progress: &mut Progress) {
         progress.phase = "designing levels";
         (progress.done, progress.total) = (self.at.done, self.outline.levels);
-        if self.sections > 1 {
-            (progress.section, progress.sections) = (self.at.section + 1, self.sections);
+        if let Section {
+            index,
+            of: of @ 2..,
+        } = self.section()
+        {
+            (progress.section, progress.sections) = (index + 1, of);
         }
     }
 

@@ -1,9 +1,9 @@
 //! Surveying terrain that has no exit, and choosing the place for one.
 
 use super::{Sitting, Stage, Studio, rows};
+use crate::design::lack::Lack;
 use crate::design::levels::assay::Grade;
-use crate::design::levels::denial::Lack;
-use crate::design::levels::genome::GenomeMut;
+use crate::design::levels::genome::{GenomeMut, GenomeRef, Head, Mark};
 use crate::design::levels::grading::Grading;
 use crate::design::levels::{Brief, Flaw};
 use crate::design::searches::Care;
@@ -44,10 +44,12 @@ impl Sitting<'_, '_> {
             (Some(_), None) => self.draw(false).and_then(|_| self.load())?,
             _ => {}
         }
+        // A rough survey misses the mouths of corridors.
+        let has_corridors = care == Care::Rough && self.head().detours > 0;
         let survey = Query {
             method: Method::Survey,
             max_actions: 1,
-            ..brief.searches.fewest(care)
+            ..(brief.searches).fewest(if has_corridors { Care::Usual } else { care })
         };
         let query = lack.map_or(survey, |lack| lack.queries(brief, care)[0]);
         Ok(Stage::Survey(lack, Search::new(query), 0))
@@ -61,30 +63,38 @@ impl Sitting<'_, '_> {
         let enough =
             (targets.actions.aim.max(2 * targets.toggles.aim)).max(targets.path_px.aim / 32) + 2;
         let enough = enough.max(targets.own.most_actions(brief) + 2);
-        let most = targets
-            .actions
-            .most
-            .min(enough)
-            .min(brief.max_inputs() as u32);
-        let grid = rows(studio.drawn, studio.drawn_len[0])?;
-        let (mut count, mut has_site) = (0, false);
+        let (grid, head) = (rows(studio.drawn, studio.drawn_len[0])?, self.head());
+        // A route is followed to its end.
+        let (x, y) = head.goal.spot();
+        let enough = match grid.index(x, y).filter(|_| head.moves > 0) {
+            Some(goal) if studio.bench.search.reached(goal) => 0,
+            Some(_) => enough.max(3 * u32::from(head.moves) + u32::from(head.detours)),
+            None => enough,
+        };
+        let most = (targets.actions.most.min(enough)).min(brief.max_inputs() as u32);
+        let (mut count, mut has_site, has_detours) = (0, false, head.detours > 0);
         for tile in 0..brief.tiles() {
             let is_reached = studio.bench.search.reached(tile);
             count += u32::from(is_reached);
             has_site = has_site
                 || !(is_reached || studio.free_ground.contains(tile))
-                    && exit_site(brief, grid, tile, (0, 0)).is_some();
+                    && exit_site((brief, head), grid, tile).is_some();
         }
         self.budget.charge(brief.tiles() as u64);
         // A way that gains no ground with an action is a trick, and seldom a forgiving one.
-        let has_stalled = core::mem::replace(touched, count) == count && survey.max_actions() > 2;
+        let has_stalled =
+            core::mem::replace(touched, count) == count && survey.max_actions() > 2 && !has_detours;
         Ok(has_site && !has_stalled && survey.max_actions() < most && survey.deepen())
     }
 
     /// Notes where the player can get to with a `lack`. Gives a flaw if that leaves no place for
     /// the exit, which spares the survey.
     pub(super) fn note_free_ground(&mut self, lack: Option<Lack>) -> Result<Option<Flaw>> {
-        let (brief, studio) = (self.brief, &mut self.studio);
+        let (brief, studio, head) = (
+            self.brief,
+            &mut self.studio,
+            GenomeRef::head_of(self.genome),
+        );
         let grid = rows(studio.drawn, studio.drawn_len[0])?;
         // A search that is not exact may have fallen a little short, so it gets a tile to spare.
         let margin = i32::from(brief.spares_room());
@@ -99,7 +109,7 @@ impl Sitting<'_, '_> {
             }
         }
         let mut open = (0..brief.tiles()).filter(|tile| !studio.free_ground.contains(*tile));
-        let has_site = open.any(|tile| exit_site(brief, grid, tile, (0, 0)).is_some());
+        let has_site = open.any(|tile| exit_site((brief, head), grid, tile).is_some());
         Ok((!has_site).then_some(nothing_opened(brief, lack)))
     }
 
@@ -115,13 +125,13 @@ impl Sitting<'_, '_> {
             ..
         } = &mut self.studio;
         let grid = rows(drawn, drawn_len[0])?;
-        let start = grid.find(brief.palette.start).unwrap_or_default();
+        let head = GenomeRef::head_of(self.genome);
         let mut places = [None::<Place>; EXITS_TRIED];
         for tile in (0..brief.tiles()).filter(|tile| !free_ground.contains(*tile)) {
             let Some((actions, route)) = bench.search.arrival(tile) else {
                 continue;
             };
-            let Some(site) = exit_site(brief, grid, tile, start) else {
+            let Some(site) = exit_site((brief, head), grid, tile) else {
                 continue;
             };
             let effort = Effort {
@@ -155,7 +165,8 @@ impl Sitting<'_, '_> {
     /// Puts the exit in a place, with the survey's way there as the proof.
     fn put_exit(&mut self, survey: &Search, place: Place) -> Result<()> {
         let (tile, width) = (place.tile as usize, self.brief.size.0);
-        GenomeMut::of(self.genome).head.exit = [(tile % width) as i16, (tile / width) as i16];
+        GenomeMut::of(self.genome, self.brief).head.exit =
+            Mark::at(((tile % width) as i32, (tile / width) as i32));
         self.draw(true)?;
         self.load()?;
         let Studio { bench, proof, .. } = &mut self.studio;
@@ -199,7 +210,7 @@ impl Sitting<'_, '_> {
             return Ok(Some(grade));
         } else {
             proof.clear();
-            let last = Lack::next(brief, Lack::next(brief, None)).or(Lack::next(brief, None));
+            let last = brief.lacks().last();
             return Ok(Some(Grade::failed(nothing_opened(brief, last))));
         };
         if exits
@@ -220,22 +231,17 @@ impl Sitting<'_, '_> {
 fn nothing_opened(brief: &Brief<'_>, lack: Option<Lack>) -> Flaw {
     match lack {
         None => Flaw::Unwinnable,
-        Some(Lack::Button) if brief.rules.mechanic.is_some() => Flaw::MechanicSuffices,
+        Some(Lack::Button(_)) if brief.rules.mechanic.is_some() => Flaw::MechanicSuffices,
         Some(_) => Flaw::NothingOpened,
     }
 }
 
 /// How good a place a tile is for the exit, in the units of [`Grade::merit`], if it is one at all.
-fn exit_site(
-    brief: &Brief<'_>,
-    grid: Grid<'_>,
-    tile: usize,
-    (start_x, start_y): (i32, i32),
-) -> Option<f64> {
+fn exit_site((brief, head): (&Brief<'_>, &Head), grid: Grid<'_>, tile: usize) -> Option<f64> {
     let (x, y) = grid.place(tile);
     let is_solid = |dx: i32, dy: i32| {
         grid.get(x + dx, y + dy)
-            .is_none_or(|tile| tile == brief.palette.solid)
+            .is_none_or(|tile| brief.is_solid(tile))
     };
     let inside =
         (1..grid.width() as i32 - 1).contains(&x) && (1..grid.height() as i32 - 1).contains(&y);
@@ -244,9 +250,18 @@ fn exit_site(
         _ if !inside || !brief.is_vacant(grid, tile) => return None,
         _ if onward.is_some_and(|way| !way.suits(brief, grid, (x, y))) => return None,
         (true, _) => 0.04,
-        (false, true) if onward.is_none() => 0.0,
+        (false, true) if onward.is_none() && head.inverts != 0 => 0.0,
         _ => return None,
     };
-    let distance = f64::from((x - start_x).abs() + (y - start_y).abs());
-    Some(footing + 0.05 * distance / (grid.width() + grid.height()) as f64)
+    let apart = |mark: Mark| {
+        let (column, row) = mark.spot();
+        f64::from((x - column).abs() + (y - row).abs()) / (grid.width() + grid.height()) as f64
+    };
+    let bonus = match head.moves {
+        // A survey cannot tell the score of an exit, so the place is left to evolution.
+        _ if brief.targets.own.aimed().score.is_some() => 0.1 - apart(head.goal),
+        0 => 0.05 * apart(head.start),
+        _ => 0.1 - 0.2 * apart(head.goal),
+    };
+    Some(footing + bonus)
 }

@@ -1,4 +1,4 @@
-//! Evaluating a genome. Screening surveys its terrain roughly, and chooses its exit. One that
+//! Evaluating a genome. A new one is grown first. Screening surveys its terrain roughly, and chooses its exit. One that
 //! passes is then reviewed: assayed, tidied, searched finely and checked for traps.
 
 mod exits;
@@ -9,13 +9,14 @@ mod tidying;
 use self::exits::Exits;
 use self::tidying::Tidy;
 use super::assay::{Assay, Grade};
-use super::denial::Lack;
-use super::genome::{self, GenomeMut, ROUTE_SAMPLES};
+use super::genome::{self, GenomeMut, GenomeRef, Head, Mark, ROUTE_SAMPLES};
+use super::grow::{Growth, Plot};
 use super::looks::looks;
 use super::margin::MarginCheck;
 use super::paper::PaperFitness;
 use super::trap_check::TrapCheck;
 use super::{Brief, Flaw, Gauge, LevelSpecies, drawing};
+use crate::design::lack::Lack;
 use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::evolve::{Outcome, Score};
@@ -42,7 +43,7 @@ pub(super) struct Studio<'m> {
 impl<'m> Studio<'m> {
     pub fn layout(arena: &mut Arena<'m>, brief: &Brief<'_>, genome_bytes: usize) -> Self {
         Self {
-            bench: Workbench::layout(arena, brief.rules.game, brief.capacity()),
+            bench: brief.workbench(arena),
             proof: Inputs::layout(arena, brief.max_inputs()),
             trial: Inputs::layout(arena, brief.gauge_inputs()),
             free_ground: TileSet::layout(arena, brief.tiles()),
@@ -115,6 +116,7 @@ impl Phase {
 )]
 enum Stage {
     New,
+    Grow(Growth),
     /// Searching the terrain, with no exit: without each thing that it must need, then with all.
     /// With the tiles that were touched an action ago.
     Survey(Option<Lack>, Search, u32),
@@ -135,7 +137,7 @@ fn rows(drawn: &[u8], len: u32) -> Result<Grid<'_>> {
     Design::from(Parts::trusted(&drawn[..len as usize])).grid("rows")
 }
 
-impl Sitting<'_, '_> {
+impl<'m> Sitting<'_, 'm> {
     pub fn run(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         let asked = self.brief;
         while !self.budget.is_spent() {
@@ -157,9 +159,13 @@ impl Sitting<'_, '_> {
         let (Studio { bench, proof, .. }, care) = (&mut self.studio, evaluation.phase.care());
         evaluation.stage = match &mut evaluation.stage {
             Stage::New => return self.begin(evaluation),
+            Stage::Grow(growth) => match growth.run(&mut self.plot())? {
+                false => return Ok(Outcome::Pending),
+                true => Stage::New,
+            },
             Stage::Survey(lack, search, touched) => {
                 let rules = lack.map_or(self.brief.rules, |lack| lack.rules(self.brief));
-                match bench.search(rules, search, self.budget) {
+                match bench.without(*lack, |bench| bench.search(rules, search, self.budget)) {
                     None => return Ok(Outcome::Pending),
                     // A fine search is worth having as far as it goes.
                     Some(_) if search.is_full() && care != Care::Fine => {
@@ -220,6 +226,22 @@ impl Sitting<'_, '_> {
         Ok(Outcome::Pending)
     }
 
+    fn head(&self) -> &Head {
+        GenomeRef::head_of(self.genome)
+    }
+
+    fn plot(&mut self) -> Plot<'_, 'm> {
+        Plot {
+            brief: self.brief,
+            design: self.design,
+            genome: GenomeMut::of(self.genome, self.brief),
+            backup: self.studio.backup,
+            bench: &mut self.studio.bench,
+            drawn: self.studio.drawn,
+            budget: self.budget,
+        }
+    }
+
     /// Draws the genome. Says whether everything found a place.
     fn draw(&mut self, with_exit: bool) -> Result<bool> {
         let mut parts = PartsBuf::new(self.studio.drawn);
@@ -229,8 +251,7 @@ impl Sitting<'_, '_> {
                 .map(|()| true)?,
             _ => drawing::draw(
                 self.brief,
-                self.design,
-                &GenomeMut::of(self.genome).view(),
+                &GenomeRef::of(self.genome, self.brief),
                 with_exit,
                 &mut parts,
             )?,
@@ -286,8 +307,12 @@ impl Sitting<'_, '_> {
     #[inline(never)]
     fn begin(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         let surveys = self.surveys();
-        if !self.genome.is_empty()
-            && core::mem::take(&mut GenomeMut::of(self.genome).head.screened) != 0
+        if !self.genome.is_empty() && self.head().ungrown != 0 {
+            self.studio.bench.inputs.clear();
+            evaluation.stage = Stage::Grow(Growth::new());
+            return Ok(Outcome::Pending);
+        } else if !self.genome.is_empty()
+            && core::mem::take(&mut GenomeMut::of(self.genome, self.brief).head.screened) != 0
         {
             return self.begin_review(evaluation);
         } else if self.is_won_as_before()? {
@@ -309,10 +334,10 @@ impl Sitting<'_, '_> {
 
     /// The cheapest rejection: an obstacle that does not stop the parent's proof has done nothing.
     fn is_won_as_before(&mut self) -> Result<bool> {
-        if self.genome.is_empty() || GenomeMut::of(self.genome).head.inherited == 0 {
+        if self.genome.is_empty() || GenomeMut::of(self.genome, self.brief).head.inherited == 0 {
             return Ok(false);
         }
-        let mut genome = GenomeMut::of(self.genome);
+        let mut genome = GenomeMut::of(self.genome, self.brief);
         self.studio.proof.set(genome.view().last_proof());
         genome.set_proof(&[]);
         if self.studio.proof.get().is_empty() || !self.draw(true)? {
@@ -344,7 +369,7 @@ impl Sitting<'_, '_> {
         if self.genome.is_empty() {
             return;
         }
-        let mut genome = GenomeMut::of(self.genome);
+        let mut genome = GenomeMut::of(self.genome, self.brief);
         genome.set_proof(self.studio.proof.get());
         let (visited, width) = (&self.studio.bench.visited, self.brief.size.0);
         let stride = (visited.count() as usize).div_ceil(ROUTE_SAMPLES).max(1);
@@ -355,7 +380,7 @@ impl Sitting<'_, '_> {
             .iter_mut()
             .zip(visited.iter().step_by(stride))
         {
-            *place = [(tile % width) as i16, (tile / width) as i16];
+            *place = Mark::at(((tile % width) as i32, (tile / width) as i32));
             genome.head.samples += 1;
         }
     }
@@ -364,7 +389,7 @@ impl Sitting<'_, '_> {
     fn note_trouble(&mut self, tile: usize) {
         if !self.genome.is_empty() {
             let place = [tile % self.brief.size.0, tile / self.brief.size.0];
-            GenomeMut::of(self.genome).head.trouble = place.map(|at| at as u16 + 1);
+            GenomeMut::of(self.genome, self.brief).head.trouble = place.map(|at| at as u16 + 1);
         }
     }
 

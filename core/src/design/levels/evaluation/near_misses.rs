@@ -3,7 +3,7 @@
 //! the very end of a run of hazards be trusted to stop the player.
 
 use super::{Sitting, Studio, rows};
-use crate::design::levels::denial::Lack;
+use crate::design::lack::Lack;
 use crate::ground::{Parts, Result};
 use crate::play::{Role, Search};
 
@@ -30,7 +30,7 @@ impl Sitting<'_, '_> {
             let is_hazard = |tile: usize| {
                 tiles
                     .get(tile)
-                    .is_some_and(|glyph| Some(glyph & !DOOMED) == brief.palette.hazard)
+                    .is_some_and(|glyph| brief.palette.hazards.contains(glyph & !DOOMED))
             };
             let sides = [
                 tile.wrapping_sub(1),
@@ -115,9 +115,11 @@ impl Sitting<'_, '_> {
             .with(Parts::trusted(&drawn[..drawn_len[0] as usize]));
         let is_loaded = bench.offer(brief.rules.game, &moved, self.budget)?;
         if is_loaded {
-            let (course, (memory, state)) = bench.searchable(lack.rules(brief));
-            course.start(state);
-            search.reopen(course.game, state, memory);
+            bench.without(Some(lack), |bench| {
+                let (course, (memory, state)) = bench.searchable(lack.rules(brief));
+                course.start(state);
+                search.reopen(course.game, state, memory);
+            });
         }
         drawn.swap(tiles + start, tiles + ledge);
         self.load().map(|()| true)

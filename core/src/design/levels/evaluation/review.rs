@@ -1,6 +1,6 @@
 //! What a level goes through once the rough searches have passed it.
 
-use super::{Evaluation, Phase, Sitting, Stage, Studio, passed, rows, screened};
+use super::{Evaluation, Phase, Sitting, Stage, Studio, Tidy, passed, rows, screened};
 use crate::design::levels::assay::{Assay, Grade};
 use crate::design::levels::genome::GenomeMut;
 use crate::design::levels::margin::{MarginCheck, proof_carries_over};
@@ -17,16 +17,25 @@ const MISGAUGED: f64 = 0.8;
 
 impl Sitting<'_, '_> {
     /// Loads the genome's level, exit and all, with its proof in hand.
-    fn reload(&mut self) -> Result<()> {
+    pub(super) fn reload(&mut self) -> Result<()> {
         self.draw(true)?;
         self.studio
             .proof
-            .set(GenomeMut::of(self.genome).view().proof());
+            .set(GenomeMut::of(self.genome, self.brief).view().proof());
         self.load()
     }
 
+    /// Whether the level is a lone route in a game that is dear to search. It has nothing to tidy and
+    /// seldom a trap, so it goes straight to the fine searches, and only the last check seeks traps.
+    fn is_dear_and_grown(&self) -> bool {
+        let is_grown = self.surveys() && self.head().moves > 0;
+        is_grown && self.brief.searches.is_novel() && self.brief.onward().is_none()
+    }
+
     pub(super) fn begin_review(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
-        if self.surveys() {
+        if self.is_dear_and_grown() && !self.brief.lenient {
+            return self.judge_again(Phase::Refining, evaluation);
+        } else if self.surveys() {
             return self.judge_again(Phase::Confirming, evaluation);
         }
         self.reload()?;
@@ -39,12 +48,12 @@ impl Sitting<'_, '_> {
     pub(super) fn pass_on(&mut self, appeal: f64, evaluation: &mut Evaluation) -> Result<Outcome> {
         match evaluation.phase {
             Phase::Screening if self.brief.screens() => {
-                GenomeMut::of(self.genome).head.screened = 1;
+                GenomeMut::of(self.genome, self.brief).head.screened = 1;
                 Ok(Outcome::Scored(screened(appeal)))
             }
             Phase::Screening => self.begin_review(evaluation),
             Phase::Confirming => {
-                evaluation.stage = Stage::Tidy(self.begin_tidying(appeal));
+                evaluation.stage = Stage::Tidy(Tidy::new());
                 Ok(Outcome::Pending)
             }
             Phase::Shortening | Phase::Refining => {
@@ -141,7 +150,10 @@ impl Sitting<'_, '_> {
         evaluation: &mut Evaluation,
     ) -> Result<Outcome> {
         let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
-        let Some(check) = TrapCheck::new(self.brief, grid, &mut self.studio.bench) else {
+        let is_left_to_last = self.is_dear_and_grown();
+        let Some(check) =
+            TrapCheck::new(self.brief, grid, &mut self.studio.bench).filter(|_| !is_left_to_last)
+        else {
             return Ok(Outcome::Scored(passed(appeal)));
         };
         // The exit of a section becomes a doorway, so what lies past it can be reached too.

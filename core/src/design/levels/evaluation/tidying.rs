@@ -1,153 +1,241 @@
-//! Making a level that has passed look designed.
+//! Taking out of a level that has passed whatever its route has no use for.
 
 use super::{Sitting, Studio, rows};
+use crate::design::levels::Brief;
 use crate::design::levels::assay::Assay;
-use crate::design::levels::genome::{self, GenomeMut};
-use crate::design::levels::variation::Breeder;
-use crate::ground::{CRC, Code, Result};
+use crate::design::levels::canvas::{Area, Canvas, DIRECTIONS, Spot};
+use crate::design::levels::furnish::{Stock, decorate, furnish};
+use crate::design::levels::genome::{GenomeMut, Head};
+use crate::ground::{Code, Random, Result};
 use crate::play::Status;
 
-/// How many changes tidying draws, and on how many of them it spends an assay.
-const TIDY_DRAWS: u32 = 120;
-const TIDY_ASSAYS: u32 = 10;
-/// The work that it may spend on assays, for each tile. A larger level has more shapes to try, and
-/// each assay of it is dearer too.
-const TIDY_WORK: u64 = 3000;
+/// Open space within this many columns of the route is part of the level's play.
+const NEAR: i32 = 2;
+/// How far under the route an entity may be, and still be what it hops over.
+const HOP: i32 = 3;
+
+/// The changes, in the order that they are tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Chore {
+    /// All the others at once, which is most often all that it takes.
+    All,
+    Entities,
+    Hazards,
+    Space,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tidy {
-    /// The changes tried so far, and those that were assayed.
-    tried: u32,
-    assayed: u32,
-    /// What those assays have cost.
-    work: u64,
-    looks: f64,
-    /// The shapes before this one have yet to be tried for removal.
-    unremoved: usize,
-    unsealed: bool,
-    /// The hash of the level as it stands.
-    drawn: u64,
-    /// The assay of the change in hand, and the looks that it would give.
-    trial: Option<(Assay, f64, u64)>,
+    chores: &'static [Chore],
+    /// The assay of the change in hand.
+    trial: Option<Assay>,
 }
 
-impl Sitting<'_, '_> {
-    fn drawn_hash(&self) -> u64 {
-        CRC.checksum(&self.studio.drawn[..self.studio.drawn_len[0] as usize])
-    }
-
-    pub(super) fn begin_tidying(&mut self, looks: f64) -> Tidy {
-        Tidy {
-            tried: 0,
-            assayed: 0,
-            work: 0,
-            looks,
-            unremoved: GenomeMut::of(self.genome).view().shapes().len(),
-            unsealed: true,
-            drawn: self.drawn_hash(),
+impl Tidy {
+    pub(super) fn new() -> Self {
+        Self {
+            chores: &[Chore::All, Chore::Entities, Chore::Hazards, Chore::Space],
             trial: None,
         }
     }
+}
 
-    /// Tries to remove each shape, then to straighten edges and fill idle space. A change stays if
-    /// the level looks no worse, the same proof wins it, and it passes its assay again. Says
-    /// whether it is done.
+/// Whether the route, which is swept, goes by a tile or over it.
+fn is_passed(
+    canvas: &Canvas<'_>,
+    brief: &Brief<'_>,
+    (x, y): Spot,
+    (reach, height): (i32, i32),
+) -> bool {
+    let mut above = (1..=if brief.is_side_view() { height } else { 0 })
+        .map(|up| (x, y - up))
+        .take_while(|at| !canvas.is_solid(*at));
+    Area::between((x, y), (x, y))
+        .grown(reach)
+        .spots()
+        .any(|at| canvas.is_swept(at))
+        || above.any(|at| canvas.is_swept(at))
+}
+
+/// Erases each straight run of a sort of tile that no tile of is passed. Says whether there was any.
+fn erase_idle(
+    canvas: &mut Canvas<'_>,
+    is_sort: &dyn Fn(u8) -> bool,
+    is_used: &dyn Fn(&Canvas<'_>, Spot) -> bool,
+) -> bool {
+    let mut has_erased = false;
+    for (x, y) in canvas.inside().spots() {
+        let tile = canvas.get((x, y));
+        let is_run_used = |(dx, dy): &Spot| {
+            let run = (0..).map(|step| (x + step * dx, y + step * dy));
+            run.take_while(|at| canvas.get(*at) == tile)
+                .any(|at| is_used(canvas, at))
+        };
+        if is_sort(tile) && canvas.is_free((x, y)) && !DIRECTIONS.iter().any(is_run_used) {
+            canvas.set((x, y), canvas.palette.empty);
+            has_erased = true;
+        }
+    }
+    has_erased
+}
+
+/// Fills each open stretch of a column that is nowhere near the route, unless it holds an entity.
+fn fill_idle_space(canvas: &mut Canvas<'_>) {
+    let inside = canvas.inside();
+    for (x, y) in inside.spots() {
+        if canvas.is_solid((x, y)) || !canvas.is_solid((x, y - 1)) {
+            continue;
+        }
+        let height = (y..canvas.height)
+            .take_while(|y| !canvas.is_solid((x, *y)))
+            .count() as i32;
+        let stretch = Area::sized((x, y), (1, height));
+        let is_plain =
+            |at: Spot| canvas.is_free(at) && (canvas.is_empty(at) || canvas.is_hazard(at));
+        if stretch.spots().all(is_plain)
+            && !stretch.grown(NEAR).spots().any(|at| canvas.is_swept(at))
+        {
+            canvas.fill(stretch, canvas.palette.solid);
+        }
+    }
+}
+
+/// Does a chore on a canvas whose route is swept. Says whether it may have opened a way.
+fn do_chore(
+    chore: Chore,
+    canvas: &mut Canvas<'_>,
+    (brief, head): (&Brief<'_>, &Head),
+    random: &mut Random,
+) -> bool {
+    let (palette, mut opens) = (&brief.palette, false);
+    let is = |other: Chore| chore == other || chore == Chore::All;
+    // Where a generator has placed them, or a hero does more than pass by, they have their reasons.
+    if is(Chore::Entities) && brief.exit_floats() && (head.moves == 0 || brief.is_side_view()) {
+        let is_movable = |glyph: u8| {
+            brief.info().entities.iter().any(|kind| kind.glyph == glyph) && !brief.is_scenery(glyph)
+        };
+        opens |= erase_idle(canvas, &is_movable, &|canvas, (x, y)| {
+            let kind = brief
+                .info()
+                .entities
+                .iter()
+                .find(|kind| kind.glyph == canvas.get((x, y)));
+            (0..=kind.map_or(0, |kind| kind.clearance as i32))
+                .any(|dx| is_passed(canvas, brief, (x + dx, y), (0, HOP)))
+        });
+    }
+    if is(Chore::Hazards) && (head.moves == 0 || !brief.is_side_view()) {
+        let is_hazard = |glyph: u8| palette.hazards.contains(glyph);
+        opens |= erase_idle(canvas, &is_hazard, &|canvas, at| {
+            is_passed(canvas, brief, at, (1, canvas.height))
+        });
+    }
+    if is(Chore::Space) && brief.exit_floats() && (head.moves == 0 || brief.is_side_view()) {
+        fill_idle_space(canvas);
+        canvas.smooth(canvas.inside());
+    }
+    furnish(
+        canvas,
+        brief,
+        (
+            &mut Stock::lacking(brief, canvas),
+            [head.start.spot(), head.exit.spot()],
+        ),
+        random,
+    );
+    if is(Chore::Space) {
+        decorate(canvas, brief, random);
+    }
+    opens
+}
+
+impl Sitting<'_, '_> {
+    /// Tries a chore, which stays if the same proof wins the level and it passes its assay again.
+    /// Says whether all are done. A level that the user gave is left as it is.
     #[inline(never)]
     pub(super) fn tidy(&mut self, tidy: &mut Tidy) -> Result<bool> {
         let brief = self.brief;
-        if let Some((assay, looks, drawn)) = &mut tidy.trial {
-            let Studio {
-                bench,
-                proof,
-                backup,
-                ..
-            } = &mut self.studio;
-            let before = self.budget.used();
-            let grade = assay.run(brief, bench, proof, self.budget);
-            tidy.work += self.budget.used() - before;
-            let Some(grade) = grade else {
-                return Ok(false);
-            };
-            if grade.flaw.is_none() {
-                (tidy.looks, tidy.drawn) = (*looks, *drawn);
-                GenomeMut::of(self.genome).set_proof(proof.get());
-            } else {
-                self.genome.copy_from_slice(backup);
-            }
-            tidy.trial = None;
-            return Ok(false);
-        }
-        let Studio { proof, backup, .. } = &mut self.studio;
-        proof.set(GenomeMut::of(self.genome).view().proof());
-        let allowed = TIDY_WORK * brief.tiles().max(300) as u64;
-        if 2 * tidy.work > allowed {
-            tidy.unremoved = 0;
-        }
-        let is_tired =
-            tidy.tried >= TIDY_DRAWS || tidy.assayed >= TIDY_ASSAYS || tidy.work > allowed;
-        if tidy.unremoved == 0 && is_tired {
+        let Some((chore, rest)) = tidy.chores.split_first().filter(|_| self.head().seed != 0)
+        else {
             return Ok(true);
-        }
-        backup.copy_from_slice(self.genome);
-        let mut genome = GenomeMut::of(self.genome);
-        let mut random = self.stream.child(tidy.tried.into()).random();
-        let mut breeder = Breeder::new(brief, self.design, &mut random);
-        let removes = tidy.unremoved > 0;
-        let chosen = breeder.random.index(genome.view().shapes().len());
-        // Space that nobody can get to is filled first, whatever that does to the share of solid.
-        let seals = core::mem::take(&mut tidy.unsealed);
-        match breeder.random.below(7) {
-            _ if seals => genome.head.hollow = 0,
-            _ if removes => {
-                tidy.unremoved -= 1;
-                genome.retain(|index, shape| {
-                    index != tidy.unremoved || shape.kind() == genome::Kind::Entity
-                });
+        };
+        let is_kept = match &mut tidy.trial {
+            Some(assay) => {
+                let Studio { bench, proof, .. } = &mut self.studio;
+                let Some(grade) = assay.run(brief, bench, proof, self.budget) else {
+                    return Ok(false);
+                };
+                grade.flaw.is_none()
             }
-            0 => genome.push(breeder.corner_block()),
-            _ => breeder.adjust(&mut genome, chosen),
-        }
-        tidy.tried += u32::from(!removes);
-
-        let mut gain = None;
-        if self.genome != self.studio.backup && self.draw(true)? {
-            if self.drawn_hash() == tidy.drawn {
-                if !removes && !seals {
-                    self.genome.copy_from_slice(self.studio.backup);
-                }
-                return Ok(false);
-            }
-            match self.load() {
-                Err(error) if error.code() == Code::BadLevel => {
-                    self.genome.copy_from_slice(self.studio.backup);
+            None => match self.try_chore(*chore)? {
+                Some(opens) if self.genome != self.studio.backup => {
+                    tidy.trial = Some(Assay::after_tidying(brief, opens));
                     return Ok(false);
                 }
-                loaded => loaded?,
-            }
-            let wins = self.follow_proof().0 == Status::Won;
-            let fits = brief
-                .fault_in(rows(self.studio.drawn, self.studio.drawn_len[0])?)
-                .is_none();
-            let margin = if seals {
-                -1.0
-            } else if removes {
-                0.0
+                tried => tried.is_some(),
+            },
+        };
+        match is_kept {
+            true => GenomeMut::of(self.genome, brief).set_proof(self.studio.proof.get()),
+            false => self.genome.copy_from_slice(self.studio.backup),
+        }
+        (tidy.chores, tidy.trial) = (
+            if is_kept && *chore == Chore::All {
+                &[]
             } else {
-                0.004
-            };
-            gain = self
-                .appeal()?
-                .filter(|looks| wins && fits && *looks >= tidy.looks + margin);
-        }
-        self.budget.charge(8);
-        match gain {
-            Some(looks) => {
-                tidy.assayed += u32::from(!removes);
-                let assay = Assay::after_tidying(brief, removes);
-                tidy.trial = Some((assay, looks, self.drawn_hash()));
-            }
-            None => self.genome.copy_from_slice(self.studio.backup),
-        }
+                rest
+            },
+            None,
+        );
         Ok(false)
+    }
+
+    /// Does a chore and loads the result. Gives nothing if the proof no longer wins that, and
+    /// otherwise whether a way may have been opened.
+    fn try_chore(&mut self, chore: Chore) -> Result<Option<bool>> {
+        let brief = self.brief;
+        self.studio.backup.copy_from_slice(self.genome);
+        self.reload()?;
+        let (genome, Studio { bench, proof, .. }) =
+            (GenomeMut::of(self.genome, brief), &mut self.studio);
+        let mut canvas = Canvas::over(brief, genome.tiles);
+        let (course, state, _) = bench.course(brief.rules);
+        course
+            .start(state)
+            .play(proof.get().iter().copied(), self.budget, |runner, _| {
+                let span = runner.body().span(brief.info().tile_units);
+                let size = (
+                    span.more_columns.min(8) as i32 + 1,
+                    span.more_rows.min(8) as i32 + 1,
+                );
+                Area::sized((span.column as i32, span.row as i32), size)
+                    .spots()
+                    .for_each(|at| canvas.sweep(at));
+            });
+        let opens = do_chore(
+            chore,
+            &mut canvas,
+            (brief, genome.head),
+            &mut self.stream.random(),
+        );
+        canvas.unmark();
+        if genome.head.hollow == 0 {
+            let kept = |glyph: Option<u8>, mark: Spot| {
+                glyph.and_then(|glyph| canvas.find(glyph)).unwrap_or(mark)
+            };
+            let start = kept(Some(brief.palette.start), genome.head.start.spot());
+            canvas.seal(&[start, kept(brief.palette.exit, genome.head.exit.spot())]);
+        }
+        self.budget.charge(4 * brief.tiles() as u64);
+        let is_loaded = self.draw(true)?
+            && match self.load() {
+                Err(error) if error.code() == Code::BadLevel => false,
+                loaded => loaded.map(|()| true)?,
+            };
+        let is_sound = is_loaded
+            && self.follow_proof().0 == Status::Won
+            && self.appeal()?.is_some()
+            && (brief.fault_in(rows(self.studio.drawn, self.studio.drawn_len[0])?)).is_none();
+        Ok(is_sound.then_some(opens))
     }
 }

@@ -8,6 +8,7 @@ use super::super::finish::{
 };
 use super::super::outline::Outline;
 use super::released;
+use crate::design::lack::Lack;
 use crate::design::levels::{Brief, Certify, Desk, Findings, Flaw, Target, TrapFinding};
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Error, Part, PartKind, Parts, PartsBuf, Result, Scratch};
@@ -307,10 +308,13 @@ impl Passed {
             tick.claim(about, "difficulty", Strength::Searched, says)?;
         }
         let has_mechanic = brief.rules.mechanic.is_some() || Outline::read(&tick.context).mines;
-        let lack = match (has_mechanic, brief.requires) {
-            (true, 0) => "the mechanic",
-            (true, _) => "the mechanic, or without the required button,",
-            (false, _) => "the required button",
+        let lack = match (
+            has_mechanic,
+            brief.lacks().any(|lack| lack != Lack::Mechanic),
+        ) {
+            (true, false) => "the mechanic",
+            (true, true) => "the mechanic, or without any one thing that `requires` names,",
+            (false, _) => "any one thing that `requires` names",
         };
         match self.findings.without {
             Some(Verdict::Unsolvable) => {
@@ -337,6 +341,10 @@ impl Passed {
             TrapFinding::Unknown => (
                 Strength::Unproved,
                 "The search for traps passes `max_states` before it ends.",
+            ),
+            TrapFinding::Wedged(_) => (
+                Strength::Searched,
+                "The only traps that a search finds are where the mechanic wedges the player in a wall.",
             ),
             _ => (
                 Strength::Searched,

@@ -1,0 +1,154 @@
+//! Generators that start from the route. They play the game's own step, so they run in slices, as
+//! the first stage of a new genome's evaluation. What they make is likely to pass, and proves nothing.
+
+mod dungeon;
+mod flight;
+mod ground;
+mod plan;
+mod route;
+
+use self::route::Route;
+use super::Brief;
+use super::canvas::Canvas;
+use super::furnish::Stock;
+use super::genome::GenomeMut;
+use super::traits::Probe;
+use super::variation::Breeder;
+use crate::design::workbench::Workbench;
+use crate::ground::{Budget, Design, PartsBuf, Random, Result, Stream};
+use crate::play::Edge;
+
+/// What a generator works on and with.
+pub(super) struct Plot<'a, 'm> {
+    pub brief: &'a Brief<'a>,
+    pub design: &'a Design<'a>,
+    pub genome: GenomeMut<'a>,
+    /// Room for a copy of the tiles.
+    pub backup: &'a mut [u8],
+    pub bench: &'a mut Workbench<'m>,
+    /// Room for the parts of a trial level.
+    pub drawn: &'a mut [u8],
+    pub budget: &'a mut Budget,
+}
+
+impl Plot<'_, '_> {
+    pub fn canvas(&mut self) -> Canvas<'_> {
+        Canvas::over(self.brief, self.genome.tiles)
+    }
+
+    /// The draws for the level's plan, or for one try at one of its moves.
+    fn stream(&self, beat: Option<(u32, u32)>) -> Stream {
+        let head = &self.genome.head;
+        let plan = Stream::new(head.seed.into());
+        beat.map_or(plan, |(beat, tries)| {
+            let salt = head.salts[(beat as usize).min(head.salts.len() - 1)];
+            [beat, tries, salt.into()]
+                .into_iter()
+                .fold(plan, |it, step| it.child(step.into()))
+        })
+    }
+
+    fn random(&self, beat: Option<(u32, u32)>) -> Random {
+        self.stream(beat).random()
+    }
+
+    /// Loads a trial level that `fill` draws, given the canvas. Says whether the game would have it.
+    pub fn load(
+        &mut self,
+        (width, height): (usize, usize),
+        fill: &dyn Fn(&Canvas<'_>, &mut [u8]),
+    ) -> Result<bool> {
+        let (brief, mut parts) = (self.brief, PartsBuf::new(self.drawn));
+        let canvas = Canvas::over(brief, self.genome.tiles);
+        parts.draw("rows", width, height, |tiles| {
+            fill(&canvas, tiles);
+            // A game may refuse a level with no exit, so there is one where nobody can get to it.
+            if let Some(exit) = brief.palette.exit.filter(|_| !brief.info().touch_to_win) {
+                tiles[width * height - 1] = exit;
+            }
+        })?;
+        self.budget.charge((width * height) as u64 / 2);
+        let design = self.design.with(parts.parts());
+        self.bench
+            .offer_alone(brief.rules.game, &design, self.budget)
+    }
+}
+
+/// A genome's tiles being grown.
+#[derive(Clone, Copy)]
+pub(super) enum Growth {
+    Probing(Probe),
+    Routing(Route),
+}
+
+/// How a generator stands.
+enum Progress {
+    Going,
+    Done,
+    /// It has nothing that suits the brief.
+    Failed,
+}
+
+impl Growth {
+    pub fn new() -> Self {
+        Self::Probing(Probe::default())
+    }
+
+    /// Whether a generator here can draw the level. The others start from blocks.
+    pub fn suits(brief: &Brief<'_>) -> bool {
+        let (palette, least) = (&brief.palette, brief.size.0.min(brief.size.1));
+        let has_goal =
+            palette.exit.is_some_and(|exit| !brief.keeps(exit)) || brief.exit_side().is_some();
+        let kept = (0..brief.tiles())
+            .filter(|tile| brief.is_kept(*tile))
+            .count();
+        has_goal
+            && !brief.paper
+            && least >= 8
+            && (brief.section.of > 1 || brief.is_endless() || kept <= brief.tiles() / 20)
+    }
+
+    /// Whether blocks will do as well, unless the hero walks on ceilings. Where a search is cheap
+    /// and there are only walls and hazards to place, evolution is done before a route is grown.
+    pub fn is_optional(brief: &Brief<'_>) -> bool {
+        let (game, is_closed) = (brief.info(), brief.edges() == [Edge::Solid; 4]);
+        game.discrete
+            && brief.is_side_view()
+            && is_closed
+            && !game.entities.iter().any(|it| brief.may_have(it))
+    }
+
+    /// Does a little of the work, and says whether the tiles are there.
+    #[inline(never)]
+    pub fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<bool> {
+        let progress = match self {
+            Self::Probing(probe) => match probe.run(plot)? {
+                false => Progress::Going,
+                true if probe.hero.walks.contains(&0) => Progress::Failed,
+                true if Self::is_optional(plot.brief) && !probe.hero.inverts => Progress::Failed,
+                true => {
+                    let stock = Stock::new(plot.brief, probe.purposes, &mut plot.random(None));
+                    match plot.brief.is_side_view() {
+                        true => {
+                            *self = Self::Routing(Route::new(plot, probe.hero, stock));
+                            Progress::Going
+                        }
+                        false => dungeon::dig(plot, &probe.hero, stock),
+                    }
+                }
+            },
+            Self::Routing(route) => route.run(plot)?,
+        };
+        match progress {
+            Progress::Going => return Ok(false),
+            Progress::Done => {}
+            Progress::Failed => {
+                let random = &mut plot.random(None);
+                Breeder::new(plot.brief, plot.design, random).blocks(&mut plot.genome);
+            }
+        }
+        plot.budget.charge(2 * plot.brief.tiles() as u64);
+        plot.genome.head.ungrown = 0;
+        Ok(true)
+    }
+}
