@@ -1,5 +1,6 @@
 //! How like some examples a level is, measured plainly and with none of the designer's code.
 
+use ludogen_core::ground::PartsBuf;
 use std::collections::HashSet;
 
 /// The examples in `tests/styles`.
@@ -120,4 +121,20 @@ impl Examples {
             busy: self.busy_share(&[rows]) / self.busy_share(&self.levels),
         }
     }
+}
+
+/// The stored form of examples, as a job is given them.
+pub fn given<T: AsRef<str>>(examples: &[T]) -> Vec<u8> {
+    let room = examples
+        .iter()
+        .map(|it| it.as_ref().len() + PartsBuf::OVERHEAD);
+    let mut memory = vec![0; room.sum()];
+    let mut out = PartsBuf::new(&mut memory);
+    for (index, example) in examples.iter().enumerate() {
+        let rows = Vec::from_iter(example.as_ref().lines());
+        let name = format_args!("like/{index}/rows");
+        let fill = |tiles: &mut [u8]| tiles.copy_from_slice(rows.concat().as_bytes());
+        (out.draw(name, rows[0].len(), rows.len(), fill)).expect("there is room");
+    }
+    out.parts().bytes().to_vec()
 }

@@ -16,6 +16,8 @@ pub(crate) mod refutation;
 pub(crate) mod searches;
 #[cfg(feature = "puzzle")]
 pub(crate) mod solver;
+#[cfg(feature = "like")]
+pub(crate) mod style;
 pub mod tuning;
 #[cfg(feature = "puzzle")]
 pub(crate) mod walls;

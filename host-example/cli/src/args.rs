@@ -246,7 +246,7 @@ pub(crate) struct Survey {
     pub seeds: Option<Seeds>,
     /// Run nothing, and join what `survey --json` printed for other seeds
     #[arg(long, value_name = "FILE", num_args = 1..,
-        conflicts_with_all = ["recipe", "seeds", "set", "config", "game", "keep", "templates"])]
+        conflicts_with_all = ["recipe", "seeds", "set", "config", "game", "keep", "like", "templates"])]
     pub merge: Vec<PathBuf>,
     /// The metric to plot across [default: the one that varies most]
     #[arg(short, long, value_name = "METRIC")]
@@ -315,6 +315,9 @@ pub(crate) struct Drawn {
     /// Keep the tiles drawn in this level file, and evolve those marked `?`
     #[arg(long, value_name = "LEVEL")]
     pub keep: Option<PathBuf>,
+    /// Design in the style of this level, or of all those of a folder or a project. May be repeated
+    #[arg(long, value_name = "LEVEL")]
+    pub like: Vec<PathBuf>,
     /// Build from the pieces drawn in this file, one below another, instead of the recipe's own
     #[arg(long, value_name = "FILE")]
     pub templates: Option<PathBuf>,

@@ -27,12 +27,13 @@ pub(crate) fn game<'r>(
     Ok(game_file::described(registry.library(), id, settings)?)
 }
 
-/// The stored form of the files that `--keep` and `--templates` name.
+/// The stored form of the files that `--keep`, `--like` and `--templates` name.
 pub(crate) fn drawn(
     registry: &Registry<'_>,
     (recipe, settings): (&str, &str),
     Drawn {
         keep,
+        like,
         templates,
         editor,
     }: &Drawn,
@@ -55,8 +56,21 @@ pub(crate) fn drawn(
             stored.extend(LevelFile::one(path, editor)?.parts(game, tiles, ("", name))?);
         }
     }
+    if !like.is_empty() && recipe != "puzzle" {
+        let message =
+            format!("only `puzzle` designs from examples, and not `{recipe}`; leave out --like");
+        return Err(Failure::refused(message));
+    }
+    let mut examples = Vec::new();
+    for path in like {
+        examples.extend(LevelFile::all(path, editor)?);
+    }
+    for (index, example) in examples.iter().enumerate() {
+        stored.extend(example.as_example(game(registry, recipe, settings)?.info(), index)?);
+    }
     if stored.is_empty() && (editor.mapping.is_some() || editor.level.is_some()) {
-        let message = "--mapping and --level say how to read the file of --keep, and there is none";
+        let message =
+            "--mapping and --level say how to read the file of --keep or --like, and there is none";
         return Err(Failure::refused(message));
     }
     // A described game's edge can be an exit in levels that are yet to be made.
@@ -208,6 +222,24 @@ impl LevelFile {
             out.extend(prefix, others)
         });
         stored.map_err(|error| self.refusal(error))
+    }
+
+    /// Its tiles as one of the examples to design from. It needs no start and no exit.
+    fn as_example(&self, game: &GameInfo, index: usize) -> Result<Vec<u8>> {
+        let (text, _) = self.rows(game, Tiles::Sketch)?;
+        let stored = parts::stored(text.len() + PartsBuf::OVERHEAD, |out| {
+            read_level(
+                &text,
+                game,
+                Tiles::Sketch,
+                format_args!("like/{index}/rows"),
+                out,
+            )
+        });
+        stored.map_err(|error| {
+            self.refusal(error)
+                .and("If it is a level of another game, name that with --game.")
+        })
     }
 
     /// An error in its tiles, with what the command offers to mend it.

@@ -17,7 +17,7 @@ pub(crate) const PAGE: &str = "index.html";
 
 /// Whether it is a picture or a given level, of which a run may have any number.
 fn is_numbered(name: &str) -> bool {
-    let mut kinds = [("level-", ".png"), ("given-", ".txt")].into_iter();
+    let mut kinds = [("level-", ".png"), ("given-", ".txt"), ("like-", ".txt")].into_iter();
     let number = kinds.find_map(|(stem, ending)| name.strip_prefix(stem)?.strip_suffix(ending));
     number.is_some_and(|text| {
         text.parse()

@@ -257,7 +257,10 @@ impl<'a> Summary<'a> {
         let mined = mined
             .zip(1..)
             .map(|(part, number)| (format!("given-{number:02}.txt"), part));
-        let all = kept.into_iter().flatten().chain(mined);
+        let examples = given.groups("like").filter_map(|level| level.get("rows"));
+        let examples =
+            (examples.zip(1..)).map(|(part, number)| (format!("like-{number:02}.txt"), part));
+        let all = kept.into_iter().flatten().chain(examples).chain(mined);
         all.filter_map(|(name, part)| Some((name, part.grid()?)))
             .collect()
     }
@@ -274,7 +277,10 @@ impl<'a> Summary<'a> {
         }
         for (name, _) in self.given_levels() {
             let flag = DRAWN.iter().find(|(_, file)| *file == name);
-            command.extend(flag.map(|(flag, _)| format!(" --{flag}")));
+            let flag = flag
+                .map(|it| it.0)
+                .or(name.starts_with("like-").then_some("like"));
+            command.extend(flag.map(|flag| format!(" --{flag}")));
             command += &format!(" {name}");
         }
         command.extend(self.framing.title().map(|_| " --brief pack.ludo"));

@@ -1,6 +1,7 @@
 //! Levels made to a user's own targets, and levels that go on from one another.
 
 mod endless;
+mod like;
 mod sections;
 mod targets;
 
@@ -31,6 +32,6 @@ fn levels(pack: &[u8]) -> Vec<Parts<'_>> {
 
 #[track_caller]
 fn assert_refused(outcome: Result<Vec<u8>>, words: &str) {
-    let error = outcome.err().expect("it is refused");
+    let error = outcome.expect_err("it is refused");
     assert!(error.message().contains(words), "{error}");
 }

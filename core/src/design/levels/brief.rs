@@ -2,7 +2,7 @@
 
 use super::doorways::Heading;
 use super::edits;
-use super::grow::Growth;
+use super::grow::{self, Growth};
 use super::own_targets::THOUSANDTHS;
 use super::palette::Palette;
 use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets, endless};
@@ -20,7 +20,7 @@ use crate::ground::{
 use crate::play::{Buttons, EntityKind, GameInfo, MAX_SLACK, Query, View};
 
 const MIN_SIDE: i64 = 6;
-const USUAL_SIZE: (usize, usize) = (20, 15);
+pub(super) const USUAL_SIZE: (usize, usize) = (20, 15);
 /// Two levels of one world differ in at least this percentage of the tiles that are not kept.
 const DIFFERENCE: usize = 15;
 /// The most entities of one kind in a level.
@@ -92,9 +92,11 @@ pub(crate) struct Brief<'a> {
     /// The way in which the level would go on from section to section: see [`Brief::onward`].
     pub(super) heading: Heading,
     endless: bool,
+    /// Whether it is to be like the examples, which are the parts under [`Brief::LIKE`].
+    pub is_styled: bool,
     pub(super) params: &'a Params<'a>,
     /// Holds the world's earlier levels, as `levels/N/rows`.
-    design: Design<'a>,
+    pub(super) design: Design<'a>,
 }
 
 impl<'a> Brief<'a> {
@@ -102,6 +104,7 @@ impl<'a> Brief<'a> {
     pub const LENIENT: &'static str = "lenient";
     /// With a part of this name, it says that routes alone have not been enough.
     pub const RETRIED: &'static str = "retried";
+    pub const LIKE: &'static str = "like";
 
     /// A recipe overrides the parameters with the text `mechanic`, the records of [`Targets`], and
     /// the record `demands`, of `min_slack` and perhaps `section` and `sections`.
@@ -118,7 +121,13 @@ impl<'a> Brief<'a> {
         let after = endless
             .then(|| design.get(endless::AFTER)?.grid())
             .flatten();
-        let usual = after.map_or(USUAL_SIZE, |after| (USUAL_SIZE.0, after.height()));
+        let is_styled = Self::has_examples(design);
+        let usual = if is_styled {
+            grow::usual_size(design)
+        } else {
+            USUAL_SIZE
+        };
+        let usual = after.map_or(usual, |after| (usual.0, after.height()));
         let usual = (side("width", usual.0), side("height", usual.1));
         let size = keep.map_or(usual, |keep| (keep.width(), keep.height()));
         let section = match (told("section"), told("sections")) {
@@ -164,13 +173,19 @@ impl<'a> Brief<'a> {
             lenient: searches.is_plain()
                 || section.of > 1
                 || endless
+                || is_styled
                 || design.get(Self::LENIENT).is_some(),
             section,
             heading: Section::heading(usual, endless),
             endless,
+            is_styled,
             params,
             design,
         })
+    }
+
+    pub fn has_examples(design: Design<'_>) -> bool {
+        (design.iter()).any(|part| part.name.split('/').next() == Some(Self::LIKE))
     }
 
     /// The same, with more actions asked for where a fine search is to take some off again.
@@ -225,6 +240,7 @@ impl<'a> Brief<'a> {
         // The user's own rooms are built with, and a route has no use for them.
         let has_rooms = edits::rooms(self, &self.design).next().is_some();
         match Growth::is_optional(self) {
+            _ if self.is_styled => 100,
             _ if !Growth::suits(self) => 0,
             true if self.rules.mechanic.is_none() => 0,
             false if !has_rooms && self.design.get(Self::RETRIED).is_none() => 100,
@@ -362,7 +378,9 @@ impl<'a> Brief<'a> {
     pub fn count(&self, kind: &EntityKind) -> Result<(u32, u32)> {
         let name = self.entity_name(kind);
         let least = u32::from(self.needs_tile(kind.glyph));
-        let mut count = (kind.count.0, kind.count.1.max(least));
+        // Examples show how many there should be.
+        let most = if self.is_styled { MAX_COUNT } else { least };
+        let mut count = (kind.count.0, kind.count.1.max(most));
         for item in self.params.list("counts") {
             let (named, range) = item.split_once(':').unwrap_or((item, ""));
             let names = self
@@ -476,6 +494,16 @@ impl<'a> Brief<'a> {
                 .filter(|tile| **tile == self.palette.free)
                 .count()
         });
+        // A style may be nearly all sky.
+        let drawn = grid
+            .tiles()
+            .iter()
+            .filter(|tile| **tile != self.palette.empty);
+        let free = if self.is_styled {
+            free.min(2 * drawn.count())
+        } else {
+            free
+        };
         let needed = (free * DIFFERENCE).div_ceil(100).max(1);
         let alike = (self.earlier()).filter(|other| (other.width(), other.height()) == self.size);
         let least = alike

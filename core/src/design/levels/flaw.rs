@@ -50,6 +50,7 @@ flaws! {
         "lower `counts`, or raise `attempts`",
     TileNeedless: "it can be won without a tile that `requires` names",
         "raise that tile's `counts`, give it `traits`, or raise `width` and `height`",
+    Unlike: "it is unlike the examples, or too much a copy of one", "give more examples, or a size nearer to theirs",
 }
 
 /// Something that passed a check, or why it did not.

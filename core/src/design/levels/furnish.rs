@@ -75,6 +75,15 @@ impl Stock {
         stock
     }
 
+    /// The same, with what another knows of each kind's purpose.
+    #[cfg(feature = "like")]
+    pub fn knowing(self, other: &Self) -> Self {
+        Self {
+            purposes: other.purposes,
+            ..self
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.left == [0; MAX_KINDS]
     }
@@ -169,6 +178,12 @@ fn suitability(
         }
         _ if !has_ground(0) => 0,
         (_, Purpose::Scenery) => 2,
+        (_, Purpose::Door) => {
+            let is_jamb =
+                |(dx, dy): Spot| [-1, 1].map(|way| canvas.is_solid((x + way * dx, y + way * dy)));
+            let jambs = [(1, 0), (0, 1)].map(is_jamb);
+            1 + 2 * u32::from(jambs.contains(&[true; 2]) && jambs.contains(&[false; 2]))
+        }
         // What is pushed needs room on both sides.
         _ if brief.is_turn_based() && !is_side => {
             let is_open = |(dx, dy): &&Spot| {

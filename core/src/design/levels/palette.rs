@@ -61,7 +61,13 @@ impl Palette {
             empty,
             solid,
             start,
-            free: game.free(),
+            // A game that names no such tile still has sections drawn with one.
+            free: match game.free() {
+                0 => (b'!'..=b'~')
+                    .find(|glyph| game.role(*glyph).is_none())
+                    .unwrap_or(0),
+                free => free,
+            },
             hazard: game.glyph(Role::Hazard),
             exit: game.glyph(Role::Exit),
             solids,

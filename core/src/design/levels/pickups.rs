@@ -20,6 +20,8 @@ pub(super) fn kinds<'a>(
 /// How many more pickups of a kind the level should have.
 pub(super) fn lacking(pieces: &Pieces<'_>, kind: &EntityKind, tiles: &[u8]) -> usize {
     let (low, high) = pieces.whole.count(kind).unwrap_or(kind.count);
+    // A style has placed as many as its examples have.
+    let high = if pieces.whole.is_styled { low } else { high };
     let count = pieces
         .stream
         .child(u64::MAX)

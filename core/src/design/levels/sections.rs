@@ -33,7 +33,11 @@ impl Section {
             Heading::Right => (whole.size.0, PITCH.0),
             Heading::Up => (whole.size.1, PITCH.1),
         };
-        match length > LONGEST_WHOLE && whole.exit_floats() && whole.keep.is_none() {
+        match length > LONGEST_WHOLE
+            && whole.exit_floats()
+            && whole.keep.is_none()
+            && !whole.is_styled
+        {
             true => ((length - 1 + pitch / 2) / pitch) as u32,
             false => 1,
         }

@@ -49,6 +49,13 @@ impl Judge for LevelSpecies {
         }
         OwnTargets::validate(&brief)?;
         brief.check_traits()?;
+        if brief.is_styled && brief.paper {
+            fail!(
+                BadValue,
+                "the published method cannot design from examples; leave out `preset=paper`"
+            );
+        }
+        super::grow::check_examples(&brief)?;
         if let Some(keep) = brief.keep {
             check_level(keep, brief.info(), Tiles::Partial)
                 .map_err(|error| error.within("keep"))?;

@@ -105,8 +105,9 @@ impl Targets {
 
     /// Adds the records `targets`, `at_least` and `at_most`.
     pub fn write(&self, out: &mut PartsBuf<'_>) -> Result<()> {
-        let cells: [(_, fn(Target) -> u32); 3] = [
-            ("targets", |it| it.aim),
+        let aim: fn(Target) -> u32 = |it| it.aim;
+        let cells = [
+            ("targets", aim),
             ("at_least", |it| it.least),
             ("at_most", |it| it.most),
         ];

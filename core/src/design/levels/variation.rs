@@ -1,6 +1,6 @@
 //! New genomes: generation, crossover and mutation.
 
-use super::canvas::{Canvas, Spot};
+use super::canvas::{Canvas, Spot, UNDECIDED};
 use super::furnish::{Stock, furnish};
 use super::genome::{GenomeMut, GenomeRef, Mark};
 use super::{Brief, paper};
@@ -52,7 +52,7 @@ impl<'a, 'r> Breeder<'a, 'r> {
 
     /// Leaves the tiles to be grown.
     fn sow(&mut self, genome: &mut GenomeMut<'_>) {
-        Canvas::over(self.brief, genome.tiles).clear(self.brief.palette.empty);
+        genome.tiles.fill(UNDECIDED);
         (
             genome.head.ungrown,
             genome.head.samples,
@@ -120,8 +120,37 @@ impl<'a, 'r> Breeder<'a, 'r> {
         self.settle(genome, false);
     }
 
+    /// Has a strip across the level quilted again: where it went wrong, if that is known.
+    fn unpick(&mut self, genome: &mut GenomeMut<'_>) {
+        let ((width, height), anywhere) = (self.brief.size, self.anywhere());
+        let (x, y) = match genome.head.trouble {
+            [0, _] => anywhere,
+            [x, y] => (i32::from(x) - 1, i32::from(y) - 1),
+        };
+        let reach = self.random.between(3, width.max(height).min(32) as i32 / 2);
+        let is_whole = genome.head.ungrown != 0 || self.random.percent(20);
+        for (at, tile) in (0..).zip(genome.tiles.iter_mut()) {
+            let apart = if width >= height {
+                at % width as i32 - x
+            } else {
+                at / width as i32 - y
+            };
+            *tile = if is_whole || apart.abs() <= reach {
+                UNDECIDED
+            } else {
+                *tile
+            };
+        }
+        genome.set_proof(&[]);
+        genome.forget_notes();
+        (genome.head.seed, genome.head.ungrown) = (self.random.bits() | 1, 1);
+    }
+
     /// Keeps the first moves of a route, and has the rest grown again.
     fn regrow(&mut self, genome: &mut GenomeMut<'_>, salt: u32) {
+        if self.brief.is_styled {
+            return self.unpick(genome);
+        }
         let kept = self
             .random
             .index(usize::from(genome.head.moves).min(genome.head.salts.len()));
@@ -139,6 +168,9 @@ impl<'a, 'r> Breeder<'a, 'r> {
 
     pub fn mutate(&mut self, genome: &mut GenomeMut<'_>) {
         let has_proof = !genome.view().proof().is_empty();
+        if self.brief.is_styled {
+            return self.unpick(genome);
+        }
         genome.forget_notes();
         if genome.head.ungrown != 0 {
             return;

@@ -44,8 +44,8 @@ pub(super) fn demands(
     });
     let along = match (own.aimed().difficulty, place.levels) {
         (Some(target), _) => f64::from(target.aim) / f64::from(OwnTargets::HARDEST),
-        // The user's score takes the curve's place.
-        _ if own.aimed().score.is_some() => 0.0,
+        // The user's score or style takes the curve's place.
+        _ if own.aimed().score.is_some() || brief.is_styled => 0.0,
         (_, 1) => 0.4,
         (_, levels) => f64::from(place.level) / f64::from(levels - 1),
     };
@@ -116,12 +116,17 @@ pub(super) fn demands(
         own: asked.own,
     };
     // A real controller takes more actions for each move, and its search is dear to repeat.
-    if is_free && eased == 0 && brief.keep.is_none() && !brief.searches.is_novel() {
+    if is_free
+        && eased == 0
+        && !brief.is_styled
+        && brief.keep.is_none()
+        && !brief.searches.is_novel()
+    {
         targets.actions.most = actions.max(toggles) + 1;
     }
     let teaching = match place.level {
         _ if place.levels == 1 || brief.section.of > 1 || eased >= TEACHING_EASINGS => 0,
-        _ if own.aimed().difficulty.is_some() => 0,
+        _ if own.aimed().difficulty.is_some() || brief.is_styled => 0,
         0 => MAX_SLACK,
         1 => 3,
         _ => 0,

@@ -206,7 +206,7 @@ pub(super) fn metrics(findings: &Findings) -> Row {
 }
 
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
-const GUIDES: [&str; 7] = [
+const GUIDES: [&str; 8] = [
     "keep",
     endless::AFTER,
     "inputs",
@@ -214,6 +214,7 @@ const GUIDES: [&str; 7] = [
     "challenges",
     Brief::LENIENT,
     Brief::RETRIED,
+    Brief::LIKE,
 ];
 
 pub(super) fn is_guide(name: &str) -> bool {

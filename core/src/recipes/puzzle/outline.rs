@@ -2,6 +2,7 @@
 
 use core::fmt::{Display, Write};
 
+use crate::design::levels::Brief;
 use crate::evolve::Context;
 use crate::ground::{Listed, Parts, PartsBuf, Result, Shown, Stream};
 
@@ -31,7 +32,8 @@ impl Outline {
         let params = context.params;
         let mines = params.text("mechanic").is_empty()
             && params.text("requires").is_empty()
-            && params.ours("endless") != "yes";
+            && params.ours("endless") != "yes"
+            && !Brief::has_examples(context.design);
         let worlds = if mines { params.count("worlds") } else { 1 };
         let usual = if context.design.get("keep").is_some() {
             1

@@ -11,6 +11,7 @@ mod game_files;
 mod generating;
 mod importing;
 mod levels;
+mod like;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod packs;

@@ -258,6 +258,8 @@ fn exit_site((brief, head): (&Brief<'_>, &Head), grid: Grid<'_>, tile: usize) ->
         f64::from((x - column).abs() + (y - row).abs()) / (grid.width() + grid.height()) as f64
     };
     let bonus = match head.moves {
+        // A level ends where its examples do.
+        _ if brief.is_styled && onward.is_none() && apart(head.goal) > 0.12 => return None,
         // A survey cannot tell the score of an exit, so the place is left to evolution.
         _ if brief.targets.own.aimed().score.is_some() => 0.1 - apart(head.goal),
         0 => 0.05 * apart(head.start),

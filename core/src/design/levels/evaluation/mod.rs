@@ -10,7 +10,7 @@ use self::exits::Exits;
 use self::tidying::Tidy;
 use super::assay::{Assay, Grade};
 use super::genome::{self, GenomeMut, GenomeRef, Head, Mark, ROUTE_SAMPLES};
-use super::grow::{Growth, Plot};
+use super::grow::{Growth, Loom, Plot};
 use super::looks::looks;
 use super::margin::MarginCheck;
 use super::paper::PaperFitness;
@@ -27,6 +27,7 @@ use crate::play::{Inputs, Search, Status, Verdict};
 /// The memory of an evaluation.
 pub(super) struct Studio<'m> {
     bench: Workbench<'m>,
+    loom: Loom<'m>,
     proof: Inputs<'m>,
     /// For a [`Gauge`] to work in.
     trial: Inputs<'m>,
@@ -44,6 +45,7 @@ impl<'m> Studio<'m> {
     pub fn layout(arena: &mut Arena<'m>, brief: &Brief<'_>, genome_bytes: usize) -> Self {
         Self {
             bench: brief.workbench(arena),
+            loom: Loom::layout(arena, brief),
             proof: Inputs::layout(arena, brief.max_inputs()),
             trial: Inputs::layout(arena, brief.gauge_inputs()),
             free_ground: TileSet::layout(arena, brief.tiles()),
@@ -160,8 +162,9 @@ impl<'m> Sitting<'_, 'm> {
         evaluation.stage = match &mut evaluation.stage {
             Stage::New => return self.begin(evaluation),
             Stage::Grow(growth) => match growth.run(&mut self.plot())? {
-                false => return Ok(Outcome::Pending),
-                true => Stage::New,
+                None => return Ok(Outcome::Pending),
+                Some(Err(flaw)) => return Ok(Outcome::Invalid(flaw as u8)),
+                Some(Ok(())) => Stage::New,
             },
             Stage::Survey(lack, search, touched) => {
                 let rules = lack.map_or(self.brief.rules, |lack| lack.rules(self.brief));
@@ -237,6 +240,7 @@ impl<'m> Sitting<'_, 'm> {
             genome: GenomeMut::of(self.genome, self.brief),
             backup: self.studio.backup,
             bench: &mut self.studio.bench,
+            loom: &mut self.studio.loom,
             drawn: self.studio.drawn,
             budget: self.budget,
         }

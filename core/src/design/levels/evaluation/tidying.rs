@@ -155,7 +155,10 @@ impl Sitting<'_, '_> {
     #[inline(never)]
     pub(super) fn tidy(&mut self, tidy: &mut Tidy) -> Result<bool> {
         let brief = self.brief;
-        let Some((chore, rest)) = tidy.chores.split_first().filter(|_| self.head().seed != 0)
+        let Some((chore, rest)) = tidy
+            .chores
+            .split_first()
+            .filter(|_| self.head().seed != 0 && !brief.is_styled)
         else {
             return Ok(true);
         };

@@ -246,7 +246,7 @@ impl Envelope {
     }
 
     /// The furthest, in this row or any higher one.
-    pub fn from_above(&self, brink: &Brink, row: i32) -> i32 {
+    pub fn at_or_above(&self, brink: &Brink, row: i32) -> i32 {
         self.0[..=Self::index(brink, row)]
             .iter()
             .fold(i8::MIN, |a, b| a.max(*b))
@@ -254,7 +254,7 @@ impl Envelope {
     }
 
     /// The furthest, in this row or any lower one.
-    pub fn from_below(&self, brink: &Brink, row: i32) -> i32 {
+    pub fn at_or_below(&self, brink: &Brink, row: i32) -> i32 {
         self.0[Self::index(brink, row)..]
             .iter()
             .fold(i8::MIN, |a, b| a.max(*b))

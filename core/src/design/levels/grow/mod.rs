@@ -4,16 +4,20 @@
 mod dungeon;
 mod flight;
 mod ground;
+#[cfg_attr(not(feature = "like"), path = "no_mimicry.rs")]
+mod mimicry;
 mod plan;
 mod route;
 
+use self::mimicry::Mimicry;
+pub(super) use self::mimicry::{Loom, check_examples, usual_size};
 use self::route::Route;
-use super::Brief;
 use super::canvas::Canvas;
 use super::furnish::Stock;
 use super::genome::GenomeMut;
 use super::traits::Probe;
 use super::variation::Breeder;
+use super::{Brief, Checked, Flaw};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Design, PartsBuf, Random, Result, Stream};
 use crate::play::Edge;
@@ -26,6 +30,7 @@ pub(super) struct Plot<'a, 'm> {
     /// Room for a copy of the tiles.
     pub backup: &'a mut [u8],
     pub bench: &'a mut Workbench<'m>,
+    pub loom: &'a mut Loom<'m>,
     /// Room for the parts of a trial level.
     pub drawn: &'a mut [u8],
     pub budget: &'a mut Budget,
@@ -76,9 +81,11 @@ impl Plot<'_, '_> {
 
 /// A genome's tiles being grown.
 #[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
 pub(super) enum Growth {
     Probing(Probe),
     Routing(Route),
+    Mimicking(Mimicry),
 }
 
 /// How a generator stands.
@@ -87,6 +94,8 @@ enum Progress {
     Done,
     /// It has nothing that suits the brief.
     Failed,
+    /// What it made is not worth a search.
+    Flawed(Flaw),
 }
 
 impl Growth {
@@ -118,12 +127,17 @@ impl Growth {
             && !game.entities.iter().any(|it| brief.may_have(it))
     }
 
-    /// Does a little of the work, and says whether the tiles are there.
+    /// Does a little of the work. Gives nothing until the tiles are there.
     #[inline(never)]
-    pub fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<bool> {
+    pub fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Option<Checked<()>>> {
         let progress = match self {
             Self::Probing(probe) => match probe.run(plot)? {
                 false => Progress::Going,
+                true if plot.brief.is_styled => {
+                    let stock = Stock::new(plot.brief, probe.purposes, &mut plot.random(None));
+                    *self = Self::Mimicking(Mimicry::new(probe.hero, stock));
+                    Progress::Going
+                }
                 true if probe.hero.walks.contains(&0) => Progress::Failed,
                 true if Self::is_optional(plot.brief) && !probe.hero.inverts => Progress::Failed,
                 true => {
@@ -138,9 +152,11 @@ impl Growth {
                 }
             },
             Self::Routing(route) => route.run(plot)?,
+            Self::Mimicking(mimicry) => mimicry.run(plot)?,
         };
         match progress {
-            Progress::Going => return Ok(false),
+            Progress::Going => return Ok(None),
+            Progress::Flawed(flaw) => return Ok(Some(Err(flaw))),
             Progress::Done => {}
             Progress::Failed => {
                 let random = &mut plot.random(None);
@@ -149,6 +165,6 @@ impl Growth {
         }
         plot.budget.charge(2 * plot.brief.tiles() as u64);
         plot.genome.head.ungrown = 0;
-        Ok(true)
+        Ok(Some(Ok(())))
     }
 }

@@ -78,12 +78,12 @@ impl Route {
             _ => 1,
         };
         if down > 0 {
-            least = least.max(flown.from_below(brink, y + 1) + 1);
+            least = least.max(flown.at_or_below(brink, y + 1) + 1);
         }
         if let Some(gate) = aim.gate {
             // No search of a real controller is perfect, so its gates get room to spare.
             let spare = if brief.searches.is_novel() { 2 } else { 0 };
-            least = least.max(self.easy.from_above(brink, y + spare) + 1 + spare);
+            least = least.max(self.easy.at_or_above(brink, y + spare) + 1 + spare);
             if self.hero.inverts && gate == Lack::Mechanic && !flips {
                 return None;
             }
@@ -337,7 +337,7 @@ impl Route {
                 ..chamber
             };
             let is_in_reach =
-                self.easy.from_above(&brink, bottom) + 2 >= brink.ahead(self.ledge.near);
+                self.easy.at_or_above(&brink, bottom) + 2 >= brink.ahead(self.ledge.near);
             if is_in_reach && deck == Deck::Pillar && face.height() > 2 {
                 line_walls(canvas, face, brink.way, side(brink.way));
             }
