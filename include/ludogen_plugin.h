@@ -773,7 +773,7 @@ typedef struct LudoTrial {
 typedef struct LudoJudge {
   // `sizeof(LudoJudge)`.
   uint32_t size;
-  // How many `flaws` there are, up to 32.
+  // How many `flaws` there are, up to 24.
   uint32_t flaw_count;
   // The reasons to turn a design down, such as "the exit cannot be reached".
   const char *const *flaws;

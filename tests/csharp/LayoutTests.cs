@@ -44,7 +44,7 @@ namespace Ludogen.Tests
             using var player = registry.Play(job.Run());
             player.Describe(new GameScene());
             var kept = (System.Collections.Generic.List<Delegate>)typeof(Interop.Entry).GetField("Kept", BindingFlags.NonPublic | BindingFlags.Static)!.GetValue(null)!;
-            Expect.Equal(18, kept.Count);
+            Expect.Equal(19, kept.Count);
             foreach (var (method, type) in kept.Select(callback => (callback.Method, callback.GetType())))
             {
                 var mark = method.CustomAttributes.SingleOrDefault(it => it.AttributeType.Name == "MonoPInvokeCallbackAttribute");

@@ -31,6 +31,18 @@ namespace Ludogen.Tests
             Expect.That(fields["fall_speed"].Low <= -17 && fields["fall_speed"].High >= 17, $"{fields["fall_speed"]} covers a jump");
         }
 
+        private sealed class TimedHopper : Hopper
+        {
+            public override uint ScoreFrame(in Level level, in Hero before, in Hero after, uint buttons) => 2;
+        }
+
+        public static void AGameScoresItsOwnSolutions()
+        {
+            using var registry = WithHills(new TimedHopper());
+            var level = new Puzzle(registry.Generate(Hop().Set("score", "any"))).Levels[0];
+            Expect.Equal(2 * level.Inputs.Sum(input => (int)input.Frames), level.Score ?? 0);
+        }
+
         public static void AStateWithNoAttributesIsMinedToo()
         {
             var game = new BareHopper();

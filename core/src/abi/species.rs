@@ -74,7 +74,7 @@ table!(LudoTrial);
 pub struct LudoJudge {
     /// `sizeof(LudoJudge)`.
     pub size: u32,
-    /// How many `flaws` there are, up to 32.
+    /// How many `flaws` there are, up to 24.
     pub flaw_count: u32,
     /// The reasons to turn a design down, such as "the exit cannot be reached".
     pub flaws: *const *const c_char,

@@ -40,7 +40,7 @@ pub struct Sizes {
 }
 
 /// The most flaws that a species or judge may name.
-pub const MAX_FLAWS: usize = 32;
+pub const MAX_FLAWS: usize = 24;
 
 /// A judgement of a design.
 #[derive(Clone, Copy, Debug, PartialEq)]

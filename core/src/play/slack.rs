@@ -6,6 +6,9 @@ use crate::ground::Budget;
 /// Slack is counted up to this many frames.
 pub const MAX_SLACK: u32 = 5;
 
+/// The frames that centring seeks on each side of a duration.
+const MARGIN: u32 = MAX_SLACK - 1;
+
 /// The changes that polishing tries on each input: to its own duration, and to the next one's.
 #[rustfmt::skip]
 const NUDGES: [(i32, i32); 16] = [
@@ -25,6 +28,8 @@ const GAINS_PER_INPUT: u32 = 4;
 #[derive(Clone, Copy, Debug)]
 pub struct Polish {
     goal: u32,
+    /// The most frames that count on either side of a duration.
+    side: u32,
     /// No input but the last is made shorter than this; `None` only measures.
     shortest: Option<u32>,
     /// The inputs before this one keep their durations.
@@ -67,6 +72,7 @@ impl Polish {
     pub fn towards(goal: u32, reaction_frames: u32) -> Self {
         Self {
             goal,
+            side: goal,
             shortest: Some(reaction_frames),
             from: 0,
             best: None,
@@ -74,6 +80,14 @@ impl Polish {
             failures: 0,
             gains: 0,
             trial: None,
+        }
+    }
+
+    /// Seeks room on both sides of each duration, as a player who has practised would leave.
+    pub(crate) fn centring(reaction_frames: u32) -> Self {
+        Self {
+            side: MARGIN,
+            ..Self::towards(2 * MARGIN + 1, reaction_frames)
         }
     }
 
@@ -167,13 +181,21 @@ impl Polish {
                     (0..=last).map(|i| Input::new(proof[i].hold, proof[i].toggles(), duration(i)));
                 duration(changed) > 0 && course.replay(state, inputs, budget).status == Status::Won
             };
-            let longer = (1..self.goal as i32).take_while(|n| wins(*n)).count() as u32;
-            let shorter = (1..(self.goal - longer) as i32).take_while(|n| wins(-n));
-            let slack = 1 + longer + shorter.count() as u32;
+            let mut room = |most: u32, way: i32| {
+                (1..=most.min(self.side) as i32)
+                    .take_while(|n| wins(way * n))
+                    .count() as u32
+            };
+            let longer = room(self.goal.saturating_sub(1), 1);
+            let shorter = room(self.goal.saturating_sub(1 + longer), -1);
+            let slack = 1 + longer + shorter;
             trial.steps = step + 1;
             trial.tight |= u64::from(slack < self.goal) << (changed % 64);
             trial.least = trial.least.min(slack);
-            trial.shortfall += (self.goal - slack).pow(2);
+            trial.shortfall += match self.side < self.goal {
+                true => (self.side - longer).pow(2) + (self.side - shorter).pow(2),
+                false => (self.goal - slack).pow(2),
+            };
             self.trial = Some(trial);
 
             if self

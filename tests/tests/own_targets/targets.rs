@@ -72,7 +72,8 @@ fn a_button_scores_once_for_each_press() {
 
 #[test]
 fn a_job_with_targets_of_its_own_keeps_every_promise() {
-    let settings = "preset=small\nmechanic=none\nmax_states=4000\ndifficulty=0.2\nscore_by=jump";
+    let settings =
+        "preset=small\nmechanic=none\nmax_states=4000\ndifficulty=any\nscore=2\nscore_by=jump";
     let request = Request::new("puzzle", 1, settings);
     assert_kept(&catalog::registry(), request, 20_000);
 }

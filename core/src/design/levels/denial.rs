@@ -39,8 +39,7 @@ impl Lack {
     fn flaw(self) -> Flaw {
         match self {
             Self::Mechanic => Flaw::MechanicNeedless,
-            Self::Button(_) => Flaw::ButtonNeedless,
-            Self::Kind(_) => Flaw::TileNeedless,
+            Self::Button(_) | Self::Kind(_) => Flaw::Needless,
         }
     }
 }

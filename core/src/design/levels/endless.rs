@@ -123,5 +123,5 @@ pub(super) fn fault_in(
         is_still &= course.tile_under(runner.body()) % grid.width() == tile % grid.width();
     });
     let rests = is_still && runner.status() == Status::Playing;
-    (!(joins && rests && doorway(brief, grid).is_some())).then_some(Flaw::Unjoined)
+    (!(joins && rests && doorway(brief, grid).is_some())).then_some(Flaw::Unkept)
 }

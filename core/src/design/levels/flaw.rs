@@ -23,8 +23,8 @@ flaws! {
     Unwinnable: "no way to win was found", "keep fewer tiles, or lower `reaction_frames`",
     MechanicNeedless: "it can be won without the mechanic",
         "keep fewer tiles, or try another mechanic",
-    ButtonNeedless: "it can be won without the button that `requires` names",
-        "keep fewer tiles, or require another button",
+    Needless: "it can be won without something that `requires` names",
+        "keep fewer tiles, raise a required tile's `counts`, or require something else",
     NothingOpened: "the mechanic, or what `requires` names, opens no new ground",
         "try another, or a larger level",
     Path: "its shortest solution misses the target `path_px`", "change or unset that target",
@@ -35,7 +35,8 @@ flaws! {
     Trivial: "doing nothing, holding buttons down or random play wins it",
         "raise `actions`, or keep fewer tiles",
     Alike: "it is too like an earlier level of its world", "ask for fewer `levels`, or larger ones",
-    Unkept: "it changes a tile that was to be kept", "keep fewer tiles",
+    Unkept: "it changes a tile that was to be kept, or does not join its neighbours at a place of rest",
+        "keep fewer tiles, or lower `counts`",
     Refused: "the game's `load` refused the level", "lower `counts`, or change the level's size",
     MechanicSuffices: "the mechanic alone gets everywhere that the required button does",
         "drop `requires`, or choose a weaker mechanic",
@@ -46,12 +47,10 @@ flaws! {
         "lower `margin`",
     OwnTarget: "it misses the target `difficulty`, `moves` or `score`",
         "change that target, or raise `width`, `height` or `attempts`",
-    Unjoined: "it does not join its neighbours at a place where the player can rest",
-        "lower `counts`, or raise `attempts`",
-    TileNeedless: "it can be won without a tile that `requires` names",
-        "raise that tile's `counts`, give it `traits`, or raise `width` and `height`",
     Unlike: "it is unlike the examples, or too much a copy of one", "give more examples, or a size nearer to theirs",
 }
+
+const _: () = assert!(Flaw::WORDS.len() <= crate::evolve::MAX_FLAWS);
 
 /// Something that passed a check, or why it did not.
 pub(crate) type Checked<T> = Result<T, Flaw>;

@@ -8,6 +8,9 @@ use crate::design::workbench::Workbench;
 use crate::ground::Budget;
 use crate::play::{Inputs, Polish, Status};
 
+/// The proof of a level that is to be less difficult than this is centred.
+const EASY: f64 = 0.45;
+
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
 pub(super) enum Grading {
@@ -23,7 +26,13 @@ impl Grading {
 
     /// One that changes no input before the one with this index.
     pub fn sparing(brief: &Brief<'_>, from: usize) -> Self {
-        Self::Polishing(Polish::towards(brief.slack, brief.coarse.reaction_frames).sparing(from))
+        let reaction = brief.coarse.reaction_frames;
+        let polish = match brief.difficulty().filter(|aim| *aim < EASY) {
+            // An easy level's proof is not to look hard.
+            Some(_) => Polish::centring(reaction),
+            None => Polish::towards(brief.slack, reaction),
+        };
+        Self::Polishing(polish.sparing(from))
     }
 
     /// Polishes the workbench's inputs into `proof`, and grades that. It spoils no search.

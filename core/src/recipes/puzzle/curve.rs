@@ -125,8 +125,12 @@ pub(super) fn demands(
         targets.actions.most = actions.max(toggles) + 1;
     }
     let teaching = match place.level {
+        // An easy level is to be forgiving of any player, and not only of the simulated one.
+        _ if own.aimed().difficulty.is_some() && eased < TEACHING_EASINGS => {
+            ((6.4 - 5.0 * along) as u32).min(MAX_SLACK)
+        }
         _ if place.levels == 1 || brief.section.of > 1 || eased >= TEACHING_EASINGS => 0,
-        _ if own.aimed().difficulty.is_some() || brief.is_styled => 0,
+        _ if brief.is_styled => 0,
         0 => MAX_SLACK,
         1 => 3,
         _ => 0,

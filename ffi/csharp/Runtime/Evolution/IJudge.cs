@@ -26,7 +26,7 @@ namespace Ludogen
     /// <summary>Something that scores designs: a species, or a recipe's judge or check. It keeps no state.</summary>
     public interface IJudge
     {
-        /// <summary>Its reasons to turn a design down, such as "the exit cannot be reached"; up to 32.</summary>
+        /// <summary>Its reasons to turn a design down, such as "the exit cannot be reached"; up to 24.</summary>
         IReadOnlyList<string> Flaws { get; }
 
         /// <summary>Says what memory it needs, from the parameters and the given parts alone.</summary>

@@ -799,7 +799,7 @@ namespace Ludogen.Native
         /// <summary>`sizeof(LudoJudge)`.</summary>
         public uint size;
 
-        /// <summary>How many `flaws` there are, up to 32.</summary>
+        /// <summary>How many `flaws` there are, up to 24.</summary>
         public uint flaw_count;
 
         /// <summary>The reasons to turn a design down, such as "the exit cannot be reached".</summary>

@@ -94,7 +94,7 @@ fn real_levels_give_designs_in_their_style() {
     for (folder, legend, options) in [
         (
             "vglc",
-            "-X{}",
+            "-X@$",
             "--game vglc.toml --set width=32 --set height=14",
         ),
         (

@@ -117,6 +117,8 @@ impl Route {
         let wall = if way > 0 { inside.left } else { inside.right };
         let start = canvas.find(brief.palette.start);
         let (near, row) = start.unwrap_or((wall, band.bottom - above_bottom));
+        // A start may be in a doorway.
+        let near = near.max(inside.left).min(inside.right);
         let mut ledge = Ledge {
             brink: Brink {
                 column: near - way,
