@@ -145,26 +145,33 @@ impl Dungeon<'_, '_> {
         spots
     }
 
-    /// The tile of a room that is furthest from its doorway, and not against a wall if it can be.
+    /// The tile of a room that is furthest from its doorway.
     fn far_end(&self, room: Area, (x, y): Spot) -> Spot {
-        let inner = if room.width().min(room.height()) > 4 {
-            room.grown(-1)
-        } else {
-            room
-        };
-        let far = inner
+        let far = room
             .spots()
             .max_by_key(|at| (at.0 - x).abs() + (at.1 - y).abs());
         far.unwrap_or((x, y))
     }
 
-    /// Marks the way through a room, and puts a pool or a pillar in the middle of it if that is
-    /// in the way.
+    /// Marks the way through a room, and puts a pool, a bridged pool or some pillars in the middle
+    /// of it if that is in the way.
     fn cross(&mut self, room: Area, [from, to]: [Spot; 2], tile: Option<u8>) {
         let middle = room
             .grown(-self.girth)
             .within(Area::between(from, to).grown(1));
-        for at in middle.spots().filter(|at| ![from, to].contains(at)) {
+        let corner = (room.left as u64) << 16 | room.top as u64;
+        let shape = Stream::new(self.salt.into())
+            .child(corner)
+            .random()
+            .below(4);
+        let (centre, pitch) = (middle.centre(), self.girth + 1);
+        let is_drawn = |(x, y): &Spot| match shape {
+            0 => (x - middle.left) % pitch == 0 && (y - middle.top) % pitch == 0,
+            1 if middle.width() > 2 + self.girth => !(0..self.girth).contains(&(x - centre.0)),
+            _ => true,
+        };
+        let is_clear = |at: &Spot| ![from, to].contains(at);
+        for at in middle.spots().filter(is_drawn).filter(is_clear) {
             if let Some(tile) =
                 tile.filter(|_| self.canvas.is_vacant(at) && !self.canvas.is_swept(at))
             {
