@@ -3,22 +3,13 @@
 use heapless::Vec;
 
 use super::Subject;
-use super::workspace::{REACHED, Workspace, beside, erased, furnishing, is_pickup};
+use super::workspace::{REACHED, Workspace};
+use crate::design::lack::{Lack, furnishing};
 use crate::design::refutation::Refutation;
 use crate::design::searches::{Care, Fineness};
-use crate::design::workbench::{Ruleset, buttons};
-use crate::ground::{Arena, Budget, PartsBuf, Result, Shown, unknown_name};
-use crate::play::{GameInfo, Input, Query, Role, Search, Verdict};
-
-/// Something that the player can be made to do without.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Lack {
-    /// By its index in the game's buttons.
-    Button(usize),
-    Mechanic,
-    /// By the index in the game's tiles of the first with the kind's name.
-    Kind(usize),
-}
+use crate::design::workbench::Ruleset;
+use crate::ground::{Arena, Budget, PartsBuf, Result, Shown};
+use crate::play::{Input, Query, Search, Verdict};
 
 impl Lack {
     /// Every button, the mechanic if there is one, and every furnishing that is in the level.
@@ -29,57 +20,20 @@ impl Lack {
             let mut kinds = game.tiles.iter().filter(|kind| kind.name == name);
             kinds.any(|it| furnishing(game, it.glyph).is_some() && tiles.contains(&it.glyph))
         };
-        let kinds = (0..game.tiles.len()).filter(move |index| {
-            let name = game.tiles[*index].name;
+        let kinds = (0..game.tiles.len() as u8).filter(move |index| {
+            let name = game.tiles[usize::from(*index)].name;
             Self::kind(game, name) == Some(Self::Kind(*index)) && is_drawn(name)
         });
-        ((0..game.buttons.len()).map(Self::Button))
+        ((0..game.buttons.len() as u8).map(Self::Button))
             .chain(rules.mechanic.map(|_| Self::Mechanic))
             .chain(kinds.map(Self::Kind))
-    }
-
-    fn kind(game: &GameInfo, name: &str) -> Option<Self> {
-        let index = (game.tiles.iter()).position(|kind| kind.name.eq_ignore_ascii_case(name));
-        index.map(Self::Kind)
-    }
-
-    /// The one that a word of `requires` names. A button wins over a tile of the same name.
-    fn named(game: &GameInfo, name: &str) -> Result<Self> {
-        if let Ok(bit) = buttons([name].into_iter(), game) {
-            return Ok(Self::Button(bit.trailing_zeros() as usize));
-        }
-        let kinds = game
-            .tiles
-            .iter()
-            .filter_map(|it| furnishing(game, it.glyph));
-        let known = (game.buttons.iter().map(|it| it.name)).chain(kinds.map(|it| it.name));
-        Self::kind(game, name)
-            .filter(|_| known.clone().any(|it| it.eq_ignore_ascii_case(name)))
-            .ok_or_else(|| unknown_name("button or tile", name, known).within("requires"))
-    }
-
-    fn name(self, game: &GameInfo) -> &str {
-        match self {
-            Self::Button(index) => game.buttons[index].name,
-            Self::Mechanic => "mechanic",
-            Self::Kind(index) => game.tiles[index].name,
-        }
-    }
-
-    fn sort(self) -> &'static str {
-        match self {
-            Self::Button(_) => "button",
-            Self::Mechanic => "mechanic",
-            Self::Kind(_) => "tile",
-        }
     }
 
     /// The rules without it, and the searches for a win by them.
     fn searches<'a>(self, subject: &Subject<'a>) -> (Ruleset<'a>, Vec<Query, 4>) {
         let (rules, banned) = match self {
-            Self::Button(index) => (subject.question.rules, 1 << index),
             Self::Mechanic => (subject.question.rules.without_mechanic(), 0),
-            Self::Kind(_) => (subject.question.rules, 0),
+            _ => (subject.question.rules, self.banned()),
         };
         let searches = subject.question.searches;
         (
@@ -142,28 +96,15 @@ fn excuse(findings: &mut [Finding], inputs: &[Input]) {
 }
 
 /// Loads the level without a kind of tile, and says whether the game would have that.
-///
-/// A game may give the player what a pickup grants if the level has no such pickup. So one is left
-/// where it is walled in on every side, if there is such a place.
 fn load_without(
     subject: &Subject<'_>,
-    kind: usize,
+    lack: Lack,
     space: &mut Workspace<'_>,
     budget: &mut Budget,
 ) -> Result<bool> {
     let (game, grid) = (subject.question.rules.game.info(), subject.question.grid);
-    let kind = &game.tiles[kind];
-    let is_wall = |tile: usize| {
-        space.marks[tile] & REACHED == 0 && game.role(grid.tiles()[tile]) == Some(Role::Solid)
-    };
-    let is_buried = |tile: &usize| is_wall(*tile) && beside(grid, *tile).all(is_wall);
-    let vault = is_pickup(game, kind.name).then(|| (0..grid.tiles().len()).find(is_buried));
-    let edit = |tile: usize, glyph: u8, _| match furnishing(game, glyph) {
-        Some(other) if other.name == kind.name => erased(game, glyph),
-        _ if vault == Some(Some(tile)) => kind.glyph,
-        _ => glyph,
-    };
-    space.load_edited(subject, &edit, budget)
+    let edited = lack.erased((game, grid), &|tile| space.marks[tile] & REACHED != 0);
+    space.load_edited(subject, &|tile, _, _| edited(tile), budget)
 }
 
 /// The searches without each thing, in turn. The kinds of tile come last, as they change the level.
@@ -195,7 +136,7 @@ impl Needs {
         let (rules, queries) = finding.lack.searches(subject);
         let Some(refutation) = &mut self.refutation else {
             match finding.lack {
-                Lack::Kind(kind) if !load_without(subject, kind, space, budget)? => {
+                Lack::Kind(_) if !load_without(subject, finding.lack, space, budget)? => {
                     finding.verdict = Some(Verdict::Unknown);
                 }
                 Lack::Kind(_) if space.proof_wins(subject, budget) => {

@@ -11,10 +11,8 @@ use heapless::Vec;
 
 use super::Subject;
 use super::routes::{Length, mark_use};
-use super::workspace::{
-    HELD, IDLE, REACHED, SKIRTED, STRANDED, TOUCHED, VISITED, Workspace, beside, erased,
-    furnishing, is_pickup,
-};
+use super::workspace::{HELD, IDLE, REACHED, SKIRTED, STRANDED, TOUCHED, VISITED, Workspace};
+use crate::design::lack::{beside, erased, furnishing, is_pickup};
 use crate::design::searches::Care;
 use crate::ground::{Budget, PartsBuf, Result};
 use crate::play::{Method, Query, Role, Route, Search};

@@ -1,9 +1,10 @@
 //! The memory of an assessment, and what it notes of each tile.
 
 use super::Subject;
+use crate::design::lack::beside;
 use crate::design::workbench::{Capacity, Workbench};
 use crate::ground::{Arena, Budget, Grid, PartsBuf, Result};
-use crate::play::{GameInfo, Inputs, Role, Status, TileKind};
+use crate::play::{Inputs, Status};
 
 /// The body can touch the tile.
 pub(super) const REACHED: u8 = 1;
@@ -136,28 +137,4 @@ pub(super) fn list_bytes(tiles: usize) -> usize {
 /// A tile's column and row.
 pub(super) fn cells(grid: Grid<'_>, tile: usize) -> [f64; 2] {
     <[i32; 2]>::from(grid.place(tile)).map(f64::from)
-}
-
-/// The tiles that share a side with this one.
-pub(super) fn beside(grid: Grid<'_>, tile: usize) -> impl Iterator<Item = usize> {
-    let (x, y) = grid.place(tile);
-    let sides = [(0, -1), (-1, 0), (1, 0), (0, 1)];
-    (sides.into_iter()).filter_map(move |(dx, dy)| grid.index(x + dx, y + dy))
-}
-
-/// The kind of a tile that furnishes a level: a hazard, or anything else that is not plain terrain.
-pub(super) fn furnishing(game: &GameInfo, glyph: u8) -> Option<&TileKind> {
-    let kind = game.tiles.iter().find(|kind| kind.glyph == glyph);
-    kind.filter(|kind| matches!(kind.role, Role::Entity | Role::Hazard))
-}
-
-/// Whether tiles of the kind with this name are there to be collected.
-pub(super) fn is_pickup(game: &GameInfo, name: &str) -> bool {
-    let pickups = game.entities.iter().filter(|it| it.placement.is_pickup());
-    (pickups.filter_map(|it| furnishing(game, it.glyph))).any(|kind| kind.name == name)
-}
-
-/// What is left where a tile is erased.
-pub(super) fn erased(game: &GameInfo, glyph: u8) -> u8 {
-    game.glyph(Role::Empty).unwrap_or(glyph)
 }

@@ -150,10 +150,10 @@ impl Sitting<'_, '_> {
         evaluation: &mut Evaluation,
     ) -> Result<Outcome> {
         let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
-        let is_left_to_last = self.is_dear_and_grown();
-        let Some(check) =
-            TrapCheck::new(self.brief, grid, &mut self.studio.bench).filter(|_| !is_left_to_last)
-        else {
+        if self.is_dear_and_grown() {
+            return Ok(Outcome::Scored(passed(appeal)));
+        }
+        let Some(check) = TrapCheck::new(self.brief, grid, &mut self.studio.bench) else {
             return Ok(Outcome::Scored(passed(appeal)));
         };
         // The exit of a section becomes a doorway, so what lies past it can be reached too.

@@ -127,28 +127,31 @@ impl Growth {
             && !game.entities.iter().any(|it| brief.may_have(it))
     }
 
+    /// Goes on to the generator that suits the brief and the hero.
+    fn choose(&mut self, probe: &Probe, plot: &mut Plot<'_, '_>) -> Progress {
+        let (brief, hero) = (plot.brief, probe.hero);
+        let stock = Stock::new(brief, probe.purposes, &mut plot.random(None));
+        *self = if brief.is_styled {
+            Self::Mimicking(Mimicry::new(hero, stock))
+        } else if hero.walks.contains(&0) || Self::is_optional(brief) && !hero.inverts {
+            return Progress::Failed;
+        } else if brief.is_side_view() {
+            Self::Routing(Route::new(plot, hero, stock))
+        } else {
+            return dungeon::dig(plot, &hero, stock);
+        };
+        Progress::Going
+    }
+
     /// Does a little of the work. Gives nothing until the tiles are there.
     #[inline(never)]
     pub fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Option<Checked<()>>> {
         let progress = match self {
             Self::Probing(probe) => match probe.run(plot)? {
                 false => Progress::Going,
-                true if plot.brief.is_styled => {
-                    let stock = Stock::new(plot.brief, probe.purposes, &mut plot.random(None));
-                    *self = Self::Mimicking(Mimicry::new(probe.hero, stock));
-                    Progress::Going
-                }
-                true if probe.hero.walks.contains(&0) => Progress::Failed,
-                true if Self::is_optional(plot.brief) && !probe.hero.inverts => Progress::Failed,
                 true => {
-                    let stock = Stock::new(plot.brief, probe.purposes, &mut plot.random(None));
-                    match plot.brief.is_side_view() {
-                        true => {
-                            *self = Self::Routing(Route::new(plot, probe.hero, stock));
-                            Progress::Going
-                        }
-                        false => dungeon::dig(plot, &probe.hero, stock),
-                    }
+                    let probe = *probe;
+                    self.choose(&probe, plot)
                 }
             },
             Self::Routing(route) => route.run(plot)?,
