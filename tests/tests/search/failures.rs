@@ -92,6 +92,8 @@ fn a_large_level_takes_work_and_memory_in_step_with_its_area() {
     };
     // The large one has ten times the area.
     let (small, large) = (cost(32, 6), cost(100, 3));
+    // And 33 times that of a level of the usual size.
+    assert!(large[1] <= 50 * attempt(0, GRAVITY, None).bytes as u64);
     assert!(large[0] <= 15 * small[0], "{large:?} against {small:?}");
     assert!(large[1] <= 15 * small[1], "{large:?} against {small:?}");
 }

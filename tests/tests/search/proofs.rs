@@ -47,6 +47,7 @@ fn a_finer_search_seldom_finds_fewer_actions_and_the_proof_does_not_hop() {
         let (rows, inputs) = (rows_of(level(&pack)), inputs_of(level(&pack)));
         let fewest = Plain::new(&rows, mechanic).fewest_actions(6, Some(0));
         if fewest.is_some_and(|actions| (actions as usize) < inputs.len()) {
+            assert!(mechanic == Some(Mechanic::Bounce), "seed {seed}\n{rows}");
             shortened.push(seed);
         }
         // With the bounce on, a hop is how height is gained.

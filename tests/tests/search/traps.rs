@@ -54,7 +54,7 @@ fn a_teleport_that_can_wedge_the_player_in_any_level_gets_a_note() {
 #[test]
 fn some_do_when_traps_are_allowed() {
     let allowed = |seed| puzzle(seed, "mechanic=none traps=allow", None);
-    assert!((0..30).any(|seed| has_trap(&allowed(seed), None)));
+    assert!((0..12).any(|seed| has_trap(&allowed(seed), None)));
     assert_eq!(level(&allowed(0)).text("trap_search"), None);
 }
 
