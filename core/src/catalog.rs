@@ -12,6 +12,8 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     crate::recipes::puzzle::register(registry)?;
     #[cfg(feature = "check")]
     registry.add_recipe(&crate::recipes::check::Check)?;
+    #[cfg(feature = "repair")]
+    registry.add_recipe(&crate::recipes::repair::RepairRecipe)?;
     #[cfg(feature = "custom")]
     crate::recipes::fit::register(registry)?;
     #[cfg(feature = "lander")]

@@ -4,6 +4,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use crate::oracle::{Graph, Next, Rules};
+
 const TILE: i32 = 288;
 const WIDTH: i32 = 216;
 const HEIGHT: i32 = 252;
@@ -258,39 +260,8 @@ impl Plain {
     /// Every state that can be reached, frame by frame, and from which no inputs win or lose.
     /// `None` if more than `limit` states can be reached.
     pub fn traps(&self, limit: usize) -> Option<Vec<State>> {
-        let (mut states, mut index) = (vec![self.start()], HashMap::from([(self.start(), 0)]));
-        let (mut sources, mut free) = (vec![Vec::new()], Vec::new());
-        for from in 0..limit {
-            let Some(&state) = states.get(from) else {
-                let mut is_trap = vec![true; states.len()];
-                while let Some(at) = free.pop() {
-                    if std::mem::take(&mut is_trap[at]) {
-                        free.append(&mut sources[at]);
-                    }
-                }
-                let traps = states.into_iter().zip(is_trap);
-                return Some(
-                    traps
-                        .filter_map(|(state, is)| is.then_some(state))
-                        .collect(),
-                );
-            };
-            for (hold, toggle) in self.moves(0) {
-                let Step::Playing(next) = self.step(state, hold, toggle) else {
-                    free.push(from);
-                    continue;
-                };
-                let to = *index.entry(next).or_insert_with(|| {
-                    states.push(next);
-                    sources.push(Vec::new());
-                    states.len() - 1
-                });
-                if sources[to].last() != Some(&from) {
-                    sources[to].push(from);
-                }
-            }
-        }
-        None
+        let graph = Graph::explore(self, limit)?;
+        Some(graph.traps().copied().collect())
     }
 
     /// The fewest actions that win, each held for a multiple of `reaction` frames. States merge
@@ -376,5 +347,28 @@ impl Plain {
         (0..last)
             .map(|index| 1 + run(index, 1) + run(index, -1))
             .fold(5, u32::min)
+    }
+}
+
+impl Rules for Plain {
+    type State = State;
+
+    fn first(&self) -> State {
+        self.start()
+    }
+
+    fn next(&self, state: &State, each: &mut dyn FnMut(bool, Next<State>)) {
+        for (hold, toggle) in self.moves(0) {
+            let next = match self.step(*state, hold, toggle) {
+                Step::Playing(next) => Next::Playing(next),
+                Step::Won(next) => Next::Won(next),
+                Step::Lost => Next::Lost,
+            };
+            each(hold == 0 && !toggle, next);
+        }
+    }
+
+    fn body(&self, state: &State) -> ([i32; 4], i32) {
+        ([state.x, state.y, WIDTH, HEIGHT], TILE)
     }
 }

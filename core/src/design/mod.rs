@@ -12,6 +12,8 @@ pub(crate) mod mining;
 pub(crate) mod overhead;
 #[cfg(feature = "puzzle")]
 pub(crate) mod refutation;
+#[cfg(feature = "repair")]
+pub(crate) mod repair;
 #[cfg(feature = "puzzle")]
 pub(crate) mod searches;
 #[cfg(feature = "puzzle")]

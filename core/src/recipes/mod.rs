@@ -14,3 +14,5 @@ pub(crate) mod maze;
 pub(crate) mod metroidvania;
 #[cfg(feature = "puzzle")]
 pub(crate) mod puzzle;
+#[cfg(feature = "repair")]
+pub(crate) mod repair;

@@ -9,33 +9,23 @@ mod needs;
 mod player;
 mod routes;
 mod stretch;
+mod subject;
 mod timing;
 mod unused;
 mod workspace;
 
 use super::searches::Fineness;
-use super::solver::{Answer, Question, Solver};
-use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result, Stream};
+use super::solver::{Answer, Solver};
+use crate::fail;
+use crate::ground::{Arena, Budget, Part, Parts, PartsBuf, Result};
 use crate::play::{Input, Verdict};
 use map::Mapping;
 use needs::{Finding, Needs};
 pub(crate) use player::{Patience, SimulatedPlayer};
+pub(crate) use subject::{PARAMS, Subject};
 use timing::Timing;
 use unused::Unused;
 use workspace::Workspace;
-
-/// The level that is assessed, and how.
-#[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
-    /// The rules, the tiles and the searches. No button is banned.
-    pub question: Question<'a>,
-    /// The level's parts, `rows` among them.
-    pub design: Design<'a>,
-    /// The buttons and kinds of tile that it is meant to need, with commas between them.
-    pub requires: &'a str,
-    /// The simulated player's errors.
-    pub stream: Stream,
-}
 
 /// A group of findings. They are made in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,5 +200,18 @@ fn write_verdict(
     match answer.fineness {
         Some(fineness) => out.record("searched", Fineness::COLUMNS, &fineness.cells()),
         None => Ok(()),
+    }
+}
+
+/// Refuses stored parts that do not begin with those that were found. Gives the one after them.
+pub(crate) fn next_after<'a>(found: Parts<'_>, stored: Parts<'a>) -> Result<Option<Part<'a>>> {
+    let mut stored = stored.iter();
+    match found.iter().find(|part| stored.next() != Some(*part)) {
+        Some(part) => fail!(
+            CheckFailed,
+            "its `{}` is not what assessing the level gives",
+            part.name
+        ),
+        None => Ok(stored.next()),
     }
 }

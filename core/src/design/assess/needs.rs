@@ -7,6 +7,7 @@ use super::workspace::{REACHED, Workspace};
 use crate::design::lack::{Lack, furnishing};
 use crate::design::refutation::Refutation;
 use crate::design::searches::{Care, Fineness};
+use crate::design::solver::Question;
 use crate::design::workbench::Ruleset;
 use crate::ground::{Arena, Budget, PartsBuf, Result, Shown};
 use crate::play::{Input, Query, Search, Verdict};
@@ -30,15 +31,15 @@ impl Lack {
     }
 
     /// The rules without it, and the searches for a win by them.
-    fn searches<'a>(self, subject: &Subject<'a>) -> (Ruleset<'a>, Vec<Query, 4>) {
+    pub fn searches<'a>(self, question: &Question<'a>, care: Care) -> (Ruleset<'a>, Vec<Query, 4>) {
         let (rules, banned) = match self {
-            Self::Mechanic => (subject.question.rules.without_mechanic(), 0),
-            _ => (subject.question.rules, self.banned()),
+            Self::Mechanic => (question.rules.without_mechanic(), 0),
+            _ => (question.rules, self.banned()),
         };
-        let searches = subject.question.searches;
+        let searches = question.searches;
         (
             rules,
-            searches.refutations(Care::Utmost, rules.mechanic.is_some(), banned),
+            searches.refutations(care, rules.mechanic.is_some(), banned),
         )
     }
 }
@@ -54,8 +55,7 @@ pub(super) struct Finding {
 impl Finding {
     /// One for each thing that can be done without. Refuses a `requires` that names nothing.
     pub fn layout<'m>(arena: &mut Arena<'m>, subject: &Subject<'_>) -> Result<&'m mut [Self]> {
-        let game = subject.question.rules.game.info();
-        required(subject).try_for_each(|name| Lack::named(game, name).map(drop))?;
+        subject.check_required()?;
         let mut lacks = Lack::all(subject);
         Ok(arena.each(lacks.clone().count(), |_, _| Self {
             lack: lacks.next().unwrap_or(Lack::Mechanic),
@@ -67,11 +67,6 @@ impl Finding {
     fn is_needed(&self) -> bool {
         matches!(self.verdict, Some(Verdict::Unsolvable | Verdict::NotFound))
     }
-}
-
-fn required<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    let names = subject.requires.split(',').map(str::trim);
-    names.filter(|name| !name.is_empty())
 }
 
 pub(super) fn part_bytes(subject: &Subject<'_>) -> usize {
@@ -133,7 +128,7 @@ impl Needs {
         let Some(finding) = findings.iter_mut().find(|it| it.verdict.is_none()) else {
             return write(subject, findings, out).map(|()| true);
         };
-        let (rules, queries) = finding.lack.searches(subject);
+        let (rules, queries) = finding.lack.searches(&subject.question, Care::Utmost);
         let Some(refutation) = &mut self.refutation else {
             match finding.lack {
                 Lack::Kind(_) if !load_without(subject, finding.lack, space, budget)? => {
@@ -184,7 +179,7 @@ fn write(subject: &Subject<'_>, findings: &[Finding], out: &mut PartsBuf<'_>) ->
         let finding = (findings.iter()).find(|it| Lack::named(game, name).ok() == Some(it.lack));
         finding.is_none_or(|it| it.verdict == Some(Verdict::Solvable))
     };
-    out.text("unneeded", joined(required(subject).filter(is_unneeded)))?;
+    out.text("unneeded", joined(subject.required().filter(is_unneeded)))?;
     for (index, finding) in findings.iter().enumerate() {
         let verdict = finding.verdict.unwrap_or(Verdict::Unknown).name();
         let (name, sort) = (finding.lack.name(game), finding.lack.sort());

@@ -59,6 +59,8 @@ pub struct Traps {
     place: u32,
     has_profile: bool,
     is_whole: bool,
+    /// Whether a death is a way out of a place.
+    may_die: bool,
 }
 
 /// One slice's view of the level and the memory.
@@ -165,6 +167,7 @@ impl Traps {
             place: 0,
             has_profile: false,
             is_whole: true,
+            may_die: true,
         }
     }
 
@@ -328,6 +331,24 @@ impl Traps {
         None
     }
 
+    /// Has a finished search judge its places again. A place that can only lead to a death is then
+    /// given as a trap too.
+    #[cfg(feature = "repair")]
+    pub(crate) fn insist_on_wins(
+        &mut self,
+        searches: &TrapSearches,
+        course: &Course<'_>,
+        memory: &mut SearchMemory<'_>,
+    ) {
+        let mut places = places(memory, course, searches.maps[0].max_states);
+        for index in 0..self.places {
+            if places.head(index).rest().fate != Fate::Wins {
+                places.head_mut(index).set_fate(Fate::Unknown);
+            }
+        }
+        (self.stage, self.place, self.may_die) = (Stage::Choosing, self.places, false);
+    }
+
     fn begin_escape(&mut self, searches: &TrapSearches, round: u8, site: &mut Site<'_, '_>) {
         let SearchMemory { frontier, keys, .. } = site.memory;
         let tiles = site.course.size.0 * site.course.size.1;
@@ -353,7 +374,7 @@ impl Traps {
         let is_last = usize::from(self.round) + 1 == searches.escapes.len();
         match self.search.verdict {
             _ if self.search.winners().next().is_some() => self.judge(site, Fate::Wins),
-            _ if self.search.has_died => self.judge(site, Fate::Dies),
+            _ if self.search.has_died && self.may_die => self.judge(site, Fate::Dies),
             None => {
                 let mut piece = Budget::new(1);
                 self.search.run(site.course, site.memory, &mut piece);

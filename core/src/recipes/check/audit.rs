@@ -1,7 +1,7 @@
 //! Checking a pack of `check`: the level is assessed again, and each chapter must be what is stored.
 
 use super::Checking;
-use crate::design::assess::Chapter;
+use crate::design::assess::{Chapter, next_after};
 use crate::fail;
 use crate::ground::{Arena, Parts, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick};
@@ -30,19 +30,6 @@ pub(super) fn plant<'m>(
         stored: results.bytes().len(),
     };
     Ok(Plant::new(arena, audit, CLAIMS * CLAIM_BYTES))
-}
-
-/// Refuses stored parts that do not begin with those that were found.
-fn compare(found: Parts<'_>, stored: Parts<'_>) -> Result<()> {
-    let mut stored = stored.iter();
-    match found.iter().find(|part| stored.next() != Some(*part)) {
-        Some(part) => fail!(
-            CheckFailed,
-            "its `{}` is not what assessing the level gives",
-            part.name
-        ),
-        None => Ok(()),
-    }
 }
 
 /// Says what a chapter's parts have shown.
@@ -151,7 +138,7 @@ impl Run for Audit<'_> {
             let name = stored.iter().next().map_or("", |part| part.name);
             fail!(CheckFailed, "the part `{name}` has no place in it");
         };
-        compare(found, stored)?;
+        next_after(found, stored)?;
         self.checked = self.stored.min(self.checked + found.bytes().len());
         claim(chapter, found, tick)?;
         self.chapter.rewind(0);

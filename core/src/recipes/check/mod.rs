@@ -2,10 +2,8 @@
 
 mod audit;
 
-use crate::design::assess::{Assessment, Subject};
-use crate::design::searches::Searches;
-use crate::design::solver::Question;
-use crate::design::workbench::{PLAY_PARAMS, Ruleset, WALLS, walls_hold};
+use crate::design::assess::{self, Assessment, Subject};
+use crate::design::workbench::PLAY_PARAMS;
 use crate::evolve::Context;
 use crate::ground::{
     About, Arena, Budget, Param, ParamKind, Parts, PartsBuf, Preset, Reader, Result, Stream,
@@ -17,13 +15,8 @@ pub(crate) struct Check;
 
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
-    Param::new("mechanic", ParamKind::Text, "",
-        "A mechanic that the player has, as field:modifier[:operand]."),
     Param::new("requires", ParamKind::Text, "",
         "Buttons and kinds of tile that the level is meant to need. `unneeded` names those that a win does without."),
-    WALLS,
-    Param::new("max_inputs", ParamKind::Int(1, 1_000_000), "16384",
-        "The longest proof that there is room for."),
 ];
 
 const INFO: RecipeInfo = RecipeInfo {
@@ -32,7 +25,7 @@ const INFO: RecipeInfo = RecipeInfo {
         revision: 1,
         help: "Assesses the given level, `rows`: its verdict, reach, traps, needs, unused pieces and difficulty.",
     },
-    tables: &[PARAMS, PLAY_PARAMS],
+    tables: &[PARAMS, assess::PARAMS, PLAY_PARAMS],
     defaults: include_str!("stored.ini"),
     presets: &[Preset {
         name: "small",
@@ -45,47 +38,13 @@ const INFO: RecipeInfo = RecipeInfo {
 /// A chapter's size is not known beforehand, so its progress is half at this much work.
 const HALF_WORK: u64 = 4_000_000;
 
-fn ruleset<'a>(context: &Context<'a>) -> Result<Ruleset<'a>> {
-    let game = context.library.game(context.params.text("game"))?;
-    let mechanic = (context.library).mechanic(context.params.text("mechanic"), game.info())?;
-    Ok(Ruleset { game, mechanic })
-}
-
-fn subject<'a>(context: &Context<'a>, stream: Stream) -> Result<Subject<'a>> {
-    let (rules, grid, params) = (
-        ruleset(context)?,
-        context.design.grid("rows")?,
-        context.params,
-    );
-    let usual_states = (150 * grid.tiles().len()).max(3_000_000);
-    Ok(Subject {
-        question: Question {
-            rules,
-            grid,
-            searches: Searches::read(params, rules.game.info(), usual_states),
-            banned: 0,
-            may_be_hasty: true,
-            walls_hold: walls_hold(rules, params),
-        },
-        design: context.design,
-        requires: params.text("requires"),
-        stream,
-    })
-}
-
 impl Recipe for Check {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }
 
     fn uses(&self, context: &Context<'_>, name: &mut dyn FnMut(About)) -> Result<()> {
-        let Ruleset { game, mechanic } = ruleset(context)?;
-        let modifier = mechanic.map(|mechanic| mechanic.modifier().info().about);
-        [game.info().about]
-            .into_iter()
-            .chain(modifier)
-            .for_each(name);
-        Ok(())
+        Subject::uses(context, name)
     }
 
     fn make<'m>(&'m self, setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
@@ -113,7 +72,7 @@ struct Checking<'m> {
 impl<'m> Checking<'m> {
     /// It comes with the most bytes that each chapter writes.
     fn layout(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<(Self, [usize; 5])> {
-        let subject = subject(&setup.context, setup.stream)?;
+        let subject = Subject::read(&setup.context, setup.stream)?;
         let (question, inputs) = (subject.question, setup.context.params.count("max_inputs"));
         check_level(question.grid, question.rules.game.info(), Tiles::Whole)?;
         let checking = Self {
@@ -134,7 +93,7 @@ impl<'m> Checking<'m> {
         out: &mut PartsBuf<'_>,
         budget: &mut Budget,
     ) -> Result<bool> {
-        let (subject, before) = (subject(context, self.stream)?, budget.used());
+        let (subject, before) = (Subject::read(context, self.stream)?, budget.used());
         while !budget.is_spent() {
             if self.assessment.run(&subject, out, budget)? {
                 self.work = 0;
@@ -173,6 +132,6 @@ impl Run for Checking<'_> {
         results: Parts<'_>,
         _: Option<&mut Reader<'_>>,
     ) -> Result<()> {
-        (self.assessment).restore(&subject(context, self.stream)?, results)
+        (self.assessment).restore(&Subject::read(context, self.stream)?, results)
     }
 }
