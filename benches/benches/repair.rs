@@ -9,7 +9,7 @@ use ludogen_core::ground::Parts;
 use ludogen_core::job::{Pack, Registry};
 use ludogen_tests::levels::{random_level, rows_of};
 use ludogen_tests::native::with_studio_game;
-use ludogen_tests::oracle::{Spots, Stepped, Truth};
+use ludogen_tests::oracle::{Stepped, Truth, findings, spots};
 use ludogen_tests::plain::Plain;
 use ludogen_tests::scribbles::{dungeon, hills};
 use ludogen_tests::studio::run;
@@ -27,31 +27,8 @@ struct Trial<'a> {
     oracle: Option<&'a dyn Fn(&str) -> Truth>,
 }
 
-fn spots(parts: Parts<'_>, name: &str) -> Spots {
-    let table = parts.get(name).expect("it has the table");
-    let cell = |row, column| table.cell(row, column).expect("it has the column") as i32;
-    (0..table.rows().len())
-        .map(|row| (cell(row, "x"), cell(row, "y")))
-        .collect()
-}
-
 fn parts(pack: &[u8]) -> Parts<'_> {
     Pack::read(pack).expect("it reads").parts()
-}
-
-/// What a pack of `check` says.
-fn findings(pack: &[u8]) -> Truth {
-    let reach = parts(pack)
-        .get("reach")
-        .and_then(|it| it.grid())
-        .expect("it has a reach");
-    let touched = (0..reach.tiles().len()).filter(|tile| reach.tiles()[*tile] != b'.');
-    Truth {
-        is_won: parts(pack).text("verdict") == Some("solvable"),
-        reach: touched.map(|tile| reach.place(tile)).collect(),
-        traps: spots(parts(pack), "traps"),
-        dooms: Spots::new(),
-    }
 }
 
 fn show(seed: u64, why: &str, rows: &str) {
@@ -82,7 +59,7 @@ impl Trial<'_> {
 
     fn check(&self, rows: &str) -> (Truth, f64) {
         let (pack, seconds) = self.run("check", "", rows);
-        (findings(&pack.expect("it is assessed")), seconds)
+        (findings(parts(&pack.expect("it is assessed"))), seconds)
     }
 
     fn truth(&self, rows: &str) -> Truth {
@@ -186,7 +163,7 @@ impl Trial<'_> {
             let difficulty = parts(&checked)
                 .get("_")
                 .and_then(|it| it.cell(0, "difficulty"));
-            let is_met = findings(&checked).is_sound()
+            let is_met = findings(parts(&checked)).is_sound()
                 && parts(&checked).text("unneeded") == Some("")
                 && aim
                     .zip(difficulty)
@@ -225,7 +202,7 @@ fn main() {
     let crypt = Trial {
         registry: &crypt,
         settings: "game=studio.crypt",
-        levels: 40,
+        levels: 12,
         draw: &|seed| dungeon(seed, (14, 9)),
         oracle: Some(&|rows| {
             Truth::of(&Stepped::new(crypt_game, rows), ORACLE_STATES).expect("few states")

@@ -24,7 +24,7 @@ namespace Ludogen.Example
             foreach (var recipe in registry.Recipes)
             {
                 var request = new Request(recipe.Id, seed).Set("preset", "small");
-                if (recipe.Id == "solve" || recipe.Id == "check") request.GiveLevel("rows", Ledge.Trim()).Set("mechanic", "gravity_y:negate");
+                if (recipe.Id is "solve" or "check" or "repair") request.GiveLevel("rows", Ledge.Trim()).Set("mechanic", "gravity_y:negate");
                 if (recipe.Id == "dream") request.GiveTheme(registry, "pirate");
                 using var job = registry.Start(request);
                 int frames = 1;

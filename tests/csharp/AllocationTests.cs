@@ -21,7 +21,7 @@ namespace Ludogen.Tests
             foreach (var recipe in registry.Recipes)
             {
                 var request = Small(recipe.Id);
-                SteppingAllocatesNothing(registry, recipe.Id == "solve" || recipe.Id == "check" ? request.GiveLevel("rows", "#####\n#S.X#\n#####") : request);
+                SteppingAllocatesNothing(registry, recipe.Id is "solve" or "check" or "repair" ? request.GiveLevel("rows", "#####\n#S.X#\n#####") : request);
             }
         }
 

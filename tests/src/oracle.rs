@@ -211,3 +211,27 @@ impl Rules for Stepped<'_> {
         ([body.x, body.y, body.width, body.height], tile)
     }
 }
+
+/// The places in a table of tiles.
+pub fn spots(parts: Parts<'_>, name: &str) -> Spots {
+    let table = parts.get(name).expect("it has the table");
+    let cell = |row, column| table.cell(row, column).expect("it has the column") as i32;
+    (0..table.rows().len())
+        .map(|row| (cell(row, "x"), cell(row, "y")))
+        .collect()
+}
+
+/// What `check` says, in the same form.
+pub fn findings(parts: Parts<'_>) -> Truth {
+    let reach = parts
+        .get("reach")
+        .and_then(|it| it.grid())
+        .expect("it has a reach");
+    let touched = (0..reach.tiles().len()).filter(|tile| reach.tiles()[*tile] != b'.');
+    Truth {
+        is_won: parts.text("verdict") == Some("solvable"),
+        reach: touched.map(|tile| reach.place(tile)).collect(),
+        traps: spots(parts, "traps"),
+        dooms: Spots::new(),
+    }
+}

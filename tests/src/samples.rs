@@ -51,6 +51,7 @@ pub fn recipes() -> impl ExactSizeIterator<Item = &'static str> {
 /// The settings and given parts of a recipe's small job.
 pub fn small(recipe: &str) -> (&'static str, Vec<u8>) {
     match recipe {
+        "repair" => ("preset=small", level_part("rows", SHAFT, Tiles::Whole)),
         "check" | "solve" => (
             "preset=small\nmechanic=gravity_y:negate",
             level_part("rows", SHAFT, Tiles::Whole),

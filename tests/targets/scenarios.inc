@@ -28,6 +28,13 @@
           "#......#\n"
           "#S..^..#\n"
           "########\n"},
+{0x0, "repair", .settings = "preset=small",
+ .level = "#######\n"
+          "#.....#\n"
+          "#..#..#\n"
+          "#..#..#\n"
+          "#S.#.X#\n"
+          "#######\n"},
 {0xb5fe0e6cc93baf86, "fit", .settings = "preset=small"},
 {0x263d78d441fc586f, "solve", .settings = "preset=small\ngame=custom",
  .level = "##########\n"

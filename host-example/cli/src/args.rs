@@ -6,7 +6,8 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludogen_core::job::Job;
 
-use crate::ends::Ends;
+use crate::ends::Area;
+use crate::level_file::Editor;
 use crate::survey::Seeds;
 
 /// Invents mechanics and levels, and proves each result by playing it.
@@ -41,6 +42,8 @@ pub(crate) enum Command {
     Solve(Solve),
     /// Check levels for a win, traps and unused pieces, and say what they need and how hard they are
     Check(Check),
+    /// Find a small change after which a level can be won and has no trap
+    Repair(Repair),
     /// Find mechanics that open up levels which cannot be won as they stand
     Mine(Mine),
     /// Play a list of inputs on a level, and say where the player goes
@@ -49,10 +52,10 @@ pub(crate) enum Command {
     Fit(Fit),
     /// Check every claim of a pack again, or a player's own inputs
     Verify(Verify),
-    /// Print a pack as `generate` did
+    /// Print a pack as `generate` did, or the levels of a level file
     Show {
-        /// A pack.ludo file, or the directory that holds one
-        pack: PathBuf,
+        #[command(flatten)]
+        source: Source,
         #[command(flatten)]
         out: Out,
     },
@@ -69,9 +72,9 @@ pub(crate) enum Command {
     Study(Study),
     /// Run a recipe on many seeds: how often it passes, and the range of what it makes
     Survey(Survey),
-    /// Write a pack for a level editor, an engine or a script
+    /// Write levels for an editor, an engine or a script, or into a copy of your own map
     Export(Export),
-    /// Print a Tiled or LDtk level as the text that `solve`, `mine` and --keep read it as
+    /// Print a level file as Ludogen reads it, or propose a mapping for it
     Import(Import),
     /// List the recipes, species, games and modifiers, or describe one
     List {
@@ -113,7 +116,7 @@ pub(crate) struct Generate {
 
 #[derive(Args)]
 pub(crate) struct Solve {
-    /// A text file with one row of tiles on each line, or a .tmx or .ldtk file
+    /// A text file with one row of tiles on each line, or a Tiled or LDtk file
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
     /// FIELD:MODIFIER or FIELD:MODIFIER:OPERAND, such as gravity_y:negate or jump_speed:add:100
@@ -127,7 +130,7 @@ pub(crate) struct Solve {
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// Text files with one row of tiles on each line, or .tmx or .ldtk files
+    /// Text, Tiled or LDtk files, or folders of them
     #[arg(value_name = "LEVEL", required = true)]
     pub files: Vec<PathBuf>,
     /// A mechanic that the player has, as for `solve`
@@ -137,17 +140,55 @@ pub(crate) struct Check {
     pub parameters: Parameters,
     #[command(flatten)]
     pub editor: Editor,
-    /// Write a marked picture of each level here, as check-01.png and so on
+    /// Check again whenever a file is saved, until Ctrl-C
+    #[arg(long)]
+    pub watch: bool,
+    /// Write index.html and a marked picture of each level here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Replace pictures that are in that directory already
+    /// Replace those files, if they are there already
     #[arg(long, requires = "out")]
     pub force: bool,
 }
 
 #[derive(Args)]
+pub(crate) struct Repair {
+    /// A text, Tiled or LDtk file, which is left as it is
+    #[arg(value_name = "LEVEL")]
+    pub file: PathBuf,
+    /// A mechanic that the player has, as for `solve`
+    #[arg(long)]
+    pub mechanic: Option<String>,
+    /// Leave alone each tile that is not `?` in this level file; `--set locked=` names others
+    #[arg(long, value_name = "LEVEL")]
+    pub keep: Option<PathBuf>,
+    /// Another seed may find another repair [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub parameters: Parameters,
+    #[command(flatten)]
+    pub editor: Editor,
+    #[command(flatten)]
+    pub out: Out,
+}
+
+/// A pack, or level files that stand for one.
+#[derive(Args)]
+pub(crate) struct Source {
+    /// A pack.ludo file or the directory that holds one; or a level file, or a folder of them
+    #[arg(value_name = "PACK|LEVEL")]
+    pub path: PathBuf,
+    /// The game of a level file [default: the one that it was exported from, or the platformer]
+    #[arg(long, value_name = "ID|FILE.toml")]
+    pub game: Option<PathBuf>,
+    #[command(flatten)]
+    pub editor: Editor,
+}
+
+#[derive(Args)]
 pub(crate) struct Replay {
-    /// A text file with one row of tiles on each line, or a .tmx or .ldtk file
+    /// A text file with one row of tiles on each line, or a Tiled or LDtk file
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
     /// A JSON list of {"hold", "toggle", "frames"}
@@ -170,7 +211,7 @@ pub(crate) struct Replay {
 
 #[derive(Args)]
 pub(crate) struct Fit {
-    /// The level that was played: a text, .tmx or .ldtk file
+    /// The level that was played: a text, Tiled or LDtk file
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
     /// A row for each frame, with x and y in pixels, and 0 or 1 under each button
@@ -268,11 +309,14 @@ pub(crate) struct Survey {
 
 #[derive(Args)]
 pub(crate) struct Export {
-    /// A pack.ludo file, or the directory that holds one
-    pub pack: PathBuf,
+    #[command(flatten)]
+    pub source: Source,
     /// What to write
-    #[arg(long)]
-    pub format: Format,
+    #[arg(long, required_unless_present = "into", conflicts_with = "into")]
+    pub format: Option<Format>,
+    /// Write a copy of this Tiled, LDtk or text file, with only the cells that differ changed
+    #[arg(long, value_name = "MAP")]
+    pub into: Option<PathBuf>,
     /// Where to write it
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
@@ -301,8 +345,14 @@ pub(crate) enum Format {
 
 #[derive(Args)]
 pub(crate) struct Import {
-    /// A .tmx or .ldtk file
+    /// A Tiled, LDtk or text file; with --write, a folder too
     pub file: PathBuf,
+    /// Write a mapping for it here, made of guesses, to edit and give to --mapping
+    #[arg(long, value_name = "FILE.toml", conflicts_with = "mapping")]
+    pub write: Option<PathBuf>,
+    /// Replace that file, if it is there already
+    #[arg(long, requires = "write")]
+    pub force: bool,
     /// Whose tiles to read it as [default: the one that it was exported from, or the platformer]
     #[arg(long, value_name = "ID|FILE.toml")]
     pub game: Option<PathBuf>,
@@ -315,6 +365,9 @@ pub(crate) struct Drawn {
     /// Keep the tiles drawn in this level file, and evolve those marked `?`
     #[arg(long, value_name = "LEVEL")]
     pub keep: Option<PathBuf>,
+    /// Evolve this rectangle of it too, but for its start and exit; may be repeated
+    #[arg(long, value_name = "X,Y..X,Y", requires = "keep")]
+    pub free: Vec<Area>,
     /// Design in the style of this level, or of all those of a folder or a project. May be repeated
     #[arg(long, value_name = "LEVEL")]
     pub like: Vec<PathBuf>,
@@ -323,18 +376,6 @@ pub(crate) struct Drawn {
     pub templates: Option<PathBuf>,
     #[command(flatten)]
     pub editor: Editor,
-}
-
-#[derive(Args)]
-pub(crate) struct Editor {
-    /// Says what the layers, tiles and entities of a .tmx or .ldtk file are
-    #[arg(long, value_name = "FILE.toml")]
-    pub mapping: Option<PathBuf>,
-    /// Which level of an .ldtk file to read: its name, or its number from 1
-    #[arg(long, value_name = "NAME")]
-    pub level: Option<String>,
-    #[command(flatten)]
-    pub ends: Ends,
 }
 
 #[derive(Args)]

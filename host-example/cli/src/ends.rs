@@ -1,12 +1,14 @@
-//! `--start` and `--exit`: placing what a level file lacks.
+//! `--start`, `--exit` and `--free`: placing what a level file lacks.
 
+use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use ludogen_core::ground::{Grid, Parts, PartsBuf};
-use ludogen_core::play::{GameInfo, Role, Tiles, read_level};
+use ludogen_core::ground::Grid;
+use ludogen_core::play::{GameInfo, Role};
 
 use crate::failure::{Failure, Result};
-use crate::{game_file, parts};
+use crate::game_file;
+use crate::parts::Rows;
 
 /// A column and a row, from 0 at the top left.
 #[derive(Clone, Copy)]
@@ -20,6 +22,48 @@ impl FromStr for Tile {
         let pair = text.split_once(',');
         let tile = pair.and_then(|(x, y)| Some(Self(number(x)?, number(y)?)));
         tile.ok_or("write a column and a row, such as 2,12; they count from 0 at the top left")
+    }
+}
+
+/// A rectangle of tiles, by two opposite corners.
+#[derive(Clone, Copy)]
+pub(crate) struct Area(Tile, Tile);
+
+impl FromStr for Area {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let corners = text.split_once("..");
+        let area = corners.and_then(|(from, to)| Some(Self(from.parse().ok()?, to.parse().ok()?)));
+        area.ok_or("write two corners, such as 2,3..12,9; they count from 0 at the top left")
+    }
+}
+
+impl Area {
+    /// The indices of its tiles.
+    pub fn tiles(self, grid: Grid<'_>) -> Result<Vec<usize>> {
+        let Self(from, to) = self;
+        from.index(grid).and(to.index(grid))?;
+        let span = |a: i32, b: i32| a.min(b)..=a.max(b);
+        let row = |y| span(from.0, to.0).filter_map(move |x| grid.index(x, y));
+        Ok(span(from.1, to.1).flat_map(row).collect())
+    }
+}
+
+impl Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.0, self.1)
+    }
+}
+
+impl Tile {
+    fn index(self, grid: Grid<'_>) -> Result<usize> {
+        let (Self(x, y), right, bottom) = (self, grid.width() - 1, grid.height() - 1);
+        grid.index(x, y).ok_or_else(|| {
+            Failure::refused(format_args!(
+                "{x},{y} is outside the level, whose tiles run from 0,0 to {right},{bottom}"
+            ))
+        })
     }
 }
 
@@ -44,6 +88,15 @@ impl FromStr for Exit {
     }
 }
 
+impl Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::At(tile) => tile.fmt(f),
+            Self::Side(side) => f.write_str(side),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, clap::Args)]
 pub(crate) struct Ends {
     /// Start on this tile, counting from 0 at the top left
@@ -56,17 +109,12 @@ pub(crate) struct Ends {
 
 struct Draft<'a> {
     game: &'a GameInfo,
-    width: usize,
-    tiles: Vec<u8>,
+    rows: Rows,
 }
 
 impl Draft<'_> {
-    fn grid(&self) -> Grid<'_> {
-        Grid::new(self.width, &self.tiles)
-    }
-
     fn is_open(&self, index: usize) -> bool {
-        self.game.role(self.tiles[index]) == Some(Role::Empty)
+        self.game.role(self.rows.tiles[index]) == Some(Role::Empty)
     }
 
     /// Takes away what the level has for this role, and gives the character that draws it.
@@ -75,7 +123,7 @@ impl Draft<'_> {
             let id = self.game.about.id;
             return Err(Failure::refused(format_args!("`{id}` has no such tile")));
         };
-        for tile in &mut self.tiles {
+        for tile in &mut self.rows.tiles {
             if self.game.role(*tile) == Some(role) {
                 *tile = empty;
             }
@@ -85,20 +133,15 @@ impl Draft<'_> {
 
     fn put(&mut self, role: Role, Tile(x, y): Tile) -> Result<()> {
         let glyph = self.clear(role)?;
-        let Some(index) = self.grid().index(x, y) else {
-            let (right, bottom) = (self.width - 1, self.grid().height() - 1);
-            return Err(Failure::refused(format_args!(
-                "{x},{y} is outside the level, whose tiles run from 0,0 to {right},{bottom}"
-            )));
-        };
+        let index = Tile(x, y).index(self.rows.grid())?;
         let mut kinds = self.game.tiles.iter();
-        match kinds.find(|kind| kind.glyph == self.tiles[index]) {
+        match kinds.find(|kind| kind.glyph == self.rows.tiles[index]) {
             Some(kind) if kind.role != Role::Empty => Err(Failure::refused(format_args!(
                 "the tile at {x},{y} is `{}`; choose an empty one, counting from 0,0 at the top left",
                 kind.name
             ))),
             _ => {
-                self.tiles[index] = glyph;
+                self.rows.tiles[index] = glyph;
                 Ok(())
             }
         }
@@ -107,21 +150,21 @@ impl Draft<'_> {
     /// Makes exits of the empty tiles that are furthest toward a side.
     fn line(&mut self, side: &str) -> Result<()> {
         let glyph = self.clear(Role::Exit)?;
-        let (width, height) = (self.width, self.grid().height());
+        let (width, height) = (self.rows.width, self.rows.grid().height());
         let depth = |index: usize| match side {
             "left" => index % width,
             "right" => width - 1 - index % width,
             "top" => index / width,
             _ => height - 1 - index / width,
         };
-        let open: Vec<_> = (0..self.tiles.len())
+        let open: Vec<_> = (0..self.rows.tiles.len())
             .filter(|at| self.is_open(*at))
             .collect();
         let least = open.iter().map(|index| depth(*index)).min();
         // A described game's edge is an exit already, unless a wall closes it off.
         if self.game.about.id != game_file::GAME || least != Some(0) {
             for index in open.into_iter().filter(|at| Some(depth(*at)) == least) {
-                self.tiles[index] = glyph;
+                self.rows.tiles[index] = glyph;
             }
         }
         Ok(())
@@ -146,15 +189,8 @@ impl Ends {
         if self.is_empty() {
             return Ok(text);
         }
-        let stored = parts::stored(text.len() + PartsBuf::OVERHEAD, |out| {
-            read_level(&text, game, Tiles::Sketch, "rows", out)
-        })?;
-        let grid = ludogen_core::ground::Design::from(Parts::read(&stored)?).grid("rows")?;
-        let mut draft = Draft {
-            game,
-            width: grid.width(),
-            tiles: grid.tiles().to_vec(),
-        };
+        let rows = Rows::read(&text, game)?;
+        let mut draft = Draft { game, rows };
         if let Some(tile) = self.start {
             (draft.put(Role::Start, tile)).map_err(|failure| failure.within("--start"))?;
         }
@@ -164,6 +200,6 @@ impl Ends {
             None => Ok(()),
         }
         .map_err(|failure| failure.within("--exit"))?;
-        Ok(String::from_utf8_lossy(&parts::level_file(draft.grid())).into_owned())
+        Ok(draft.rows.text())
     }
 }

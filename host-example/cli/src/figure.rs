@@ -22,6 +22,7 @@ pub(crate) fn painter(library: Library<'_>, level: &Level<'_>) -> Option<Painter
     Some(Painter {
         palette: palette.unwrap_or(plain.palette),
         dress,
+        marks: crate::marks::of(level.parts, level.game(library).map(|game| game.info())),
         ..plain
     })
 }

@@ -47,18 +47,27 @@ pub(crate) fn read_pack(path: &Path) -> Result<(PathBuf, Vec<u8>)> {
 
 /// A file that a person typed: UTF-8, or whatever its byte-order mark says. Its lines end in `\n`.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    decoded(path, TEXT_LIMIT)
+    decoded(path, TEXT_LIMIT).map(with_newlines)
 }
 
 /// The same, for a file that a program saved: a level editor's, a study's or a survey's.
 pub(crate) fn read_large_text(path: &Path) -> Result<String> {
+    read_verbatim(path).map(with_newlines)
+}
+
+/// The same, with its own line ends, so that it can be edited and written back.
+pub(crate) fn read_verbatim(path: &Path) -> Result<String> {
     decoded(path, LARGE_TEXT_LIMIT)
+}
+
+fn with_newlines(text: String) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn decoded(path: &Path, mebibytes: u64) -> Result<String> {
     let bytes = read(path, mebibytes).in_file(path)?;
     match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        (text, _, false) => Ok(text.into_owned()),
         _ => Err(Failure::refused("this is not text; save it as UTF-8")).in_file(path),
     }
 }

@@ -14,6 +14,7 @@ use crate::summary::{DRAWN, Summary};
 use crate::{console, page, parts};
 
 pub(crate) const PAGE: &str = "index.html";
+const BEFORE: &str = "before.png";
 
 /// Whether it is a picture or a given level, of which a run may have any number.
 fn is_numbered(name: &str) -> bool {
@@ -43,7 +44,8 @@ impl<'a> OutDir<'a> {
         };
         files::make_dir(path)?;
         let is_taken = |name: &&String| {
-            [PACK, PAGE, DRAWN[0].1, DRAWN[1].1].contains(&name.as_str()) || is_numbered(name)
+            [PACK, PAGE, BEFORE, DRAWN[0].1, DRAWN[1].1].contains(&name.as_str())
+                || is_numbered(name)
         };
         if let Some(name) = dir
             .names()?
@@ -95,7 +97,8 @@ impl<'a> OutDir<'a> {
             written.push(Some(name));
         }
         let page = self.path.join(PAGE);
-        let html = page::html(summary, &cards, &summary.command(plugins));
+        let before = self.write_before(summary, library)?;
+        let html = page::html(summary, (&before, &cards), &summary.command(plugins));
         files::replace(&page, html.as_bytes())?;
 
         // The run that was replaced may have had more levels.
@@ -106,6 +109,24 @@ impl<'a> OutDir<'a> {
             }
         }
         Ok(page)
+    }
+
+    /// Draws the level that a repair began from, and gives its section of the page.
+    fn write_before(&self, summary: &Summary<'_>, library: Library<'_>) -> Result<String> {
+        let Some(level) = summary.before() else {
+            return Ok(String::new());
+        };
+        let painter = figure::painter(library, &level);
+        if let Some(painter) = &painter {
+            files::replace(&self.path.join(BEFORE), &painter.png()?)?;
+        }
+        let traps = level.entry.0["traps"].as_array().map_or(0, Vec::len);
+        let says = [
+            format!("Verdict: {}", level.entry.text("verdict")),
+            format!("Tiles in a trap: {traps}"),
+        ];
+        let section = page::remarks(library, (&level, painter.as_ref()), ("Before", &says))?;
+        Ok(section + "<section><h2>After</h2></section>\n")
     }
 
     fn write_pack(&self, stored: &[u8]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Parts on the heap.
 
-use ludogen_core::ground::{self, Grid, Parts, PartsBuf};
-use ludogen_core::play::{Game, Input};
+use ludogen_core::ground::{self, Design, Grid, Parts, PartsBuf};
+use ludogen_core::play::{Game, GameInfo, Input, Tiles, read_level};
 
 /// The stored form of the parts that `fill` adds, which take up to `room` bytes.
 pub(crate) fn stored(
@@ -14,6 +14,38 @@ pub(crate) fn stored(
     let length = parts.mark();
     bytes.truncate(length);
     Ok(bytes)
+}
+
+/// A grid that can be changed.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Rows {
+    pub width: usize,
+    pub tiles: Vec<u8>,
+}
+
+impl Rows {
+    /// A level's text, which needs no start and no exit.
+    pub fn read(text: &str, game: &GameInfo) -> ground::Result<Self> {
+        let stored = stored(text.len() + PartsBuf::OVERHEAD, |out| {
+            read_level(text, game, Tiles::Sketch, "rows", out)
+        })?;
+        Ok(Self::of(Design::from(Parts::read(&stored)?).grid("rows")?))
+    }
+
+    pub fn of(grid: Grid<'_>) -> Self {
+        Self {
+            width: grid.width(),
+            tiles: grid.tiles().to_vec(),
+        }
+    }
+
+    pub fn grid(&self) -> Grid<'_> {
+        Grid::new(self.width, &self.tiles)
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&level_file(self.grid())).into_owned()
+    }
 }
 
 /// A grid as a level file.

@@ -2,7 +2,7 @@
 
 use ludogen_core::ground::Parts;
 use ludogen_core::job::Player;
-use ludogen_core::play::{Buttons, GameInfo, Input, Library, Status};
+use ludogen_core::play::{Buttons, GameInfo, Input, Library, Status, View};
 
 use crate::failure::Result;
 use crate::{inputs, runner};
@@ -15,6 +15,29 @@ pub(crate) fn with_player<T>(
 ) -> Result<T> {
     let mut block = runner::block(Player::bytes_needed(library, stage)?)?;
     Player::new(library, stage, &mut block)?.watch(play)?
+}
+
+/// A warning if a stage's proof walks on the level's bottom edge, where most games have a pit.
+pub(crate) fn edge_note(library: Library<'_>, stage: Parts<'_>) -> Option<&'static str> {
+    let rows = stage.get("rows")?.grid()?.height() as i32;
+    let walks = with_player(library, stage, |player| {
+        let (game, mut frames) = (player.game(), 0);
+        let mut proof = Replay::of_proof(stage, game)?;
+        while game.view == View::Side && frames < 2 && proof.next_frame(player).is_some() {
+            let body = player.body();
+            let depth = (body.y + body.height).abs_diff(rows * game.tile_units);
+            frames = if depth < game.pixel_units as u32 {
+                frames + 1
+            } else {
+                0
+            };
+        }
+        Ok(frames == 2)
+    });
+    walks.ok()?.then_some(
+        "the win walks on the level's bottom edge, which is a floor in this game. If a fall there \
+         should kill, give --game a game file with bottom = \"deadly\" under [edges]",
+    )
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,9 +4,8 @@ use anstyle::Style;
 use ludogen_core::play::Library;
 
 use crate::console::inert;
-use crate::figure;
-use crate::sketch;
 use crate::summary::{Entry, Summary};
+use crate::{figure, marks, sketch};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -65,10 +64,22 @@ pub(crate) fn text(summary: &Summary<'_>, library: Library<'_>) -> String {
             ));
         }
         lines.extend(level.entry.rules().iter().map(|rule| format!("- {rule}")));
-        if let Some(figure) = figure::of(library, level.parts) {
-            lines.extend(sketch::draw(&figure));
-            has_toggles |= figure.path.iter().any(|step| step.is_toggle);
+        let game = level.game(library).map(|game| game.info());
+        if let Some((figure, before)) =
+            (summary.before()).and_then(|it| Some((figure::of(library, it.parts)?, it)))
+        {
+            lines.push(format!(
+                "{BOLD}Before{BOLD:#}  {}",
+                before.entry.text("verdict")
+            ));
+            lines.extend(marks::sketched(figure, before.parts, game));
+            lines.push(format!("{BOLD}After{BOLD:#}"));
         }
+        if let Some(figure) = figure::of(library, level.parts) {
+            has_toggles |= figure.path.iter().any(|step| step.is_toggle);
+            lines.extend(marks::sketched(figure, level.parts, game));
+        }
+        lines.extend(level.changes(library));
     }
     lines.push(String::new());
     lines.extend(has_toggles.then(sketch::legend));

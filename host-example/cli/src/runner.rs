@@ -119,3 +119,11 @@ pub(crate) fn written(write: impl Fn(&mut [u8]) -> ground::Result<usize>) -> Res
     write(&mut bytes)?;
     Ok(bytes)
 }
+
+/// The pack of a job that is run to its end.
+pub(crate) fn pack(registry: &Registry<'_>, order: Order<'_>) -> Result<Vec<u8>> {
+    let mut runner = Runner::new(registry, order)?;
+    let (job, ending) = runner.run()?;
+    ending?;
+    written(|out| job.write_pack(out))
+}

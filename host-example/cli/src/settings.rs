@@ -8,11 +8,10 @@ use ludogen_core::job::Registry;
 use toml::{Spanned, Value};
 
 use crate::args::Parameters;
-use crate::ends::Ends;
 use crate::failure::{Failure, InFile, Result};
 use crate::files;
 use crate::game_file::{self, GAME};
-use crate::given::LevelFile;
+use crate::level_file::{Editor, LevelFile};
 
 const GAME_FILES: &str = "To change how the hero moves, describe the game in a file, and give \
     --game FILE.toml: such as `height = 4.3` under [jump]. `ludogen list custom` names the keys, \
@@ -33,11 +32,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// The game that `level` was exported from holds unless the user chooses another.
+    /// Unless the user chooses a game, the mapping's holds, or else the one that `level` was exported from.
     pub fn read(
         registry: &Registry<'_>,
         parameters: &Parameters,
-        (level, ends): (Option<&LevelFile>, &Ends),
+        (level, editor): (Option<&LevelFile>, &Editor),
     ) -> Result<Self> {
         let mut settings = Self::default();
         if let Some(game) = level.and_then(LevelFile::game) {
@@ -59,15 +58,25 @@ impl Settings {
             }
             settings.push(line.clone(), "--set")?;
         }
-        let mut own = settings.list[exported..].iter();
-        if let Some(level) = level.filter(|_| !own.any(|setting| key(&setting.line) == "game")) {
+        let is_chosen = (settings.list[exported..].iter()).any(|it| key(&it.line) == "game");
+        let mapping = editor.mapping()?;
+        if let Some(game) = mapping.game.as_deref().filter(|_| !is_chosen) {
+            let mut named = Self::default();
+            (named.choose_game(registry, &mapping.game_file().unwrap_or(game.into())))
+                .map_err(|failure| failure.within(mapping.path.display()))?;
+            settings.list.splice(..exported, named.list);
+        } else if let Some(level) = level.filter(|_| !is_chosen) {
             let setting = |line: &str| Setting {
                 line: line.into(),
                 origin: format!("{}: its game", level.place),
             };
             (settings.list).splice(exported..exported, level.rules()?.lines().map(setting));
         }
-        if let Some(line) = ends.setting().filter(|_| settings.game() == Some(GAME)) {
+        if let Some(line) = editor
+            .ends
+            .setting()
+            .filter(|_| settings.game() == Some(GAME))
+        {
             settings.push(line, "--exit")?;
         }
         Ok(settings)
@@ -90,6 +99,14 @@ impl Settings {
             self.push(format!("{}={}", entry.key, entry.value), &origin)?;
         }
         Ok(())
+    }
+
+    /// Adds `--mechanic`, if it is given.
+    pub fn with_mechanic(mut self, mechanic: Option<&str>) -> Result<Self> {
+        if let Some(mechanic) = mechanic {
+            self.push(format!("mechanic={mechanic}"), "--mechanic")?;
+        }
+        Ok(self)
     }
 
     /// The setting of a key that counts.

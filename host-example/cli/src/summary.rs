@@ -35,7 +35,7 @@ const PLACED: &[&str] = &[
 ];
 
 /// What a level was designed and checked against, which its `targets` sum up for a reader.
-const WORKINGS: &[&str] = &["at_least", "at_most", "brief"];
+const WORKINGS: &[&str] = &["at_least", "at_most", "brief", "before"];
 
 /// Some parts, read as a whole result, a level, or an entry of a catalogue.
 pub(crate) struct Entry(pub Value);
@@ -137,7 +137,16 @@ pub(crate) struct Level<'a> {
     pub dress: Option<Arc<Dress>>,
 }
 
-impl Level<'_> {
+impl<'a> Level<'a> {
+    pub fn of(parts: Parts<'a>, number: usize) -> Self {
+        Self {
+            number,
+            parts,
+            entry: Entry(json::object(parts)),
+            dress: None,
+        }
+    }
+
     /// The number of its world, which picks its colours.
     pub fn world(&self) -> u64 {
         self.entry.0["world"].as_u64().unwrap_or(1)
@@ -161,6 +170,21 @@ impl Level<'_> {
         game_file::described(library, self.parts.text("game")?, rules).ok()
     }
 
+    /// What a repair has made of each tile that it changed.
+    pub fn changes(&self, library: Library<'_>) -> Vec<String> {
+        let sentence = |change: &Value| {
+            let (x, y) = (change["x"].as_i64()?, change["y"].as_i64()?);
+            let glyph = self.parts.get("rows")?.grid()?.get(x as i32, y as i32)?;
+            let kind =
+                (self.game(library)?.info().tiles.iter()).find(|kind| kind.glyph == glyph)?;
+            Some(format!("Column {x}, row {y} becomes `{}`.", kind.name))
+        };
+        match self.entry.0["changes"].as_array() {
+            Some(changes) if changes.is_empty() => vec!["Nothing had to change.".into()],
+            changes => changes.into_iter().flatten().filter_map(sentence).collect(),
+        }
+    }
+
     /// What its game says of itself, unless its rules say that already.
     pub fn goal(&self, library: Library<'_>) -> &'static str {
         let help = self.game(library).map(|game| game.info().about.help);
@@ -176,13 +200,11 @@ pub(crate) fn levels(results: Parts<'_>) -> Vec<Level<'_>> {
         pieces.push(results);
     }
     pieces.retain(|parts| parts.get("game").or(parts.get("rows")).is_some());
-    let level = |(parts, number)| Level {
-        number,
-        parts,
-        entry: Entry(json::object(parts)),
-        dress: None,
-    };
-    pieces.into_iter().zip(1..).map(level).collect()
+    (pieces
+        .into_iter()
+        .zip(1..)
+        .map(|(parts, number)| Level::of(parts, number)))
+    .collect()
 }
 
 pub(crate) struct Summary<'a> {
@@ -193,6 +215,8 @@ pub(crate) struct Summary<'a> {
     pub levels: Vec<Level<'a>>,
     pub framing: Framing,
     pub media: Media,
+    /// The stage that a repair began from.
+    unrepaired: Option<Vec<u8>>,
 }
 
 impl<'a> Summary<'a> {
@@ -212,7 +236,13 @@ impl<'a> Summary<'a> {
             levels,
             framing,
             media: Media::default(),
+            unrepaired: crate::marks::before_repair(&pack).ok().flatten(),
         }
+    }
+
+    /// The level that a repair began from.
+    pub fn before(&self) -> Option<Level<'_>> {
+        Some(Level::of(Parts::read(self.unrepaired.as_ref()?).ok()?, 1))
     }
 
     /// The same, with its levels in the looks and sounds of its theme, if it has one.
@@ -236,6 +266,9 @@ impl<'a> Summary<'a> {
 
     /// The recipe, seed and hash, and whether the job gave up.
     pub fn byline(&self) -> String {
+        if self.pack.recipe() == crate::source::DRAWN {
+            return "As drawn. `ludogen check` says whether they can be won.".into();
+        }
         let (recipe, seed) = (inert(self.pack.recipe()), self.pack.seed());
         let state = if self.pack.is_complete() {
             ""
@@ -254,6 +287,7 @@ impl<'a> Summary<'a> {
         let kept = DRAWN.map(|(flag, file)| Some((file.to_owned(), given.get(flag)?)));
         let mined = given.groups("levels").filter_map(|level| level.get("rows"));
         let mined = mined.filter(|_| self.pack.recipe() == "mine");
+        let mined = mined.chain(given.get("rows").filter(|_| self.pack.recipe() == "repair"));
         let mined = mined
             .zip(1..)
             .map(|(part, number)| (format!("given-{number:02}.txt"), part));
@@ -268,7 +302,8 @@ impl<'a> Summary<'a> {
     /// The command that makes the pack again, beside the files of [`Summary::given_levels`].
     pub fn command(&self, plugins: &[PathBuf]) -> String {
         let mut command = match self.pack.recipe() {
-            "mine" => "ludogen mine".to_owned(),
+            crate::source::DRAWN => return String::new(),
+            recipe @ ("mine" | "repair") => format!("ludogen {recipe}"),
             recipe => format!("ludogen generate {}", quoted(recipe)),
         };
         command += &format!(" --seed {}", self.pack.seed());

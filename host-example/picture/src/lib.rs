@@ -54,6 +54,7 @@ pub struct Painter {
     pub palette: &'static Palette,
     pub masses: Masses,
     pub dress: Option<Arc<Dress>>,
+    pub marks: Marks,
 }
 
 impl Painter {
@@ -63,6 +64,7 @@ impl Painter {
             masses: Masses::of(&figure),
             palette: Palette::of_world(world),
             dress: None,
+            marks: Marks::default(),
             figure,
         }
     }
@@ -124,13 +126,14 @@ impl Painter {
         brush.pixmap
     }
 
-    /// Adds the path of the proof.
+    /// Adds the path of the proof, and the marks.
     pub fn trail(&self, pixmap: Pixmap, crop: Crop) -> Pixmap {
         let mut brush = Brush::over(pixmap, crop);
         trail::draw(&mut brush, &self.figure.path);
         for used in &self.figure.moves {
             moves::stamp(&mut brush, used);
         }
+        marks::draw(&mut brush, &self.marks);
         brush.pixmap
     }
 
@@ -174,14 +177,6 @@ impl Painter {
     /// The same, as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         opaque_png(&self.whole(Crop::whole(self.figure.size, SCALE, LONGEST)))
-    }
-
-    /// The same, with what checking the level found.
-    pub fn marked_png(&self, found: &Marks) -> Result<Vec<u8>> {
-        let crop = Crop::whole(self.figure.size, SCALE, LONGEST);
-        let mut brush = Brush::over(self.whole(crop), crop);
-        marks::draw(&mut brush, found);
-        opaque_png(&brush.pixmap)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The assessment gives the right answers on small drawn levels.
 
 mod platformer;
+mod repair;
 mod studio;
 
 use ludogen_core::ground::{Part, Parts};

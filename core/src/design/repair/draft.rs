@@ -21,6 +21,7 @@ pub(super) const GOAL: u8 = 32;
 /// What one plain change adds to a repair's cost. The others are on top of that.
 pub(super) const CHANGE: u32 = 4;
 const IN_MID_AIR: u32 = 1;
+const BLOCK_LEFT_HANGING: u32 = 2;
 const HAZARD_ERASED: u32 = 1;
 const IN_THE_BORDER: u32 = 6;
 const PIECE_ADDED: u32 = 3;
@@ -270,6 +271,12 @@ impl<'m> Draft<'m> {
             changes.filter(|tile| tiles[*tile] == glyph).count()
         };
         let is_solid = |spot: Spot| self.is(spot, Role::Solid);
+        let is_hanging = |spot: Spot| {
+            let old = self
+                .index(spot)
+                .filter(|tile| is_solid(spot) && !self.is_changed(*tile));
+            old.is_some_and(|tile| !self.is_beside(tile, is_solid))
+        };
         let change = |tile: usize| {
             let (old, new) = (self.original[tile], self.tiles[tile]);
             // A piece that has only moved is neither lost nor added.
@@ -279,6 +286,7 @@ impl<'m> Draft<'m> {
                 (is_piece(new) && surplus(new).is_gt(), PIECE_ADDED),
                 (self.role_of(old) == Some(Role::Hazard), HAZARD_ERASED),
                 (self.is_border(tile), IN_THE_BORDER),
+                (self.is_beside(tile, is_hanging), BLOCK_LEFT_HANGING),
                 (
                     self.role(tile) != Some(Role::Empty) && !self.is_beside(tile, is_solid),
                     IN_MID_AIR,

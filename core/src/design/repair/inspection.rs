@@ -78,6 +78,12 @@ impl<'m> Playtest<'m> {
         }
     }
 
+    pub fn clear(&mut self) {
+        for inputs in [&mut self.bench.inputs, &mut self.proof, &mut self.cheat, &mut self.trial] {
+            inputs.clear();
+        }
+    }
+
     /// Loads the level with the tiles that `draw` writes, and says whether the game would have it.
     fn load(
         &mut self,

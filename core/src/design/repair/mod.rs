@@ -87,8 +87,7 @@ impl<'a> Case<'a> {
         let height = if gait.falls { gait.height } else { 1 };
         draft.reset(self.game(), self.subject.question.grid);
         budget.charge(2 * draft.all().len() as u64);
-        test.proof.clear();
-        test.cheat.clear();
+        test.clear();
         locks::mark(
             draft,
             (self.locked, height),

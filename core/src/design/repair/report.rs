@@ -10,7 +10,7 @@ use crate::play::Input;
 
 pub(super) const CONCLUSION: &str = "proved";
 /// The names that a given part cannot keep in the repaired level.
-const OURS: [&str; 13] = [
+const OURS: [&str; 14] = [
     "before",
     "game",
     "game_rules",
@@ -24,6 +24,7 @@ const OURS: [&str; 13] = [
     CONCLUSION,
     "levels",
     KEEP,
+    "locked",
 ];
 
 /// The level's other parts, such as its entities.

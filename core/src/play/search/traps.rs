@@ -110,12 +110,17 @@ impl Site<'_, '_> {
             game.body(level, self.state),
             game.info().frame_rate.div_ceil(8),
         );
+        // One leg may take a body over the top of a jump, and back to where it was.
+        let mut still_legs = 0;
         for _ in 0..8 * SETTLING_SECONDS {
             let (status, frames) = game.advance(level, self.state, 0, leg);
             budget.charge(u64::from(frames) + 1);
             if status != Status::Playing {
                 return None;
-            } else if core::mem::replace(&mut body, game.body(level, self.state)) == body {
+            }
+            let is_still = core::mem::replace(&mut body, game.body(level, self.state)) == body;
+            still_legs = if is_still { still_legs + 1 } else { 0 };
+            if still_legs == 2 {
                 break;
             }
         }

@@ -1,45 +1,54 @@
 //! `check`: the assessment of each level that the user drew.
 
+mod watch;
 mod words;
 
-use ludogen_core::ground::{Design, Grid, Parts};
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use ludogen_core::ground::{Design, Grid, Parts, PartsBuf};
 use ludogen_core::job::{Order, Pack, Request};
-use ludogen_core::play::{Game, GameInfo, Role, Tiles};
+use ludogen_core::play::{Game, GameInfo, Tiles};
 use serde_json::{Value, json};
 
 use super::Host;
 use crate::args::Check;
 use crate::failure::{Failure, Result};
-use crate::figure::{self, CELL, Figure, Point, Thing};
-use crate::given::LevelFile;
-use crate::out_dir::Picture;
-use crate::picture::{Marks, Painter};
-use crate::runner::{self, Runner};
+use crate::level_file::{Editor, LevelFile};
+use crate::out_dir::{PAGE, Picture};
+use crate::report::BOLD;
 use crate::settings::Settings;
-use crate::{console, given, inputs, json, parts, sketch};
+use crate::{console, figure, files, given, json, marks, page, parts, replay, runner, summary};
 
 const RECIPE: &str = "check";
 
-/// A level that has been read, and is ready to be assessed.
-struct Level<'r> {
+/// All that a level's findings depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Case {
     name: String,
-    game: &'r dyn Game,
     settings: String,
     seed: u64,
     parts: Vec<u8>,
-    picture: Option<Picture>,
+}
+
+/// A level's findings, in each form that they are shown in.
+struct Report {
+    entry: Value,
+    text: String,
+    fault: Option<&'static str>,
+    /// With `--out`: its picture, and its section of the page.
+    png: Option<Vec<u8>>,
+    section: String,
 }
 
 /// Reads every level first, so that bad input is refused before any work is done.
-fn read<'r>(host: &'r Host, args: &Check) -> Result<Vec<Level<'r>>> {
-    let (registry, mut levels) = (&host.registry, Vec::new());
+fn read(host: &Host, args: &Check, editor: &Editor) -> Result<Vec<Case>> {
+    let (registry, mut cases) = (&host.registry, Vec::new());
     for path in &args.files {
-        for file in LevelFile::all(path, &args.editor)? {
-            let source = (Some(&file), &args.editor.ends);
-            let mut settings = Settings::read(registry, &args.parameters, source)?;
-            if let Some(mechanic) = &args.mechanic {
-                settings.push(format!("mechanic={mechanic}"), "--mechanic")?;
-            }
+        for file in LevelFile::all(path, editor)? {
+            let settings = Settings::read(registry, &args.parameters, (Some(&file), editor))?;
+            let settings = settings.with_mechanic(args.mechanic.as_deref())?;
             let lines = settings.checked(registry, RECIPE)?;
             let game = given::game(registry, RECIPE, &lines)?;
             let is_plain = registry.params(RECIPE, &lines)?.text("mechanic").is_empty();
@@ -49,32 +58,15 @@ fn read<'r>(host: &'r Host, args: &Check) -> Result<Vec<Level<'r>>> {
                     "{place}: to check it with its mechanic, add --mechanic {own}"
                 ));
             }
-            levels.push(Level {
+            cases.push(Case {
                 parts: file.parts(game.info(), Tiles::Whole, ("", "rows"))?,
                 name: file.place,
-                game,
                 settings: lines,
                 seed: settings.seed.unwrap_or(0),
-                picture: None,
             });
         }
     }
-    if let Some(dir) = &args.out {
-        for (level, number) in levels.iter_mut().zip(1..) {
-            let name = format!("check-{number:02}.png");
-            level.picture = Some(Picture::claim(dir, &name, args.force)?);
-        }
-    }
-    Ok(levels)
-}
-
-fn assess(host: &Host, level: &Level<'_>) -> Result<Vec<u8>> {
-    let request = Request::new(RECIPE, level.seed, &level.settings);
-    let order = Order::Make(request.given(Parts::read(&level.parts)?));
-    let mut runner = Runner::new(&host.registry, order)?;
-    let (job, ending) = runner.run()?;
-    ending?;
-    runner::written(|out| job.write_pack(out))
+    Ok(cases)
 }
 
 /// A level's entry in the document. What a level with no win lacks is empty or null.
@@ -117,26 +109,6 @@ struct Findings<'a> {
 }
 
 impl Findings<'_> {
-    /// The tiles that are not walls, and whether the body can touch each.
-    fn open_tiles(&self) -> impl Iterator<Item = (usize, bool)> {
-        let tiles = (self.rows.tiles().iter().zip(self.reach.tiles())).enumerate();
-        let open = tiles.filter(|(_, (glyph, _))| {
-            !matches!(self.game.role(**glyph), Some(Role::Solid | Role::Hazard))
-        });
-        open.map(|(tile, (_, reach))| (tile, *reach != b'.'))
-    }
-
-    fn marks(&self) -> Marks {
-        let corner = |(x, y): (i32, i32)| [x, y].map(|tiles| tiles as f32 * CELL);
-        let unreached = self.open_tiles().filter(|(_, is_reached)| !is_reached);
-        Marks {
-            unreached: (unreached.map(|(tile, _)| corner(self.rows.place(tile)))).collect(),
-            traps: places(&self.entry["traps"]).map(corner).collect(),
-            unused: places(&self.entry["unused"]).map(corner).collect(),
-            tightest: place(&self.entry["tightest"]).map(corner),
-        }
-    }
-
     /// Why it would stop a studio's build, if it would.
     fn fault(&self) -> Option<&'static str> {
         let has_any = |key: &str| !items(&self.entry[key]).is_empty();
@@ -148,76 +120,183 @@ impl Findings<'_> {
     }
 }
 
-/// The level in characters, with its marks and what they mean.
-fn sketched(mut figure: Figure, marks: &Marks) -> Vec<String> {
-    let kinds: [(&str, &str, &[Point]); 3] = [
-        ("@", "the tightest input", marks.tightest.as_slice()),
-        ("?", "unused", &marks.unused),
-        ("!", "a trap", &marks.traps),
-    ];
-    let mut legend = Vec::new();
-    for (tag, meaning, tiles) in kinds.into_iter().filter(|kind| !kind.2.is_empty()) {
-        (figure.things).extend(tiles.iter().map(|tile| Thing::tile(tag, *tile)));
-        legend.push(format!("{tag} {meaning}"));
-    }
-    let mut lines = sketch::draw(&figure);
-    lines.extend((!legend.is_empty()).then(|| legend.join("   ")));
-    lines
+/// The level of a pack of `check`, as a stage with the findings among its parts.
+pub(super) fn stage(game: &dyn Game, mechanic: &str, pack: &Pack<'_>) -> Result<Vec<u8>> {
+    let room = 3 * PartsBuf::OVERHEAD + game.rules().len() + mechanic.len();
+    let head = parts::stored(room, |out| {
+        game.write_name(out)?;
+        out.text("mechanic", mechanic)
+    })?;
+    Ok([&head, pack.given().bytes(), pack.parts().bytes()].concat())
 }
 
-/// Prints a level's findings unless the output is JSON, and writes its picture if it has one.
-fn show(host: &Host, level: &Level<'_>, pack: &Pack<'_>, findings: &Findings<'_>) -> Result<()> {
-    let mechanic = host
-        .registry
-        .params(RECIPE, &level.settings)?
-        .text("mechanic");
-    let proof = pack.parts().get("inputs");
-    let proof = proof.map(|proof| inputs::from_table(&proof, findings.game));
-    let stage = parts::stage(
-        level.game,
-        mechanic,
-        pack.given(),
-        &proof.transpose()?.unwrap_or_default(),
+fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
+    let (registry, library) = (&host.registry, host.registry.library());
+    let request = Request::new(RECIPE, case.seed, &case.settings);
+    let stored = runner::pack(
+        registry,
+        Order::Make(request.given(Parts::read(&case.parts)?)),
     )?;
-    let (stage, marks) = (Parts::read(&stage)?, findings.marks());
-    let figure = || figure::of(host.registry.library(), stage);
-    if !host.flags.json {
-        let mut lines = words::sentences(&level.name, findings);
-        lines.extend(figure().into_iter().flat_map(|it| sketched(it, &marks)));
-        console::print(&(lines.join("\n") + "\n\n"))?;
+    let (pack, game) = (
+        Pack::read(&stored)?,
+        given::game(registry, RECIPE, &case.settings)?,
+    );
+    let entry = entry(&case.name, &pack);
+    let findings = Findings {
+        entry: &entry,
+        game: game.info(),
+        rows: Design::from(pack.given()).grid("rows")?,
+        reach: Design::from(pack.parts()).grid("reach")?,
+    };
+    let stage = stage(
+        game,
+        registry.params(RECIPE, &case.settings)?.text("mechanic"),
+        &pack,
+    )?;
+    let level = summary::Level::of(Parts::read(&stage)?, 1);
+    if let Some(note) = replay::edge_note(library, level.parts) {
+        console::note(format_args!("{}: {note}", case.name));
     }
-    match level.picture.as_ref().and_then(|it| Some((it, figure()?))) {
-        Some((picture, figure)) => picture.write(&Painter::new(figure, 1).marked_png(&marks)?),
-        None => Ok(()),
+    let (sentences, verdict) = (words::sentences(&findings), level.entry.text("verdict"));
+    let mut lines = vec![format!(
+        "{}: {BOLD}{verdict}{BOLD:#}",
+        console::inert(&case.name)
+    )];
+    lines.extend(
+        sentences
+            .iter()
+            .map(|line| format!("  {}", console::inert(line))),
+    );
+    let figure = (!host.flags.json).then(|| figure::of(library, level.parts));
+    lines.extend(
+        (figure.flatten().into_iter())
+            .flat_map(|it| marks::sketched(it, level.parts, Some(game.info()))),
+    );
+    let (fault, painter) = (
+        findings.fault(),
+        is_drawn.then(|| figure::painter(library, &level)).flatten(),
+    );
+    let heading = format!("{}: {}", case.name, fault.unwrap_or("it passes"));
+    Ok(Report {
+        text: lines.join("\n") + "\n\n",
+        fault,
+        png: painter.as_ref().map(|painter| painter.png()).transpose()?,
+        section: page::remarks(library, (&level, painter.as_ref()), (&heading, &sentences))?,
+        entry,
+    })
+}
+
+/// Checks the levels once, or round after round.
+struct Checker<'a> {
+    host: &'a Host,
+    args: &'a Check,
+    /// The last round's reports, which a level that has not changed keeps.
+    known: HashMap<Case, Rc<Report>>,
+    /// How many pictures are known to be ours to write.
+    claimed: usize,
+}
+
+fn picture_name(index: usize) -> String {
+    format!("check-{:02}.png", index + 1)
+}
+
+impl Checker<'_> {
+    fn reports(&mut self, editor: &Editor) -> Result<Vec<(String, Rc<Report>)>> {
+        let (host, args) = (self.host, self.args);
+        let (cases, mut reports) = (read(host, args, editor)?, HashMap::new());
+        for index in (self.claimed..cases.len()).filter(|_| args.out.is_some()) {
+            Picture::claim(self.dir(), &picture_name(index), args.force)?;
+            self.claimed = index + 1;
+        }
+        for (index, case) in cases.iter().enumerate() {
+            let report = match self.known.get(case) {
+                Some(report) => report.clone(),
+                None => {
+                    let report = assess(host, case, args.out.is_some());
+                    let report = report.map_err(|failure| failure.within(&case.name))?;
+                    console::print(if host.flags.json { "" } else { &report.text })?;
+                    Rc::new(report)
+                }
+            };
+            if let Some(png) = &report.png {
+                files::replace(&self.dir().join(picture_name(index)), png)?;
+            }
+            reports.insert(case.clone(), report);
+        }
+        self.known = reports;
+        Ok((cases
+            .iter()
+            .map(|case| (case.name.clone(), self.known[case].clone())))
+        .collect())
+    }
+
+    fn dir(&self) -> &Path {
+        self.args.out.as_deref().unwrap_or(Path::new(""))
+    }
+
+    /// Gives what the page is to say of each level, and how the command would end.
+    fn round(&mut self, editor: &Editor) -> Result<(String, Result<()>)> {
+        let reports = self.reports(editor)?;
+        if self.host.flags.json {
+            let entries = reports.iter().map(|(_, report)| &report.entry);
+            console::print_json(&json!({"levels": Vec::from_iter(entries)}))?;
+        }
+        let faults = (reports.iter())
+            .filter_map(|(name, report)| Some(format!("  {name}: {}", report.fault?)));
+        let faults = Vec::from_iter(faults);
+        let ending = match (faults.len(), reports.len()) {
+            (0, _) => Ok(()),
+            (failed, all) => Err(Failure::unmet(format_args!(
+                "levels that fail the check: {failed} of {all}"
+            ))
+            .and(faults.join("\n"))),
+        };
+        Ok((
+            reports
+                .iter()
+                .map(|(_, report)| report.section.as_str())
+                .collect(),
+            ending,
+        ))
+    }
+
+    fn write_page(
+        &self,
+        (sections, ending): &(String, Result<()>),
+        stamp: Option<u64>,
+    ) -> Result<()> {
+        let html = page::findings(&outcome(ending), sections, stamp);
+        match self.args.out {
+            Some(_) => files::replace(&self.dir().join(PAGE), html.as_bytes()),
+            None => Ok(()),
+        }
+    }
+}
+
+fn outcome(ending: &Result<()>) -> String {
+    match ending {
+        Ok(()) => "Every level passes.".into(),
+        Err(failure) => failure.to_string(),
     }
 }
 
 pub(super) fn run(host: &Host, args: &Check) -> Result<()> {
-    let levels = read(host, args)?;
-    let (mut entries, mut faults) = (Vec::new(), Vec::new());
-    for level in &levels {
-        let stored = assess(host, level).map_err(|failure| failure.within(&level.name))?;
-        let pack = Pack::read(&stored)?;
-        let entry = entry(&level.name, &pack);
-        let findings = Findings {
-            entry: &entry,
-            game: level.game.info(),
-            rows: Design::from(pack.given()).grid("rows")?,
-            reach: Design::from(pack.parts()).grid("reach")?,
-        };
-        show(host, level, &pack, &findings)?;
-        faults.extend((findings.fault()).map(|fault| format!("  {}: {fault}", level.name)));
-        entries.push(entry);
+    let page = (args.out.as_ref()).map(|dir| Picture::claim(dir, PAGE, args.force));
+    let page = page
+        .transpose()?
+        .map(|page| format!("Open {}", page.0.display()));
+    let mut checker = Checker {
+        host,
+        args,
+        known: HashMap::new(),
+        claimed: 0,
+    };
+    if args.watch {
+        page.iter().for_each(console::note);
+        return watch::run(checker);
     }
-    if host.flags.json {
-        console::print_json(&json!({"levels": entries}))?;
-    }
-    if faults.is_empty() {
-        return Ok(());
-    }
-    let (failed, all) = (faults.len(), levels.len());
-    Err(Failure::unmet(format_args!(
-        "levels that fail the check: {failed} of {all}"
-    ))
-    .and(faults.join("\n")))
+    let round = checker.round(&args.editor)?;
+    checker.write_page(&round, None)?;
+    page.iter().for_each(console::note);
+    round.1
 }

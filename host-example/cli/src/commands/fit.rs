@@ -12,7 +12,7 @@ use crate::args::Fit;
 use crate::failure::{Failure, InFile, Result};
 use crate::figure::{CELL, Figure};
 use crate::game_file::{self, GAME, RULES};
-use crate::given::LevelFile;
+use crate::level_file::LevelFile;
 use crate::out_dir::Picture;
 use crate::picture::{Painter, Window};
 use crate::recording::Recording;
@@ -84,7 +84,7 @@ fn claim(args: &Fit) -> Result<Picture> {
 pub(super) fn run(host: &Host, args: &Fit) -> Result<()> {
     let registry = &host.registry;
     let file = LevelFile::one(&args.file, &args.editor)?;
-    let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor.ends))?;
+    let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?;
     let lines = settings.checked(registry, "fit")?;
     let guess = given::game(registry, "fit", &lines)?.info();
     if guess.about.id != GAME {

@@ -1,26 +1,26 @@
-//! `generate`, `mine`, `resume` and `show`: the commands that end by presenting a pack.
+//! `generate`, `mine`, `repair`, `resume` and `show`: the commands that end by presenting a pack.
 
 use std::path::Path;
 
-use ludogen_core::ground::Parts;
+use ludogen_core::ground::{Parts, PartsBuf};
 use ludogen_core::job::{Checkpoint, Job, Order, Pack, Request};
 use ludogen_core::play::Tiles;
 
 use super::Host;
-use crate::args::{Generate, Mine, Out};
+use crate::args::{Generate, Mine, Out, Repair, Source};
 use crate::console::{self, quoted};
+use crate::ends::Ends;
 use crate::failure::{Failure, InFile, Result};
-use crate::given::LevelFile;
+use crate::level_file::LevelFile;
 use crate::out_dir::OutDir;
 use crate::runner::{self, Runner};
 use crate::settings::Settings;
 use crate::summary::{self, Summary};
 use crate::theme::{Briefed, Media};
-use crate::{files, given, json, report};
+use crate::{files, given, json, parts, report, source};
 
 pub(super) fn generate(host: &Host, args: &Generate) -> Result<()> {
-    let ends = &args.drawn.editor.ends;
-    let settings = Settings::read(&host.registry, &args.parameters, (None, ends))?;
+    let settings = Settings::read(&host.registry, &args.parameters, (None, &args.drawn.editor))?;
     let lines = settings.checked(&host.registry, &args.recipe)?;
     let drawn = given::drawn(&host.registry, (&args.recipe, &lines), &args.drawn)?;
     let stated = args.seed.or(settings.seed);
@@ -56,7 +56,7 @@ pub(super) fn mine(host: &Host, args: &Mine) -> Result<()> {
     let settings = Settings::read(
         &host.registry,
         &args.parameters,
-        (files.first(), &args.editor.ends),
+        (files.first(), &args.editor),
     )?;
     let lines = settings.checked(&host.registry, "mine")?;
     let game = given::game(&host.registry, "mine", &lines)?.info();
@@ -81,6 +81,44 @@ pub(super) fn mine(host: &Host, args: &Mine) -> Result<()> {
     )
 }
 
+pub(super) fn repair(host: &Host, args: &Repair) -> Result<()> {
+    let (registry, file) = (&host.registry, LevelFile::one(&args.file, &args.editor)?);
+    let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?;
+    let settings = settings.with_mechanic(args.mechanic.as_deref())?;
+    let lines = settings.checked(registry, "repair")?;
+    let game = given::game(registry, "repair", &lines)?.info();
+    let level = file.read(game, Tiles::Whole)?;
+    let mut given = file.stored(&level, (game, Tiles::Whole), ("", "rows"))?;
+    if let Some(path) = &args.keep {
+        let mut editor = args.editor.afresh();
+        editor.ends = Ends::default();
+        given.extend(LevelFile::one(path, &editor)?.parts(game, Tiles::Sketch, ("", "keep"))?);
+    }
+    // No file could hold a change between a world's levels.
+    let width = level.frame.size[0] as usize;
+    let gaps =
+        (level.gaps.iter()).flat_map(|tile| [tile % width, tile / width].map(|it| it as f64));
+    if !level.gaps.is_empty() {
+        let room = PartsBuf::OVERHEAD + 2 * size_of::<f64>() * level.gaps.len();
+        given.extend(parts::stored(room, |out| out.table("locked", "x,y", gaps))?);
+    }
+    let seed = args.seed.or(settings.seed).unwrap_or(0);
+    let request = Request::new("repair", seed, &lines).given(Parts::read(&given)?);
+    let runner = Runner::new(registry, Order::Make(request))?;
+    runner::catch_interrupts()?;
+    let dir = OutDir::claim(&args.out)?;
+    finish(host, (runner, Media::default()), (&args.out, dir), None)?;
+    if let Some(dir) = &args.out.dir {
+        console::note(format_args!(
+            "To put it in a copy of your file: ludogen export {} --into {}{} --out fixed",
+            quoted(dir.display()),
+            quoted(args.file.display()),
+            args.editor.flags()
+        ));
+    }
+    Ok(())
+}
+
 pub(super) fn resume(host: &Host, path: &Path, out: &Out) -> Result<()> {
     let stored = files::read_stored(path)?;
     let checkpoint = Checkpoint::read(&stored).in_file(path)?;
@@ -95,8 +133,8 @@ pub(super) fn resume(host: &Host, path: &Path, out: &Out) -> Result<()> {
     )
 }
 
-pub(super) fn show(host: &Host, path: &Path, out: &Out) -> Result<()> {
-    let (path, stored) = files::read_pack(path)?;
+pub(super) fn show(host: &Host, args: &Source, out: &Out) -> Result<()> {
+    let (path, stored) = source::read(&host.registry, args)?;
     let media = Media::beside(&path, &Pack::read(&stored).in_file(&path)?);
     present(host, (&stored, media), OutDir::claim(out)?.as_ref())
 }

@@ -37,11 +37,12 @@ pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
         Command::Generate(args) => make::generate(&Host::start(global)?, &args),
         Command::Solve(args) => solve::run(&Host::start(global)?, &args),
         Command::Check(args) => check::run(&Host::start(global)?, &args),
+        Command::Repair(args) => make::repair(&Host::start(global)?, &args),
         Command::Mine(args) => make::mine(&Host::start(global)?, &args),
         Command::Replay(args) => replay::run(&Host::start(global)?, &args),
         Command::Fit(args) => fit::run(&Host::start(global)?, &args),
         Command::Verify(args) => verify::run(&Host::start(global)?, &args),
-        Command::Show { pack, out } => make::show(&Host::start(global)?, &pack, &out),
+        Command::Show { source, out } => make::show(&Host::start(global)?, &source, &out),
         Command::Resume { checkpoint, out } => {
             make::resume(&Host::start(global)?, &checkpoint, &out)
         }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Host;
 use crate::failure::{Failure, InFile, Result};
 use crate::figure;
-use crate::given::LevelFile;
+use crate::level_file::LevelFile;
 use crate::out_dir::Picture;
 use crate::picture::Painter;
 use crate::replay::{self, Replay};
@@ -32,11 +32,8 @@ fn course(file: &LevelFile, game: &dyn Game) -> Result<Vec<u8>> {
 pub(super) fn run(host: &Host, args: &args::Replay) -> Result<()> {
     let (registry, library) = (&host.registry, host.registry.library());
     let file = LevelFile::one(&args.file, &args.editor)?;
-    let mut settings =
-        Settings::read(registry, &args.parameters, (Some(&file), &args.editor.ends))?;
-    if let Some(mechanic) = &args.mechanic {
-        settings.push(format!("mechanic={mechanic}"), "--mechanic")?;
-    }
+    let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?
+        .with_mechanic(args.mechanic.as_deref())?;
     let lines = settings.checked(registry, "solve")?;
     let game = given::game(registry, "solve", &lines)?;
     let mechanic = registry.params("solve", &lines)?.text("mechanic");

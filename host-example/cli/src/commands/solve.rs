@@ -2,27 +2,23 @@
 
 use ludogen_core::ground::Parts;
 use ludogen_core::job::{Order, Pack, Request};
-use ludogen_core::play::Tiles;
+use ludogen_core::play::{Game, Tiles};
 
 use super::Host;
 use crate::args::Solve;
 use crate::failure::{InFile, Result};
 use crate::figure;
-use crate::given::LevelFile;
+use crate::level_file::LevelFile;
 use crate::report::BOLD;
-use crate::runner::{self, Runner};
 use crate::settings::Settings;
 use crate::summary::Entry;
-use crate::{console, given, inputs, json, parts, sketch};
+use crate::{console, given, inputs, json, marks, parts, replay, runner, sketch};
 
 pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
     let registry = &host.registry;
     let file = LevelFile::one(&args.file, &args.editor)?;
-    let mut settings =
-        Settings::read(registry, &args.parameters, (Some(&file), &args.editor.ends))?;
-    if let Some(mechanic) = &args.mechanic {
-        settings.push(format!("mechanic={mechanic}"), "--mechanic")?;
-    }
+    let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?
+        .with_mechanic(args.mechanic.as_deref())?;
     let lines = settings.checked(registry, "solve")?;
     let game = given::game(registry, "solve", &lines)?;
     let level = file.parts(game.info(), Tiles::Whole, ("", "rows"))?;
@@ -35,17 +31,11 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
         ));
     }
     let request = Request::new("solve", 0, &lines).given(Parts::read(&level)?);
-    let mut runner = Runner::new(registry, Order::Make(request))?;
-    let (job, ending) = runner.run()?;
-    ending.in_file(&args.file)?;
-    let stored = runner::written(|out| job.write_pack(out))?;
+    let stored = runner::pack(registry, Order::Make(request)).in_file(&args.file)?;
     let pack = Pack::read(&stored)?;
     let document = json::document(&pack);
-    if host.flags.json {
-        return console::print_json(&document);
-    }
 
-    let mut text = Vec::new();
+    let (mut text, mut is_won) = (Vec::new(), false);
     let mut needs = Vec::from_iter([mechanic].into_iter().chain(params.list("requires")));
     needs.retain(|name| !name.is_empty());
     let with = needs.join(" and ");
@@ -66,10 +56,38 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
         if verdict == "solvable" {
             let proof = inputs::from_table(&proof, game.info())?;
             let stage = parts::stage(game, mechanic, pack.given(), &proof)?;
-            let figure = figure::of(registry.library(), Parts::read(&stage)?);
+            let stage = Parts::read(&stage)?;
+            if let Some(note) = replay::edge_note(registry.library(), stage) {
+                console::note(format_args!("{}: {note}", file.place));
+            }
+            is_won = true;
+            let figure = figure::of(registry.library(), stage);
             text.extend(figure.iter().flat_map(sketch::draw));
             text.extend((!mechanic.is_empty()).then(sketch::legend));
         }
     }
+    if host.flags.json {
+        return console::print_json(&document);
+    } else if !is_won && document["without"]["verdict"] != "unknown" {
+        text.extend(reach(host, (game, mechanic), (&lines, pack.given()))?);
+    }
     console::print(&(text.join("\n") + "\n"))
+}
+
+/// A picture of where the player can get to in a level with no win.
+fn reach(
+    host: &Host,
+    (game, mechanic): (&dyn Game, &str),
+    (settings, level): (&str, Parts<'_>),
+) -> Result<Vec<String>> {
+    let request = Request::new("check", 0, settings).given(level);
+    let stored = runner::pack(&host.registry, Order::Make(request))?;
+    let stage = super::check::stage(game, mechanic, &Pack::read(&stored)?)?;
+    let stage = Parts::read(&stage)?;
+    let figure = figure::of(host.registry.library(), stage);
+    let mut lines = figure.map_or(Vec::new(), |it| {
+        marks::sketched(it, stage, Some(game.info()))
+    });
+    lines.push("`ludogen check` says more, and `ludogen repair` looks for a small fix.".into());
+    Ok(lines)
 }

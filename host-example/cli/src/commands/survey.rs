@@ -25,7 +25,7 @@ fn gather(
     Seeds(first, last): Seeds,
 ) -> Result<Survey> {
     let registry = &host.registry;
-    let settings = Settings::read(registry, &args.parameters, (None, &args.drawn.editor.ends))?;
+    let settings = Settings::read(registry, &args.parameters, (None, &args.drawn.editor))?;
     let lines = settings.checked(registry, recipe)?;
     let drawn = given::drawn(registry, (recipe, &lines), &args.drawn)?;
     let drawn = Parts::read(&drawn)?;

@@ -43,6 +43,11 @@ pub(super) fn run(host: &Host, args: &Verify) -> Result<()> {
 }
 
 fn audit(host: &Host, pack: Pack<'_>, claims: &mut Vec<Claim>) -> Result<String> {
+    if pack.recipe() == crate::source::DRAWN {
+        let message =
+            "it holds level files as they were drawn, and claims nothing; `check` those files";
+        return Err(Failure::refused(message));
+    }
     let mut runner = Runner::new(&host.registry, Order::Verify(pack))?;
     let (job, ending) = runner.run()?;
     ending?;

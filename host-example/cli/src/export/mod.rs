@@ -3,6 +3,7 @@
 mod atlas;
 mod code;
 mod gltf;
+pub(crate) mod into;
 mod ldtk;
 mod mesh;
 mod tiled;

@@ -48,9 +48,24 @@ pub(crate) fn level_paths(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-pub(super) fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     let extension = path.extension().unwrap_or_default();
     extension.to_string_lossy().to_lowercase()
+}
+
+/// Whether its name ends as a level file's does.
+pub(crate) fn is_level_name(path: &Path) -> bool {
+    let known = [
+        "txt",
+        "tmx",
+        "tmj",
+        "ldtk",
+        "json",
+        "xml",
+        "world",
+        "tiled-project",
+    ];
+    known.contains(&extension(path).as_str())
 }
 
 fn is_level(path: &Path, name: &str) -> bool {

@@ -3,7 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ludogen_core::ground::{Part, PartKind, Parts, PartsBuf};
 
-use super::{Drawing, Object, PARTS, PLACED, simplified};
+use super::drawing::{Label, Object};
+use super::{Drawing, PARTS, PLACED, simplified};
 use crate::failure::{Failure, Result};
 use crate::game_file::RULES;
 use crate::parts;
@@ -53,18 +54,18 @@ impl Kept {
         Ok(Self { stored, placed })
     }
 
+    /// The table whose rows are called so.
+    pub fn table(&self, label: &Label) -> Option<usize> {
+        let is_called = |table: &Placed| {
+            (label.names.iter()).any(|name| simplified(name) == simplified(&table.name))
+        };
+        self.placed.iter().position(is_called)
+    }
+
     /// If the object is a row of a table, adds it there, and gives the fields that were not read.
     pub fn place<'o>(&mut self, object: &'o Object, at: [i64; 2]) -> Option<Vec<&'o str>> {
-        let names: Vec<_> = object
-            .label
-            .names
-            .iter()
-            .map(|name| simplified(name))
-            .collect();
-        let table = self
-            .placed
-            .iter_mut()
-            .find(|table| names.contains(&simplified(&table.name)))?;
+        let index = self.table(&object.label)?;
+        let table = &mut self.placed[index];
         let (mut row, mut unread) = (table.usual.clone(), Vec::new());
         let fields = object
             .fields

@@ -7,7 +7,7 @@ use ludogen_core::ground::Listed;
 use ludogen_core::play::{FREE, GameInfo, Role, TileKind, Tiles};
 use serde::Deserialize;
 
-use super::Label;
+use super::drawing::Label;
 use crate::failure::{Failure, InFile, Result};
 use crate::files;
 
@@ -20,6 +20,9 @@ const USUAL_NAMES: [(Role, &[&str]); 5] = [
     (Role::Exit, &["exit", "goal"]),
 ];
 
+/// In a layer's own section, the key of whatever has no other.
+pub(super) const OTHERS: &str = "*";
+
 /// From the user's names to those of our tiles.
 pub(super) type Table = BTreeMap<String, String>;
 
@@ -27,18 +30,35 @@ pub(super) type Table = BTreeMap<String, String>;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Mapping {
     #[serde(skip)]
-    path: PathBuf,
+    pub path: PathBuf,
+    /// The game whose tiles its values are, unless the command names one.
+    pub game: Option<String>,
+    /// Whether a project's levels are read as one, unless the command chooses among them.
+    pub world: bool,
+    /// What a cell of a world is when no level covers it.
+    pub(super) between: Option<String>,
     /// What a cell is when no layer has anything in it.
     pub(super) blank: Option<String>,
     pub(super) layers: Table,
     pub(super) tiles: Table,
     pub(super) entities: Table,
+    /// What things are in one layer.
+    pub(super) layer: BTreeMap<String, Table>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
     Ignored,
     Glyph(u8),
+}
+
+impl Meaning {
+    pub fn glyph(self) -> Option<u8> {
+        match self {
+            Self::Glyph(glyph) => Some(glyph),
+            Self::Ignored => None,
+        }
+    }
 }
 
 /// A name as it is compared with ours: editors change the case and the spaces of names.
@@ -57,6 +77,19 @@ pub(crate) fn tile_names(game: &GameInfo) -> Vec<String> {
         }
     };
     game.tiles.iter().enumerate().map(name).collect()
+}
+
+/// The value of a mapping that has this meaning.
+pub(super) fn name(meaning: Meaning, game: &GameInfo) -> String {
+    let index = (game.tiles.iter()).position(|kind| Some(kind.glyph) == meaning.glyph());
+    match (
+        meaning,
+        index.map(|index| tile_names(game).swap_remove(index)),
+    ) {
+        (Meaning::Ignored, _) => "ignore".into(),
+        (_, Some(name)) => name.replace("optional exit", "exit"),
+        (_, None) => "free".into(),
+    }
 }
 
 /// What a name means to a game.
@@ -90,25 +123,46 @@ pub(super) fn choices(game: &GameInfo, tiles: Tiles) -> String {
     .to_string()
 }
 
-/// The entry for a label: by name, then by `SET:NUMBER`, then by the narrowest `SET:FIRST-LAST`.
+/// The set, and the first and last numbers, of `SET:NUMBER` or `SET:FIRST-LAST`.
+fn range(key: &str) -> Option<(&str, u32, u32)> {
+    let (set, numbers) = key.rsplit_once(':')?;
+    let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
+    Some((set, first.trim().parse().ok()?, last.trim().parse().ok()?))
+}
+
+/// The entry for a label: by `NAME TAG`, by name, by the narrowest range of numbers, then by tag.
 pub(super) fn entry<'t>(table: &'t Table, label: &Label) -> Option<(&'t String, &'t String)> {
-    let named = label
+    // A one-way platform is often marked as colliding too.
+    let tagged = |prefix: &str| {
+        let found =
+            (label.tags.iter()).filter_map(|tag| table.get_key_value(&format!("{prefix}{tag}")));
+        found.min_by_key(|(_, value)| {
+            ["solid", "empty", "ignore"]
+                .iter()
+                .position(|it| it == value)
+        })
+    };
+    let numbered = || {
+        let (own, number) = label.number.as_ref()?;
+        let width = |key: &str| {
+            let (set, first, last) = range(key)?;
+            (set == own && (first..=last).contains(number)).then(|| last - first)
+        };
+        let fits = (table.iter()).filter_map(|entry| Some((width(entry.0)?, entry)));
+        Some(fits.min()?.1)
+    };
+    (label
         .names
         .iter()
-        .find_map(|name| table.get_key_value(name));
-    named.or_else(|| {
-        let (set, number) = label.number.as_ref()?;
-        let width = |key: &str| {
-            let numbers = key.strip_prefix(set.as_str())?.strip_prefix(':')?;
-            let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
-            let (first, last): (u32, u32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
-            (first..=last).contains(number).then(|| last - first)
-        };
-        let fits = table
+        .find_map(|name| tagged(&format!("{name} "))))
+    .or_else(|| {
+        label
+            .names
             .iter()
-            .filter_map(|entry| Some((width(entry.0)?, entry)));
-        Some(fits.min()?.1)
+            .find_map(|name| table.get_key_value(name))
     })
+    .or_else(numbered)
+    .or_else(|| tagged(""))
 }
 
 impl Mapping {
@@ -120,6 +174,21 @@ impl Mapping {
             path: path.to_owned(),
             ..mapping
         })
+    }
+
+    /// The file that `game` names, if there is one.
+    pub fn game_file(&self) -> Option<PathBuf> {
+        Some(self.path.with_file_name("").join(self.game.as_ref()?)).filter(|path| path.is_file())
+    }
+
+    /// The set and the first number of each key that is a range of tiles.
+    pub fn numbers(&self) -> impl Iterator<Item = (&str, u32)> {
+        let keys = self
+            .layer
+            .values()
+            .chain([&self.tiles])
+            .flat_map(Table::keys);
+        keys.filter_map(|key| range(key).map(|(set, first, _)| (set, first)))
     }
 
     /// What one of its values means.

@@ -1,22 +1,35 @@
 //! Levels from editors. Each reader gives a [`Drawing`], and one set of rules turns that into tiles.
 
+pub(crate) mod drawing;
 mod folder;
+mod frame;
+mod guess;
 mod kept;
-mod ldtk;
+pub(crate) mod ldtk;
 mod mapping;
-mod tiled;
-mod translate;
+mod meaning;
+pub(crate) mod outline;
+mod proposal;
+mod remarks;
+pub(crate) mod text;
+pub(crate) mod tiled;
+pub(crate) mod translate;
+mod vocabulary;
+pub(crate) mod xml;
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
 
-use ludogen_core::ground::MAX_SIDE;
+use ludogen_core::ground::{Listed, MAX_SIDE};
 
-pub(crate) use folder::level_paths;
+pub(crate) use drawing::{Disk, Document, Drawing};
+pub(crate) use folder::{extension, is_level_name, level_paths};
 pub(crate) use kept::rules;
 pub(crate) use mapping::{Mapping, simplified, tile_names};
-pub(crate) use translate::translate;
+pub(crate) use meaning::Interpreter;
+pub(crate) use proposal::Proposal;
+use remarks::Remarks;
+pub(crate) use translate::{Translation, translate};
+pub(crate) use vocabulary::is_actor;
 
 use crate::failure::{Failure, InFile, Result};
 
@@ -27,86 +40,46 @@ pub(crate) const PARTS: &str = "ludogen_parts";
 /// Among those parts, this comes before the name of a table whose rows stand in the map as objects.
 pub(crate) const PLACED: &str = "placed/";
 
-/// A level as an editor has it. Places and sizes are in cells.
-#[derive(Default)]
-pub(crate) struct Drawing {
-    /// Its name among the levels of its file, if a file can have several.
-    pub name: String,
-    /// Its columns and rows. An endless map has none, and ends where its tiles do.
-    size: Option<[i64; 2]>,
-    /// From the bottom up.
-    layers: Vec<Layer>,
-    /// The properties that are text.
-    properties: BTreeMap<String, String>,
-    /// The level's size in pixels, if each layer has a grid of its own.
-    pixels: Option<[f64; 2]>,
+/// Which levels of a project to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice<'a> {
+    /// A name, or a number from 1.
+    pub level: Option<&'a str>,
+    /// Whether each world is read as one level.
+    pub is_world: bool,
 }
 
-impl Drawing {
-    pub fn property(&self, name: &str) -> Option<&str> {
-        let text = self.properties.get(name).map(String::as_str);
-        text.filter(|text| !text.is_empty())
-    }
-}
-
-#[derive(Default)]
-struct Layer {
-    name: String,
-    /// The groups that it is in.
-    groups: Vec<String>,
-    /// What it is, if that is something that is only ever seen.
-    decoration: Option<&'static str>,
-    /// The side of a cell, in pixels.
-    cell: f64,
-    /// In pixels.
-    offset: [f64; 2],
-    tiles: Vec<Tile>,
-    /// Their places and sizes are in pixels.
-    objects: Vec<Object>,
-}
-
-/// What a mapping can call a tile or an object by.
-#[derive(Default, PartialEq, Eq, Hash)]
-struct Label {
-    /// The most particular first.
-    names: Vec<String>,
-    /// Its tileset, or its layer if that holds numbers, and its number there.
-    number: Option<(String, u32)>,
-}
-
-impl Label {
-    fn new<'n>(names: impl IntoIterator<Item = &'n str>, number: Option<(&str, u32)>) -> Self {
-        let names = names.into_iter().filter(|name| !name.is_empty());
-        Self {
-            names: names.map(String::from).collect(),
-            number: number.map(|(set, number)| (set.to_owned(), number)),
+impl Choice<'_> {
+    /// The indices of the chosen among these names. A level of a world is `WORLD/LEVEL`, or just
+    /// `LEVEL`, which means the first of that name.
+    fn among(&self, names: &[String]) -> Result<Vec<usize>> {
+        let Some(wanted) = self.level else {
+            return Ok((0..names.len()).collect());
+        };
+        let is_short = |name: &String| name.split_once('/').is_some_and(|(_, own)| own == wanted);
+        let number = wanted
+            .parse::<usize>()
+            .ok()
+            .and_then(|it| it.checked_sub(1));
+        let index = (names.iter().position(|name| name == wanted))
+            .or_else(|| names.iter().position(is_short))
+            .or(number.filter(|index| *index < names.len()));
+        let Some(index) = index else {
+            let what = if self.is_world { "world" } else { "level" };
+            return Err(Failure::refused(format_args!(
+                "it has no {what} `{wanted}`, only {}",
+                Listed(names.iter())
+            )));
+        };
+        let namesakes = names.iter().filter(|name| is_short(name));
+        if namesakes.clone().count() > 1 {
+            let (all, first) = (Listed(namesakes), &names[index]);
+            crate::console::note(format_args!(
+                "`{wanted}` may be any of {all}; {first} is read"
+            ));
         }
+        Ok(vec![index])
     }
-
-    /// The key that a mapping would best give it.
-    fn key(&self) -> Option<String> {
-        let numbered = self
-            .number
-            .as_ref()
-            .map(|(set, number)| format!("{set}:{number}"));
-        self.names.last().cloned().or(numbered)
-    }
-}
-
-struct Tile {
-    at: [i64; 2],
-    label: Rc<Label>,
-    is_flipped: bool,
-}
-
-struct Object {
-    label: Label,
-    corner: [f64; 2],
-    size: [f64; 2],
-    /// What it is, if not an upright box or a point.
-    odd: Option<&'static str>,
-    /// Its properties, with the values of those that are numbers.
-    fields: Vec<(String, Option<f64>)>,
 }
 
 fn check_size([columns, rows]: [i64; 2]) -> Result<()> {
@@ -119,17 +92,18 @@ fn check_size([columns, rows]: [i64; 2]) -> Result<()> {
     }
 }
 
-/// The levels of an editor's file, or the one that is `wanted`. `None` for any other file.
-pub(crate) fn read(path: &Path, wanted: Option<&str>) -> Result<Option<Vec<Drawing>>> {
-    let refusal = match folder::extension(path).as_str() {
-        "tmx" => return Ok(Some(vec![tiled::read(path)?])),
-        "ldtk" => return ldtk::read(path, wanted).map(Some),
-        "tmj" | "json" => {
-            "maps in JSON are not read; save it as .tmx from Tiled, or .ldtk from LDtk"
+/// The chosen levels of an editor's file. `None` for any other file.
+pub(crate) fn read(disk: &Disk, path: &Path, choice: Choice<'_>) -> Result<Option<Vec<Drawing>>> {
+    let refusal = match extension(path).as_str() {
+        "json" if ldtk::is_project(&disk.read(path)?.text) => {
+            return ldtk::read(disk, path, choice).map(Some);
         }
+        "ldtk" => return ldtk::read(disk, path, choice).map(Some),
+        "tmx" | "tmj" | "json" | "xml" => return Ok(Some(vec![tiled::read(disk, path)?])),
+        "world" => return tiled::world::read(disk, path, choice).map(Some),
         "ldtkl" => "this is one level of a project; give the .ldtk file, and choose with --level",
         "ludo" => "this is a pack; `ludogen export` writes its levels as files",
-        "tsx" => "this is a tileset; give the .tmx map that uses it",
+        "tsx" | "tsj" => "this is a tileset; give the map that uses it",
         _ => return Ok(None),
     };
     Err(Failure::refused(refusal)).in_file(path)

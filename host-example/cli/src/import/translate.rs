@@ -1,324 +1,401 @@
 //! From a drawing to a game's tiles. All that is not carried over is refused, or noted.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
-use ludogen_core::ground::{Listed, PartsBuf};
+use ludogen_core::ground::{MAX_SIDE, PartsBuf};
 use ludogen_core::play::{GameInfo, Role, Tiles};
 
+use super::drawing::{Flips, Layer, Look, Object};
+use super::frame::{Frame, frame};
+use super::guess::Thing;
 use super::kept::Kept;
-use super::mapping::{self, Meaning, Table};
-use super::{Drawing, Label, Layer, Mapping, Object, check_size, simplified};
+use super::mapping::Meaning;
+use super::meaning::Read;
+use super::outline::{Cell, Fill, Outline, Point, Rect, whole};
+use super::vocabulary::is_actor;
+use super::{Drawing, Interpreter, Mapping, simplified};
 use crate::failure::{Failure, Result};
 use crate::parts;
 
-/// A message lists no more names than this.
-const MOST_NAMES: usize = 24;
+/// The most cells that a level's tiles and objects may cover, counting each time that one is.
+const MOST_WORK: usize = 10_000_000;
 
+/// The tiles of a game file that face a way, and that way. A slope faces out of its surface.
+const FACING: [(&str, &str, Point); 8] = [
+    ("hazard", "hazard_up", [0.0, -1.0]),
+    ("hazard", "hazard_down", [0.0, 1.0]),
+    ("hazard", "hazard_left", [-1.0, 0.0]),
+    ("hazard", "hazard_right", [1.0, 0.0]),
+    ("slope", "slope_up", [-1.0, -1.0]),
+    ("slope", "slope_down", [1.0, -1.0]),
+    ("conveyor", "conveyor_left", [-1.0, 0.0]),
+    ("conveyor", "conveyor_right", [1.0, 0.0]),
+];
+
+#[derive(Default)]
 pub(crate) struct Translation {
     /// The level's rows.
     pub text: String,
     /// The stored form of its other parts.
     pub parts: Vec<u8>,
     pub notes: Vec<String>,
+    pub frame: Frame,
+    /// What drew each cell, in the order in which it was drawn.
+    pub strokes: Vec<Stroke>,
+    /// The tile of a cell that nothing drew.
+    pub blank: u8,
+    /// The cells that lie between a world's levels, in order.
+    pub gaps: Vec<usize>,
+}
+
+/// A tile or an object, by its layer and its place there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Piece {
+    pub layer: u32,
+    pub item: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Stroke {
+    pub index: u32,
+    pub piece: Piece,
+    pub glyph: u8,
 }
 
 struct Translator<'a> {
-    mapping: &'a Mapping,
+    words: Interpreter<'a>,
     game: &'a GameInfo,
-    tiles: Tiles,
-    /// The side of a cell, in pixels.
-    cell: f64,
-    /// The top left cell, and the columns and rows.
-    frame: ([i64; 2], [i64; 2]),
+    frame: Frame,
     glyphs: Vec<Option<u8>>,
+    strokes: Vec<Stroke>,
+    work: usize,
+    /// How often the first glyph was hidden by the second.
+    hidden: BTreeMap<[u8; 2], usize>,
     /// The parameters of the entity in each cell, for kinds that have any.
     parameters: BTreeMap<usize, Vec<f64>>,
     kept: Kept,
-    /// For each kind of remark, the names that it is about and how often each came.
-    remarks: BTreeMap<&'static str, BTreeMap<String, usize>>,
-    /// The section and key of what has no meaning yet.
-    unknown: BTreeSet<(&'static str, String)>,
-    used: BTreeSet<(&'static str, &'a str)>,
 }
 
 fn in_layer(layer: &Layer, message: std::fmt::Arguments<'_>) -> Failure {
     Failure::refused(message).within(format_args!("layer `{}`", layer.name))
 }
 
-/// The one size of cell that the layers have.
-fn cell(layers: &[(&Layer, Option<Meaning>)]) -> Result<f64> {
-    let mut grids = layers
-        .iter()
-        .map(|(layer, _)| layer)
-        .filter(|layer| !layer.tiles.is_empty());
-    let Some(first) = grids.next().or(layers.first().map(|(layer, _)| layer)) else {
-        return Err(Failure::refused(
-            "it has no layer of tiles or entities to read",
-        ));
-    };
-    match grids.find(|layer| layer.cell != first.cell) {
-        None => Ok(first.cell),
-        Some(other) => Err(in_layer(
-            other,
-            format_args!(
-                "its tile size is {} px, but that of `{}` is {} px; map one of them to \"ignore\"",
-                other.cell, first.name, first.cell
-            ),
-        )),
-    }
+/// Where something stands that fills these cells.
+fn feet(Rect { corner, size }: Rect) -> Point {
+    [
+        corner[0] + size[0] / 2.0,
+        corner[1] + size[1] - size[1].min(1.0) / 2.0,
+    ]
 }
 
-/// A layer's offset in cells.
-fn shift(layer: &Layer) -> [i64; 2] {
-    layer
-        .offset
-        .map(|pixels| (pixels / layer.cell) as i32 as i64)
-}
-
-fn frame(
-    drawing: &Drawing,
-    layers: &[(&Layer, Option<Meaning>)],
-    cell: f64,
-) -> ([i64; 2], [i64; 2]) {
-    let covering = drawing
-        .pixels
-        .map(|size| size.map(|side| (side / cell).ceil() as i64));
-    if let Some(size) = drawing.size.or(covering) {
-        return ([0; 2], size);
+impl Translator<'_> {
+    fn tile(&self, name: &str) -> Option<u8> {
+        let kind = self.game.tiles.iter().find(|kind| kind.name == name)?;
+        Some(kind.glyph)
     }
-    let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
-        let places = layers.iter().flat_map(|(layer, _)| {
-            layer
-                .tiles
+
+    fn is_solid(&self, at: Cell) -> bool {
+        let glyph = self.frame.index(at).and_then(|index| self.glyphs[index]);
+        glyph.is_some_and(|glyph| {
+            self.game.role(glyph) == Some(Role::Solid)
+                || self.game.role(glyph) == Some(Role::Entity)
+                    && !is_actor(glyph, self.game)
+                    && Some(glyph) != self.tile("ladder")
+        })
+    }
+
+    /// The tile that a mirrored one is.
+    fn turned(&mut self, glyph: u8, flips: Flips) -> u8 {
+        let role = self.game.role(glyph);
+        if flips == Flips::default() || !matches!(role, Some(Role::Hazard | Role::Entity)) {
+            return glyph;
+        }
+        let own = FACING.iter().find(|it| self.tile(it.1) == Some(glyph));
+        let turned = own.and_then(|(family, _, way)| {
+            match FACING
                 .iter()
-                .map(move |tile| tile.at[axis] + shift(layer)[axis])
+                .find(|it| it.0 == *family && it.2 == flips.turn(*way))
+            {
+                Some((_, name, _)) => self.tile(name),
+                // A ceiling, or a wall.
+                None => self.game.glyph(Role::Solid),
+            }
         });
-        [
-            places.clone().min().unwrap_or(0),
-            places.max().map_or(0, |last| last + 1),
-        ]
-    });
-    ([left, top], [right - left, bottom - top])
-}
-
-impl<'a> Translator<'a> {
-    fn remark(&mut self, what: &'static str, name: &str) {
-        let names = self.remarks.entry(what).or_default();
-        *names.entry(name.to_owned()).or_default() += 1;
+        turned.unwrap_or_else(|| {
+            let name = self.words.name(glyph);
+            (self.words.remarks).once("flipped or turned tiles, read as upright", &name);
+            glyph
+        })
     }
 
-    fn mapped(
+    /// The cells that some shapes cover, from `ends[0]` to `ends[1]`, and the tile in each.
+    fn cover(
         &mut self,
-        (section, table): (&'static str, &'a Table),
-        label: &Label,
-    ) -> Result<Option<Meaning>> {
-        let Some((key, value)) = mapping::entry(table, label) else {
+        (glyph, key): (u8, &str),
+        shapes: impl Iterator<Item = Outline>,
+        (ends, is_body): ([Cell; 2], bool),
+    ) -> Result<Vec<(Cell, u8)>> {
+        let mut cells = Vec::new();
+        for shape in shapes {
+            self.spend(shape.work(ends))?;
+            cells.extend(shape.cover(ends));
+        }
+        // Of several shapes in a cell, the one that says most is drawn last.
+        cells.sort_by_key(|(_, fill)| {
+            [Fill::Part, Fill::Falling, Fill::Rising, Fill::Whole]
+                .iter()
+                .position(|it| it == fill)
+        });
+        let is_solid = is_body && self.game.role(glyph) == Some(Role::Solid);
+        let shaped = |(at, fill): (Cell, Fill)| {
+            let slope = match fill {
+                Fill::Rising if is_solid => "slope_up",
+                Fill::Falling if is_solid => "slope_down",
+                Fill::Part if is_solid => {
+                    (self.words.remarks).once("shapes off the grid, read as whole cells", key);
+                    return (at, glyph);
+                }
+                _ => return (at, glyph),
+            };
+            let slope = self.tile(slope);
+            if slope.is_none() {
+                (self.words.remarks).once("slopes, read as whole blocks as the game has none", key);
+            }
+            (at, slope.unwrap_or(glyph))
+        };
+        Ok(cells.into_iter().map(shaped).collect())
+    }
+
+    fn spend(&mut self, work: usize) -> Result<()> {
+        self.work += work;
+        match self.work > MOST_WORK {
+            false => Ok(()),
+            true => Err(Failure::refused(format_args!(
+                "its tiles and objects overlap too much; the limit is {MOST_WORK} cells covered in all"
+            ))),
+        }
+    }
+
+    /// Sets a cell, if it is in the level, and gives its index.
+    fn put(
+        &mut self,
+        at: Cell,
+        glyph: u8,
+        (layer, piece): (&Layer, Piece),
+    ) -> Result<Option<usize>> {
+        let Some(index) = self.frame.index(at) else {
             return Ok(None);
         };
-        self.used.insert((section, key));
-        self.mapping
-            .value(key, value, self.game, self.tiles)
-            .map(Some)
-    }
-
-    /// The layers to read, each with the meaning that the mapping gives to all of it.
-    fn layers<'d>(&mut self, drawing: &'d Drawing) -> Result<Vec<(&'d Layer, Option<Meaning>)>> {
-        let mut layers = Vec::new();
-        for layer in &drawing.layers {
-            let names = [&layer.name].into_iter().chain(layer.groups.iter().rev());
-            let label = Label::new(names.map(String::as_str), None);
-            match (
-                self.mapped(("layers", &self.mapping.layers), &label)?,
-                layer.decoration,
-            ) {
-                (Some(Meaning::Ignored), _) => self.remark("layers ignored", &layer.name),
-                (None, Some(what)) => self.remark(what, &layer.name),
-                (meaning, _) => layers.push((layer, meaning)),
+        if glyph == self.game.free() && self.words.tiles == Tiles::Whole {
+            let [x, y] = at;
+            return Err(in_layer(
+                layer,
+                format_args!("the tile at {x}, {y} is `free`, which only --keep can fill"),
+            ));
+        }
+        let is_open = |glyph| self.game.role(glyph) == Some(Role::Empty);
+        if let Some(under) = self.glyphs[index].filter(|under| *under != glyph)
+            && under != self.game.free()
+            && !is_open(under)
+        {
+            if Some(glyph) == self.tile("scenery") {
+                return Ok(Some(index));
             }
+            *self.hidden.entry([under, glyph]).or_default() += 1;
         }
-        Ok(layers)
-    }
-
-    /// What something is: by the mapping's word on it, its word on the layer, or its own name.
-    fn meaning(
-        &mut self,
-        table: (&'static str, &'a Table),
-        label: &Label,
-        (layer, whole): (&Layer, Option<Meaning>),
-    ) -> Result<Option<Meaning>> {
-        let mut names = label.names.iter().chain([&layer.name]);
-        let named = names.find_map(|name| mapping::meaning(name, self.game));
-        let meaning = self.mapped(table, label)?.or(whole).or(named);
-        if meaning.is_none() {
-            let own = label.key().map(|key| (table.0, key));
-            self.unknown
-                .insert(own.unwrap_or(("layers", layer.name.clone())));
-        }
-        Ok(meaning)
-    }
-
-    fn name(&self, glyph: u8) -> &'static str {
-        let kind = self.game.tiles.iter().find(|kind| kind.glyph == glyph);
-        kind.map_or("free", |kind| kind.name)
-    }
-
-    /// Sets a cell, and gives its index.
-    fn put(&mut self, at: [i64; 2], glyph: u8, layer: &Layer) -> Result<usize> {
-        let (first, [columns, rows]) = self.frame;
-        let [x, y] = [0, 1].map(|axis| at[axis] - first[axis]);
-        let name = self.name(glyph);
-        if !(0..columns).contains(&x) || !(0..rows).contains(&y) {
-            return Err(in_layer(
-                layer,
-                format_args!(
-                    "a `{name}` at {}, {} is outside the level; move it in",
-                    at[0], at[1]
-                ),
-            ));
-        }
-        if glyph == self.game.free() && self.tiles == Tiles::Whole {
-            return Err(in_layer(
-                layer,
-                format_args!(
-                    "the tile at {}, {} is `free`, which only --keep can fill",
-                    at[0], at[1]
-                ),
-            ));
-        }
-        let index = (y * columns + x) as usize;
-        let under = self.glyphs[index].replace(glyph).filter(|under| {
-            ![glyph, self.game.free()].contains(under)
-                && self.game.role(*under) != Some(Role::Empty)
-        });
-        if let Some(under) = under {
-            let pair = format!("{} under {name}", self.name(under));
-            self.remark("hidden, as a cell holds one thing", &pair);
-        }
+        self.glyphs[index] = Some(glyph);
         self.parameters.remove(&index);
-        Ok(index)
+        self.strokes.push(Stroke {
+            index: index as u32,
+            piece,
+            glyph,
+        });
+        Ok(Some(index))
     }
 
-    fn paint(&mut self, (layer, whole): (&Layer, Option<Meaning>)) -> Result<()> {
-        let mut meanings = HashMap::new();
-        for tile in &layer.tiles {
-            let meaning = match meanings.get(&tile.label) {
-                Some(meaning) => *meaning,
-                None => {
-                    self.meaning(("tiles", &self.mapping.tiles), &tile.label, (layer, whole))?
+    /// The cells that a tile fills, from that of its top left, if that is `phase` into its cell.
+    fn spread(&mut self, look: &Look, glyph: u8, phase: Point) -> Result<Vec<(Cell, u8)>> {
+        let (cell, glyph) = (self.frame.cell, self.turned(glyph, look.flips));
+        let scaled =
+            |it: &Outline| it.mapped(|at| [0, 1].map(|axis| phase[axis] + at[axis] / cell));
+        let picture = [Outline::Box(look.picture)];
+        if is_actor(glyph, self.game) {
+            return Ok(vec![(feet(scaled(&picture[0]).bounds()).map(whole), glyph)]);
+        }
+        let is_body = !look.colliders.is_empty();
+        let shapes = if is_body {
+            &look.colliders[..]
+        } else {
+            &picture
+        };
+        let ends = [-1, 1].map(|sign| [sign * MAX_SIDE as i64; 2]);
+        let key = look.label.key().unwrap_or_default();
+        self.cover((glyph, &key), shapes.iter().map(scaled), (ends, is_body))
+    }
+
+    fn paint(&mut self, read: &Read<'_>) -> Result<()> {
+        let (layer, cell, before) = (read.layer, self.frame.cell, self.strokes.len());
+        let mut spreads = HashMap::new();
+        let mut outside = 0;
+        for (tile, item) in layer.tiles.iter().zip(0..) {
+            let corner = [0, 1]
+                .map(|axis| (f64::from(tile.at[axis]) * layer.cell + layer.offset[axis]) / cell);
+            let phase = corner.map(|at| at - at.floor());
+            let key = (Rc::as_ptr(&tile.look), phase.map(|it| (it * 256.0) as u8));
+            let cells = match spreads.entry(key) {
+                std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+                std::collections::hash_map::Entry::Vacant(room) => {
+                    room.insert(match read.meanings[&Thing::tile(&tile.look)] {
+                        Meaning::Glyph(glyph) => self.spread(&tile.look, glyph, phase)?,
+                        Meaning::Ignored => Vec::new(),
+                    })
                 }
             };
-            meanings.insert(&tile.label, meaning);
-            match meaning {
-                Some(Meaning::Glyph(glyph)) => {
-                    self.put(
-                        [0, 1].map(|axis| tile.at[axis] + shift(layer)[axis]),
-                        glyph,
-                        layer,
-                    )?;
-                    if tile.is_flipped {
-                        self.remark("flipped or turned tiles, read as upright", self.name(glyph));
+            self.spend(cells.len())?;
+            let (layer_index, mut is_outside) = (read.index as u32, !cells.is_empty());
+            for (at, glyph) in cells.iter() {
+                let at = [0, 1].map(|axis| at[axis] + whole(corner[axis]));
+                let piece = Piece {
+                    layer: layer_index,
+                    item,
+                };
+                is_outside &= self.put(at, *glyph, (layer, piece))?.is_none();
+            }
+            outside += usize::from(is_outside);
+        }
+        let remarks = &mut self.words.remarks;
+        if outside > 0 {
+            remarks.count("outside the level, and left out", &layer.name, outside);
+        }
+        if self.strokes.len() > before && layer.offset.iter().any(|pixels| pixels % cell != 0.0) {
+            remarks.once(
+                "layers with an offset off the grid, moved to the nearest cell",
+                &layer.name,
+            );
+        }
+        Ok(())
+    }
+
+    /// A point on a floor's top edge, or a little below it, stands on the floor.
+    fn standing(&self, bounds: Rect) -> Cell {
+        let feet = feet(bounds);
+        let [x, y] = feet.map(whole);
+        let is_sunk = self.is_solid([x, y]) || y == self.frame.ends()[1][1] + 1;
+        let is_lifted = bounds.size[1] < 0.5 && feet[1] - feet[1].floor() < 0.5 && is_sunk;
+        [x, y - i64::from(is_lifted && !self.is_solid([x, y - 1]))]
+    }
+
+    /// Places a layer's actors, or else its other objects.
+    fn place(&mut self, read: &Read<'_>, actors: bool) -> Result<()> {
+        let (layer, cell) = (read.layer, self.frame.cell);
+        let scaled = |it: &Outline| {
+            it.mapped(|at| [0, 1].map(|axis| (at[axis] + layer.offset[axis]) / cell))
+        };
+        for (object, item) in layer.objects.iter().zip(0..).filter(|it| !it.0.is_caption) {
+            let key = object.label.key().unwrap_or_else(|| "unnamed".into());
+            let bounds = scaled(&object.outline).bounds();
+            let glyph = match read.meanings.get(&Thing::object(object)) {
+                Some(Meaning::Glyph(glyph)) => *glyph,
+                None if actors => {
+                    let at = self.standing(bounds);
+                    let at = [0, 1].map(|axis| at[axis] - self.frame.first[axis]);
+                    for name in self.kept.place(object, at).into_iter().flatten() {
+                        (self.words.remarks).add("properties not read", &format!("{key}.{name}"));
                     }
+                    continue;
                 }
-                Some(Meaning::Ignored) => {
-                    self.remark("tiles ignored", &tile.label.key().unwrap_or_default())
+                _ => continue,
+            };
+            let role = self.game.role(glyph);
+            let is_point = bounds.size == [0.0; 2] && role != Some(Role::Solid);
+            if actors != (is_point || is_actor(glyph, self.game)) {
+                continue;
+            }
+            let glyph = self.turned(glyph, object.flips);
+            let [first, last] = self.frame.ends();
+            let mut cells = match (actors, &object.colliders[..]) {
+                (true, _) => vec![(self.standing(bounds), glyph)],
+                (_, []) => self.cover(
+                    (glyph, &key),
+                    [scaled(&object.outline)].into_iter(),
+                    ([first, last], true),
+                )?,
+                (_, shapes) => self.cover(
+                    (glyph, &key),
+                    shapes.iter().map(scaled),
+                    ([first, last], true),
+                )?,
+            };
+            let margins = [first.map(|at| at - 2), last.map(|at| at + 2)];
+            if cells.is_empty() && role == Some(Role::Exit) {
+                // A trigger just past an edge is touched from the cells along that edge.
+                let inside = |(at, _): (Cell, _)| {
+                    (
+                        [0, 1].map(|axis| at[axis].clamp(first[axis], last[axis])),
+                        glyph,
+                    )
+                };
+                cells.extend(Outline::Box(bounds).cover(margins).into_iter().map(inside));
+                cells.retain(|(at, _)| !self.is_solid(*at));
+            }
+            cells.retain(|(at, _)| self.frame.index(*at).is_some());
+            match (cells.is_empty(), role) {
+                (true, Some(Role::Start | Role::Exit)) => {
+                    let (name, [x, y]) = (self.words.name(glyph), bounds.corner.map(whole));
+                    let message =
+                        format_args!("a `{name}` at {x}, {y} is outside the level; move it in");
+                    return Err(in_layer(layer, message));
                 }
-                None => {}
+                (true, _) => self
+                    .words
+                    .remarks
+                    .add("outside the level, and left out", &key),
+                _ if object.is_hidden => self
+                    .words
+                    .remarks
+                    .add("hidden objects, read all the same", &key),
+                _ => {}
+            }
+            let values = self.values(object, glyph, &key);
+            let piece = Piece {
+                layer: read.index as u32,
+                item,
+            };
+            for (at, glyph) in cells {
+                if let Some(index) = self
+                    .put(at, glyph, (layer, piece))?
+                    .filter(|_| !values.is_empty())
+                {
+                    self.parameters.insert(index, values.clone());
+                }
             }
         }
         Ok(())
     }
 
-    fn place(&mut self, object: &Object, (layer, whole): (&Layer, Option<Meaning>)) -> Result<()> {
-        let key = object.label.key().unwrap_or_else(|| "unnamed".into());
-        let first = [0, 1].map(|axis| (object.corner[axis] + layer.offset[axis]) / self.cell);
-        let size = object.size.map(|pixels| pixels / self.cell);
-        let feet = [size[0] / 2.0, size[1] - size[1].min(1.0) / 2.0];
-        let feet = [0, 1].map(|axis| cells(first[axis] + feet[axis], 0.0));
-        if let Some(unread) = self.kept.place(
-            object,
-            [0, 1].map(|axis| feet[axis].start() - self.frame.0[axis]),
-        ) {
-            unread
-                .iter()
-                .for_each(|name| self.remark("properties not read", &format!("{key}.{name}")));
-            return Ok(());
-        }
-        let table = ("entities", &self.mapping.entities);
-        let glyph = match self.meaning(table, &object.label, (layer, whole))? {
-            Some(Meaning::Glyph(glyph)) => glyph,
-            Some(Meaning::Ignored) => {
-                self.remark("entities ignored", &key);
-                return Ok(());
-            }
-            None => return Ok(()),
-        };
-        if let Some(odd) = object.odd {
-            return Err(in_layer(
-                layer,
-                format_args!(
-                    "`{key}` is {odd}, which tiles cannot represent; redraw it, or map it to \"ignore\""
-                ),
-            ));
-        }
-        let [columns, rows] = match self.game.role(glyph) {
-            Some(Role::Start | Role::Entity) => feet,
-            _ => [0, 1].map(|axis| cells(first[axis], size[axis])),
-        };
+    /// The parameters that the game has for an entity, from its properties.
+    fn values(&mut self, object: &Object, glyph: u8, key: &str) -> Vec<f64> {
         let kind = self.game.entities.iter().find(|kind| kind.glyph == glyph);
         let params = kind.map_or(&[][..], |kind| kind.params);
         let mut values: Vec<_> = params.iter().map(|param| param.range.0).collect();
         for (name, value) in &object.fields {
-            let known = params
-                .iter()
-                .position(|param| simplified(param.name) == simplified(name));
+            let known =
+                (params.iter()).position(|param| simplified(param.name) == simplified(name));
             match known.zip(*value) {
                 Some((index, value)) => values[index] = value,
-                None => self.remark("properties not read", &format!("{key}.{name}")),
+                None => (self.words.remarks).add("properties not read", &format!("{key}.{name}")),
             }
         }
-        for at in rows.flat_map(|y| columns.clone().map(move |x| [x, y])) {
-            let index = self.put(at, glyph, layer)?;
-            self.parameters
-                .extend((!values.is_empty()).then(|| (index, values.clone())));
-        }
-        Ok(())
-    }
-
-    /// Refuses what has no meaning, in the form of the mapping that would give it one.
-    fn check_known(&self) -> Result<()> {
-        let mut lines = Vec::new();
-        for section in ["layers", "tiles", "entities"] {
-            let keys = self.unknown.iter().filter(|(other, _)| *other == section);
-            let line = |(_, key): &(_, String)| format!("{} = \"?\"", serde_json::json!(key));
-            let count = keys.clone().count();
-            lines.extend((count > 0).then(|| format!("[{section}]")));
-            lines.extend(keys.take(MOST_NAMES).map(line));
-            lines.extend((count > MOST_NAMES).then(|| {
-                format!(
-                    "# and {} more; \"SET:0-99\" maps a range, and [layers] maps a whole layer",
-                    count - MOST_NAMES
-                )
-            }));
-        }
-        if lines.is_empty() {
-            return Ok(());
-        }
-        Err(Failure::refused(format_args!(
-            "`{}` has nothing by these names. Put them in a file for --mapping, with one of {} for each `?`:\n{}",
-            self.game.about.id,
-            mapping::choices(self.game, self.tiles),
-            lines.join("\n")
-        )))
+        values
     }
 
     /// The tables of the entities' parameters.
     fn entities(&self) -> Result<Vec<u8>> {
         let mut stored = Vec::new();
-        let width = self.frame.1[0] as usize;
+        let width = self.frame.size[0] as usize;
         for kind in self.game.entities {
-            let own = self
-                .parameters
-                .iter()
+            let own = (self.parameters.iter())
                 .filter(|(index, _)| self.glyphs[**index] == Some(kind.glyph));
             let row = |(index, values): (&usize, &Vec<f64>)| {
                 [
@@ -335,7 +412,7 @@ impl<'a> Translator<'a> {
                 .collect();
             if !cells.is_empty() {
                 let room = PartsBuf::OVERHEAD + columns.len() + size_of_val(&cells[..]);
-                let name = format!("entities/{}", self.name(kind.glyph));
+                let name = format!("entities/{}", self.words.name(kind.glyph));
                 stored.extend(parts::stored(room, |out| {
                     out.table(name, &format!("x,y{columns}"), cells.iter().copied())
                 })?);
@@ -344,56 +421,70 @@ impl<'a> Translator<'a> {
         Ok(stored)
     }
 
-    fn notes(mut self) -> Vec<String> {
-        let Mapping {
-            layers,
-            tiles,
-            entities,
-            ..
-        } = self.mapping;
-        for (section, table) in [("layers", layers), ("tiles", tiles), ("entities", entities)] {
-            for key in table.keys() {
-                if !self.used.contains(&(section, key)) {
-                    self.remark("in the mapping, but not in this level", key);
+    /// Notes what was left out, and what was read though the editor does not show it.
+    fn remark_on(&mut self, layers: &[Read<'_>]) {
+        for read in layers {
+            let is_tiles = read.layer.objects.is_empty();
+            for (thing, count, _) in &read.things {
+                let key = thing.label.names.last().unwrap_or(&read.layer.name);
+                match (read.meanings[thing], is_tiles) {
+                    (Meaning::Ignored, true) => {
+                        self.words.remarks.count("tiles ignored", key, *count)
+                    }
+                    (Meaning::Ignored, _) => {
+                        self.words.remarks.count("entities ignored", key, *count)
+                    }
+                    _ if read.layer.is_hidden => {
+                        let what = "hidden layers, read all the same (\"ignore\" under [layers] skips one)";
+                        self.words.remarks.once(what, &read.layer.label.names[0]);
+                    }
+                    _ => {}
                 }
             }
         }
-        let note = |(what, names): (&str, BTreeMap<String, usize>)| {
-            let counted = names.iter().map(|(name, count)| match count {
-                1 => name.clone(),
-                _ => format!("{name} ({count})"),
-            });
-            let more = if names.len() > MOST_NAMES {
-                ", and more"
-            } else {
-                ""
-            };
-            format!("{what}: {}{more}", Listed(counted.take(MOST_NAMES)))
-        };
-        let own = f64::from(self.game.tile_units) / f64::from(self.game.pixel_units);
-        let scaled = (self.cell != own).then(|| {
-            format!(
-                "its tile size is {} px; each cell is read as one tile of {own} px",
-                self.cell
-            )
-        });
-        scaled
-            .into_iter()
-            .chain(self.remarks.into_iter().map(note))
-            .collect()
+        for (pair, count) in std::mem::take(&mut self.hidden) {
+            let pair = pair.map(|glyph| self.words.name(glyph)).join(" under ");
+            self.words
+                .remarks
+                .count("hidden, as a cell holds one thing", &pair, count);
+        }
     }
-}
 
-/// Along one axis, the cells whose middles a span covers, or else the one under its own middle.
-fn cells(from: f64, length: f64) -> std::ops::RangeInclusive<i64> {
-    let [first, last] = [(from - 0.5).ceil(), (from + length - 0.5).ceil() - 1.0];
-    let middle = (from + length / 2.0).floor();
-    let ends = if first <= last {
-        [first, last]
-    } else {
-        [middle; 2]
-    };
-    i64::from(ends[0] as i32)..=i64::from(ends[1] as i32)
+    /// The level, with something in each cell that nothing drew.
+    fn fill(&mut self, drawing: &Drawing, empty: u8) -> Result<Translation> {
+        let (mapping, game) = (self.words.mapping, self.game);
+        let chosen = |key, value: &Option<String>| -> Result<_> {
+            let meaning = value
+                .as_ref()
+                .map(|it| mapping.value(key, it, game, self.words.tiles));
+            Ok(meaning.transpose()?.map(|it| it.glyph().unwrap_or(empty)))
+        };
+        let blank = chosen("blank", &mapping.blank)?.unwrap_or(empty);
+        let between = chosen("between", &mapping.between)?;
+        let between = between.or(game.glyph(Role::Solid)).unwrap_or(empty);
+        let rooms = drawing.rooms_of_cells(&self.frame);
+        let gaps = Vec::from_iter((0..rooms.len()).filter(|index| rooms[*index].is_none()));
+        if between != blank && !gaps.is_empty() && mapping.between.is_none() {
+            let name = self.words.name(between);
+            self.words
+                .remarks
+                .once("the space between levels is read as", &name);
+        }
+        let ground = rooms.iter().map(|room| room.map_or(between, |_| blank));
+        let glyphs =
+            (self.glyphs.iter().zip(ground)).map(|(drawn, ground)| drawn.unwrap_or(ground));
+        let glyphs: Vec<_> = glyphs.map(char::from).collect();
+        let rows = glyphs.chunks(self.frame.size[0] as usize);
+        Ok(Translation {
+            text: rows.flat_map(|row| row.iter().chain(&['\n'])).collect(),
+            parts: [self.kept.parts()?, self.entities()?].concat(),
+            notes: Vec::new(),
+            frame: self.frame,
+            strokes: std::mem::take(&mut self.strokes),
+            blank,
+            gaps,
+        })
+    }
 }
 
 pub(crate) fn translate(
@@ -408,62 +499,40 @@ pub(crate) fn translate(
             game.about.id
         )));
     };
+    let (mut words, kept) = (
+        Interpreter::new(drawing, mapping, game, tiles),
+        Kept::of(drawing)?,
+    );
+    let (layers, guesses) = words.layers(drawing, |label| kept.table(label).is_some())?;
+    let frame = frame(drawing, &layers)?;
+    words.settle(&guesses)?;
     let mut work = Translator {
-        mapping,
+        words,
         game,
-        tiles,
-        cell: 0.0,
-        frame: Default::default(),
-        glyphs: Vec::new(),
+        frame,
+        glyphs: vec![None; (frame.size[0] * frame.size[1]) as usize],
+        strokes: Vec::new(),
+        work: 0,
+        hidden: BTreeMap::new(),
         parameters: BTreeMap::new(),
-        kept: Kept::of(drawing)?,
-        remarks: BTreeMap::new(),
-        unknown: BTreeSet::new(),
-        used: BTreeSet::new(),
+        kept,
     };
-    let layers = work.layers(drawing)?;
-    work.cell = cell(&layers)?;
-    for (layer, _) in layers.iter().filter(|(layer, _)| !layer.tiles.is_empty()) {
-        if layer.offset.iter().any(|pixels| pixels % layer.cell != 0.0) {
-            let [x, y] = layer.offset;
-            return Err(in_layer(
-                layer,
-                format_args!(
-                    "its offset of {x}, {y} px is not a whole number of tiles; move it, or map it to \"ignore\""
-                ),
-            ));
-        }
-    }
-    work.frame = frame(drawing, &layers, work.cell);
-    let (_, [columns, rows]) = work.frame;
-    check_size([columns, rows])?;
-    work.glyphs = vec![None; (columns * rows) as usize];
-    layers.iter().try_for_each(|layer| work.paint(*layer))?;
-    for layer in &layers {
-        layer
-            .0
-            .objects
+    layers.iter().try_for_each(|read| work.paint(read))?;
+    for actors in [false, true] {
+        layers
             .iter()
-            .try_for_each(|object| work.place(object, *layer))?;
+            .try_for_each(|read| work.place(read, actors))?;
     }
-    work.check_known()?;
+    work.remark_on(&layers);
 
-    let blank = mapping
-        .blank
-        .as_ref()
-        .map(|value| mapping.value("blank", value, game, tiles));
-    let blank = match blank.transpose()? {
-        Some(Meaning::Glyph(glyph)) => glyph,
-        _ => empty,
-    };
-    let mut text = String::new();
-    for row in work.glyphs.chunks(columns as usize) {
-        text.extend(row.iter().map(|glyph| char::from(glyph.unwrap_or(blank))));
-        text.push('\n');
-    }
-    Ok(Translation {
-        text,
-        parts: [work.kept.parts()?, work.entities()?].concat(),
-        notes: work.notes(),
-    })
+    let own = f64::from(game.tile_units) / f64::from(game.pixel_units);
+    let mut notes = Vec::from_iter((frame.cell != own).then(|| {
+        format!(
+            "its tile size is {} px; each cell is read as one tile of {own} px",
+            frame.cell
+        )
+    }));
+    let level = work.fill(drawing, empty)?;
+    notes.extend(drawing.notes.iter().cloned().chain(work.words.notes()));
+    Ok(Translation { notes, ..level })
 }

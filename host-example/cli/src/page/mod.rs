@@ -17,6 +17,10 @@ use crate::summary::{Entry, Level, Summary};
 
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("film.js");
+/// The script beside a page that says which version of the page is the latest.
+pub(crate) const STAMP: &str = "stamp.js";
+const MARKS: &str = "Shaded tiles are never reached. Red crosses are traps, violet frames are unused \
+    pieces, green frames are repairs, and the amber ring is the tightest input.";
 
 /// An element that holds some text, or nothing if there is no text.
 fn element(name: &str, class: &str, text: &str) -> String {
@@ -92,6 +96,12 @@ pub(crate) fn card(
         html += &element("p", "goal", level.goal(library));
     }
     html += &(rules(&level.entry) + &facts(&level.entry));
+    html.extend(
+        level
+            .changes(library)
+            .iter()
+            .map(|it| element("p", "change", it)),
+    );
     html += &element("p", "proved", &level.entry.text("proved"));
     if let Some(glimpse) = film.and_then(|film| film.glimpse) {
         html += &format!("<img src=\"{glimpse}\" alt=\"What the player sees, on the way\">\n");
@@ -110,14 +120,59 @@ pub(crate) fn card(
     Ok(html + "</div>\n</article>\n")
 }
 
-/// `cards` has each level's [`card`].
-pub(crate) fn html(summary: &Summary<'_>, cards: &[String], command: &str) -> String {
-    let title = escaped(&summary.title);
-    let mut html = format!(
+/// A level under a heading, with some sentences about it.
+pub(crate) fn remarks(
+    library: Library<'_>,
+    (level, painter): (&Level<'_>, Option<&Painter>),
+    (heading, sentences): (&str, &[String]),
+) -> Result<String> {
+    let film = painter.map(|painter| Film::of(library, level, painter, 3.0));
+    let film = film.transpose()?.map(|film| figure(&film, level.number));
+    let items: String = sentences
+        .iter()
+        .map(|it| element("li", "rule", it))
+        .collect();
+    Ok(format!(
+        "<section>\n{}<div class=\"cards\"><article>\n{}<div class=\"about\"><ul>\n{items}</ul></div>\n</article></div>\n</section>\n",
+        element("h2", "name", heading),
+        film.unwrap_or_default()
+    ))
+}
+
+/// The start of a page, up to and with its heading.
+fn head(title: &str) -> String {
+    let title = escaped(title);
+    format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}</title>\n<style>\n{STYLE}</style>\n<header>\n<h1>{title}</h1>\n"
-    );
+    )
+}
+
+fn tail(script: &str) -> String {
+    format!("<script>\n{SCRIPT}{script}</script>\n</html>\n")
+}
+
+/// The page of `check`. `sections` has each level's [`remarks`]. With a `stamp`, the page loads
+/// itself again when [`STAMP`] has another.
+pub(crate) fn findings(outcome: &str, sections: &str, stamp: Option<u64>) -> String {
+    let follow =
+        stamp.map(|stamp| format!("const STAMP = \"{stamp}\";\n{}", include_str!("follow.js")));
+    head("Levels, checked")
+        + &element("pre", "outcome", outcome)
+        + &element("p", "byline", MARKS)
+        + "</header>\n"
+        + sections
+        + &tail(&follow.unwrap_or_default())
+}
+
+/// `cards` has each level's [`card`], and `before` is a section that comes before them.
+pub(crate) fn html(
+    summary: &Summary<'_>,
+    (before, cards): (&str, &[String]),
+    command: &str,
+) -> String {
+    let mut html = head(&summary.title);
     html += &element("p", "byline", &summary.byline());
     html += &(introduction(&summary.whole, "h2") + &facts(&summary.whole));
     html += &element("p", "proved", &summary.whole.text("proved"));
@@ -126,7 +181,7 @@ pub(crate) fn html(summary: &Summary<'_>, cards: &[String], command: &str) -> St
         html.extend(history.map(|history| chart::html(&history)));
     }
     html += &theme::introduction(summary);
-    html += "<p>To make it again:</p>\n";
+    html.extend((!command.is_empty()).then_some("<p>To make it again:</p>\n"));
     html += &element("pre", "command", command);
     if summary
         .levels
@@ -145,7 +200,8 @@ pub(crate) fn html(summary: &Summary<'_>, cards: &[String], command: &str) -> St
              off</b>, <b style=\"color:#{PATH_ON:06x}\">━ mechanic on</b>, ◆ a toggle.</p>\n"
         );
     }
-    html += "</header>\n";
+    html.extend((!before.is_empty()).then(|| element("p", "byline", MARKS)));
+    html = html + "</header>\n" + before;
 
     let heading = |level: &Level<'_>| (level.world(), introduction(&level.entry, "h2"));
     for world in summary.levels.chunk_by(|a, b| heading(a) == heading(b)) {
@@ -163,5 +219,5 @@ pub(crate) fn html(summary: &Summary<'_>, cards: &[String], command: &str) -> St
         html += &format!("<section>\n{heading}<ol>\n{items}</ol>\n</section>\n");
     }
     html += &theme::credits(summary);
-    html + &format!("<script>\n{SCRIPT}</script>\n</html>\n")
+    html + &tail("")
 }

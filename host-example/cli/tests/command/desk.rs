@@ -60,6 +60,7 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).with_file_name("")).unwrap();
         fs::write(self.path(name), content).unwrap();
         self
     }
@@ -93,6 +94,16 @@ impl Desk {
         self.command(line).output().unwrap().into()
     }
 
+    /// Runs another program, whose words have spaces between them, and gives what it printed.
+    #[track_caller]
+    pub fn other(&self, line: &str) -> String {
+        let mut words = line.split(' ');
+        let mut command = Command::new(words.next().unwrap());
+        let ran = Ran::from(command.args(words).current_dir(&self.0).output().unwrap());
+        assert_eq!(ran.status, Some(0), "{line}: {}{}", ran.out, ran.err);
+        ran.out
+    }
+
     /// The document of a command that succeeds.
     #[track_caller]
     pub fn json(&self, line: &str) -> Value {
@@ -107,7 +118,7 @@ impl Desk {
             .unwrap()
             .iter()
             .filter_map(|recipe| recipe["id"].as_str());
-        let ids = ids.filter(|id| !["check", "fit", "mine", "solve"].contains(id));
+        let ids = ids.filter(|id| !["check", "fit", "mine", "repair", "solve"].contains(id));
         let ids: Vec<_> = ids.map(String::from).collect();
         assert!(ids.len() >= 6, "{ids:?}");
         ids

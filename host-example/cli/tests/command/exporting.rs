@@ -57,22 +57,6 @@ fn export(desk: &Desk, pack: &str, formats: &str) {
 }
 
 /// What a program prints, on the desk.
-fn run(desk: &Desk, line: &str) -> String {
-    let mut words = line.split(' ');
-    let mut command = Command::new(words.next().unwrap());
-    let output = command
-        .args(words)
-        .current_dir(desk.path("."))
-        .output()
-        .unwrap();
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(
-        output.status.success(),
-        "{line}: {text}{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    text
-}
 
 /// A statement for each toggle of each mechanic, and what Ludogen's own toggles would print.
 /// `statement` gets the function's index, the field's kind, and the value to give it first.
@@ -126,11 +110,10 @@ fn mechanics_in_c_act_as_ours_do() {
     });
     desk.write("main.c", format!("#include <stdio.h>\n#include \"mechanics.h\"\nMechanicSwitch s[99];\nint main(void) {{\n{body}}}\n"));
     let cc = std::env::var("CC").unwrap_or("cc".into());
-    run(
-        &desk,
-        &format!("{cc} -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror main.c -o main"),
-    );
-    assert_eq!(run(&desk, "env ./main"), expected);
+    desk.other(&format!(
+        "{cc} -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror main.c -o main"
+    ));
+    assert_eq!(desk.other("env ./main"), expected);
 }
 
 #[test]
@@ -226,15 +209,13 @@ fn mechanics_in_c_sharp_act_as_ours_do() {
          static void Main() {{ var s = new MechanicSwitch[99];\n{body}}} }}\n"
         ),
     );
-    run(&desk, "mcs -warnaserror -checked Main.cs Mechanics.cs");
-    assert_eq!(run(&desk, "mono Main.exe"), expected);
+    desk.other("mcs -warnaserror -checked Main.cs Mechanics.cs");
+    assert_eq!(desk.other("mono Main.exe"), expected);
 }
 
 /// Has Tiled draw the first map, and checks that it shows walls where the rows have them.
 fn check_rendering(desk: &Desk, rows: &[Value]) {
-    run(
-        desk,
-        "env QT_QPA_PLATFORM=offscreen tmxrasterizer --tilesize 16 --hide-layer entities level-01.tmx drawn.png",
+    desk.other("env QT_QPA_PLATFORM=offscreen tmxrasterizer --tilesize 16 --hide-layer entities level-01.tmx drawn.png",
     );
     let drawn = Pixmap::decode_png(&desk.read("drawn.png")).unwrap();
     assert_eq!(drawn.height() as usize, 16 * rows.len());
@@ -262,7 +243,8 @@ fn check_with_others(desk: &Desk, pack: &str) {
     export(desk, pack, "gltf");
     let meshes =
         serde_json::from_slice::<Value>(&desk.read("level-01.gltf")).unwrap()["meshes"].take();
-    let info = run(desk, "assimp info level-01.gltf --raw")
+    let info = desk
+        .other("assimp info level-01.gltf --raw")
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ");
@@ -278,9 +260,7 @@ fn check_with_others(desk: &Desk, pack: &str) {
     };
     export(desk, pack, "tiled ldtk");
     check_rendering(desk, rows);
-    run(
-        desk,
-        "env QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=. tiled --export-map tmx level-01.tmx saved.tmx",
+    desk.other("env QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=. tiled --export-map tmx level-01.tmx saved.tmx",
     );
     let read = desk.json("import saved.tmx");
     assert_eq!(read["rows"], level["rows"]);
@@ -288,10 +268,7 @@ fn check_with_others(desk: &Desk, pack: &str) {
     assert_eq!(read, desk.json("import levels.ldtk --level 1"));
     if let Ok(schema) = std::env::var("LDTK_SCHEMA") {
         std::fs::copy(schema, desk.path("schema.json")).unwrap();
-        run(
-            desk,
-            "/usr/bin/python3 -m jsonschema -V Draft7Validator -i levels.ldtk schema.json",
-        );
+        desk.other("/usr/bin/python3 -m jsonschema -V Draft7Validator -i levels.ldtk schema.json");
     }
 }
 

@@ -53,7 +53,6 @@ fn map(format: &str) -> String {
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    std::fs::create_dir(desk.path("sets")).unwrap();
     desk.write("sets/cave.tsx", TILESET)
         .write("map.toml", MAPPING);
     desk
@@ -104,13 +103,7 @@ fn what_cannot_be_represented_is_refused_by_name() {
         ("orthogonal", "isometric", "the map is isometric"),
         ("tileheight=\"32\"", "tileheight=\"16\"", "32 x 16 px"),
         ("portal", "ladder", "[entities]\n\"ladder\" = \"?\""),
-        (
-            "<point/>",
-            "<polygon points=\"0,0 9,9 0,9\"/>",
-            "`portal` is a polygon",
-        ),
         ("x=\"70\"", "x=\"700\"", "outside the level"),
-        ("name=\"ground\"", "name=\"ground\" offsetx=\"5\"", "offset"),
         ("width=\"4\"", "width=\"4000\"", "too large"),
         ("sets/cave", "gone", "gone.tsx"),
         (",0,1</data>", "</data>", "fewer tiles"),

@@ -117,7 +117,6 @@ fn a_file_that_would_be_ignored_or_mistaken_is_refused() {
         ("generate dream --templates level.txt", "`templates`"),
         ("generate dream --keep level.txt", "`keep`"),
         ("generate lander --keep level.txt", "`lander` has no tiles"),
-        ("import level.txt", "not a Tiled map"),
         ("solve pack.ludo", "this is a pack"),
     ] {
         desk.refuses(line, &[cause]);

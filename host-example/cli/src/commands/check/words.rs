@@ -6,9 +6,7 @@ use ludogen_core::ground::Listed;
 use serde_json::Value;
 
 use super::{Findings, items, place, places};
-use crate::console::inert;
-use crate::inputs;
-use crate::report::BOLD;
+use crate::{inputs, marks};
 
 /// The most traps, and the most unused pieces, that get a sentence each.
 const MOST_LISTED: usize = 8;
@@ -145,11 +143,11 @@ fn tightest(entry: &Value) -> Option<String> {
     ))
 }
 
-/// A heading, and a line for each finding.
-pub(super) fn sentences(name: &str, findings: &Findings<'_>) -> Vec<String> {
+/// A line for each finding.
+pub(super) fn sentences(findings: &Findings<'_>) -> Vec<String> {
     let entry = findings.entry;
-    let reached = findings.open_tiles().filter(|tile| tile.1).count();
-    let open = findings.open_tiles().count();
+    let open = || marks::open_tiles(findings.game, (findings.rows, findings.reach));
+    let (reached, open) = (open().filter(|tile| tile.1).count(), open().count());
     let mut lines = vec![verdict(entry)];
     lines.extend(entry["note"].as_str().map(String::from));
     lines.push(format!(
@@ -160,7 +158,5 @@ pub(super) fn sentences(name: &str, findings: &Findings<'_>) -> Vec<String> {
     lines.extend(entry["difficulty"].as_f64().map(|share| {
         format!("Difficulty {share:.2}: a simulated player fails {:.0}% of tries. That is a model, not a playtest.", 100.0 * share)
     }));
-    let heading = format!("{}: {BOLD}{}{BOLD:#}", inert(name), text(&entry["verdict"]));
-    let lines = lines.iter().map(|line| format!("  {}", inert(line)));
-    [heading].into_iter().chain(lines).collect()
+    lines
 }
