@@ -14,8 +14,12 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     registry.add_recipe(&crate::recipes::check::Check)?;
     #[cfg(feature = "repair")]
     registry.add_recipe(&crate::recipes::repair::RepairRecipe)?;
+    #[cfg(feature = "gallery")]
+    registry.add_recipe(&crate::recipes::gallery::Gallery)?;
     #[cfg(feature = "custom")]
     crate::recipes::fit::register(registry)?;
+    #[cfg(feature = "world")]
+    registry.add_recipe(&crate::recipes::world::World)?;
     #[cfg(feature = "lander")]
     crate::recipes::lander::register(registry)?;
     #[cfg(feature = "metroidvania")]

@@ -61,6 +61,10 @@ namespace Ludogen.Example
                     var world = new Metroidvania(pack);
                     return $"{pack.Title}: {world.Regions.Width} x {world.Regions.Height} tiles, {world.Enemies.Count} enemies, "
                         + string.Join(", ", world.Powerups.Select(powerup => $"{powerup.Name} at {(powerup.X, powerup.Y)}"));
+                case "world":
+                    var rooms = new World(pack);
+                    return $"{pack.Title}: {rooms.Doorways.Count(it => it.IsLocked)} of {rooms.Doorways.Count} doorways locked; "
+                        + string.Join(", ", rooms.Rooms.OrderBy(it => it.Order).Select(it => it.Role).Concat(rooms.Gates.Select(it => $"{it.Pickup} at {it.Place}")));
                 case "maze":
                     var maze = new Maze(pack);
                     return $"{pack.Title}: {maze.ExitSteps} steps to the exit; "

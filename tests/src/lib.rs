@@ -11,6 +11,7 @@ pub mod native;
 pub mod oracle;
 pub mod plain;
 pub mod promises;
+pub mod rambler;
 pub mod recordings;
 pub mod samples;
 pub mod scribbles;

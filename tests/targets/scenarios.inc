@@ -35,6 +35,7 @@
           "#..#..#\n"
           "#S.#.X#\n"
           "#######\n"},
+{0x0, "gallery", .seed = 1, .settings = "preset=small\nrecipe=example.dungeon"},
 {0xb5fe0e6cc93baf86, "fit", .settings = "preset=small"},
 {0x263d78d441fc586f, "solve", .settings = "preset=small\ngame=custom",
  .level = "##########\n"
@@ -47,5 +48,6 @@
 {0x4485ac22fcd1c767, "lander", .seed = 1, .settings = "preset=small"},
 {0xfbedde5a38c710bc, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
 {0x16ab63a470991e28, "metroidvania", .seed = 1, .settings = "preset=small"},
+{0x0000000000000000, "world", .seed = 1, .settings = "preset=small"},
 {0x529670bd5c219c86, "maze", .seed = 1, .settings = "preset=small"},
 {0xdb903b642a21ec07, "arcade", .seed = 1, .settings = "preset=small"},

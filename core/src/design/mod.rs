@@ -2,6 +2,8 @@
 
 #[cfg(feature = "check")]
 pub(crate) mod assess;
+#[cfg(feature = "repair")]
+pub(crate) mod gait;
 #[cfg(feature = "puzzle")]
 pub(crate) mod lack;
 #[cfg(feature = "puzzle")]
@@ -25,3 +27,5 @@ pub mod tuning;
 pub(crate) mod walls;
 #[cfg(feature = "puzzle")]
 pub(crate) mod workbench;
+#[cfg(feature = "world")]
+pub(crate) mod world;

@@ -7,7 +7,8 @@ use super::bench::Bench;
 use super::nursery::Nursery;
 use super::population::Population;
 use super::{
-    Context, Crew, Judge, MAX_FLAWS, Rules, Score, Sizes, Slot, Slots, Species, named_species,
+    Context, Crew, Judge, MAX_FLAWS, Original, Rules, Score, Sizes, Slot, Slots, Species,
+    named_species,
 };
 use crate::fail;
 use crate::ground::{Arena, Budget, CRC, Parts, PartsBuf, Reader, Result, Stream, Writer};
@@ -130,6 +131,7 @@ impl<'m> Coevolution<'m> {
         context: &Context<'_>,
         species: &[&dyn Species],
     ) -> Result<()> {
+        Original::validate(context)?;
         let seeded = named_species(context.params, "seeded", species)?;
         self.fixed = named_species(context.params, "fixed", species)?;
         for (index, population) in self.populations.iter_mut().enumerate() {
@@ -234,6 +236,8 @@ impl<'m> Coevolution<'m> {
             together: &together,
             company,
             stream,
+            original: Original::read(context),
+            is_lead: turn == 0,
         };
         let breed = |index, words: &mut [u64], slot: &mut Slot<'_>, budget: &mut Budget| {
             let bred = nursery.breed(index, words, &|_| false, &mut slot.parts, budget);
@@ -293,7 +297,11 @@ impl<'m> Coevolution<'m> {
             self.team.marks[index] = self.team.parts.mark() as u32;
             if self.fixed >> index & 1 == 0 {
                 let mut random = self.stream.child(u64::MAX).child(index as u64).random();
-                population.restart(&context.with(self.team.parts.parts()), &mut random)?;
+                population.restart(
+                    &context.with(self.team.parts.parts()),
+                    index == 0,
+                    &mut random,
+                )?;
                 population.species.express(
                     context,
                     population.now.genome(0),

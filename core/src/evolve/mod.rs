@@ -4,6 +4,7 @@ mod bench;
 pub mod cmaes;
 mod coevolution;
 mod nursery;
+mod original;
 mod population;
 pub mod preference;
 mod rules;
@@ -11,6 +12,7 @@ mod slots;
 mod species;
 
 pub use coevolution::{Coevolution, MAX_SPECIES, Turn};
+pub(crate) use original::Original;
 pub use rules::Rules;
 pub(crate) use rules::named_species;
 pub use slots::{Crew, Slot, Slots, Workers};

@@ -3,12 +3,16 @@
 //! Workers breed the children apart. Then, in order, each that turns out to repeat an elder
 //! sibling is bred again, so the generation is as if one thread had bred it.
 
+use core::cmp::Ordering;
+
 use super::population::{Member, Members};
-use super::{Context, Rules, Species};
+use super::{Context, Original, Rules, Species};
 use crate::ground::{Budget, PartsBuf, Random, Result, Stream, mix};
 
 /// How often a child that has been seen before is bred again.
 const REDRAWS: u32 = 6;
+/// How often a variation is mutated, or begun again, to bring it within its distance.
+const STEPS: u32 = 48;
 
 /// A population, less the room for its next generation.
 #[derive(Clone, Copy)]
@@ -31,6 +35,9 @@ pub(super) struct Nursery<'a, 'm> {
     /// The hash of the collaborators.
     pub company: u64,
     pub stream: Stream,
+    pub original: Option<Original<'a>>,
+    /// Whether it is the first species, which alone has to differ from the original.
+    pub is_lead: bool,
 }
 
 impl Nursery<'_, '_> {
@@ -75,6 +82,9 @@ impl Nursery<'_, '_> {
         let mut random = self.stream.child(index as u64).random();
         for draw in 0..REDRAWS {
             self.conceive(index, draw > 0, genome, &mut random)?;
+            if let Some(original) = &self.original {
+                self.keep_distance(original, (genome, parts), &mut random, &mut charge)?;
+            }
             let mut signature = 0;
             if rules.novel {
                 species.express(self.alone, genome, parts)?;
@@ -92,6 +102,41 @@ impl Nursery<'_, '_> {
         // With no elite to fall back on, a generation of repeats would have no best.
         member.waiting = u8::from(index == 0 && rules.elites == 0);
         Ok(())
+    }
+
+    /// Mutates a child that is too near to the original, and starts again from that if it is too far.
+    #[inline(never)]
+    fn keep_distance(
+        &self,
+        original: &Original<'_>,
+        (genome, parts): (&mut [u8], &mut PartsBuf<'_>),
+        random: &mut Random,
+        charge: &mut dyn FnMut(usize),
+    ) -> Result<()> {
+        let species = self.parents.species;
+        for _ in 0..STEPS {
+            species.express(self.alone, genome, parts)?;
+            let order = original.compare(parts.parts());
+            charge(parts.mark());
+            parts.rewind(0);
+            match order {
+                Some(Ordering::Greater) => self.found(None, genome, random)?,
+                Some(Ordering::Less) if self.is_lead => {}
+                _ => break,
+            }
+            species.mutate(self.together, random, genome)?;
+        }
+        Ok(())
+    }
+
+    /// Makes a genome that has no parent in the population.
+    fn found(&self, index: Option<usize>, genome: &mut [u8], random: &mut Random) -> Result<()> {
+        let (species, context) = (self.parents.species, self.together);
+        if (self.original).is_some_and(|it| it.adopt(species, context, genome).is_ok()) {
+            return Ok(());
+        }
+        genome.fill(0);
+        species.generate(context, index, random, genome)
     }
 
     /// Breeds member `index` again if it repeats an elder.
@@ -130,7 +175,7 @@ impl Nursery<'_, '_> {
         } = self.parents;
         let (rules, context) = (self.rules, self.together);
         let parents = match scored {
-            false => seeded.then_some((0, None)),
+            false => (seeded && self.original.is_none()).then_some((0, None)),
             true if random.percent(rules.newcomers) => None,
             true => {
                 let first = self.select(random);
@@ -139,8 +184,11 @@ impl Nursery<'_, '_> {
             }
         };
         let Some((first, second)) = parents else {
-            genome.fill(0);
-            return species.generate(context, (!scored).then_some(index), random, genome);
+            self.found((!scored).then_some(index), genome, random)?;
+            return match self.original.is_some() && (scored || index > 0) {
+                true => species.mutate(context, random, genome),
+                false => Ok(()),
+            };
         };
         genome.copy_from_slice(members.genome(first));
         if let Some(second) = second {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::nursery::Parents;
-use super::{Context, MAX_FLAWS, Outcome, Rules, Score, Sizes, Species};
+use super::{Context, MAX_FLAWS, Original, Outcome, Rules, Score, Sizes, Species};
 use crate::ground::{Arena, Random, Reader, Result, Writer};
 
 /// Below every real fitness.
@@ -172,13 +172,25 @@ impl<'m> Population<'m> {
     }
 
     /// Forgets the members, and makes one for the other species to be judged with at first.
-    pub fn restart(&mut self, context: &Context<'_>, random: &mut Random) -> Result<()> {
+    /// Of an [`Original`], the `lead` species must be able to make a genome.
+    pub fn restart(
+        &mut self,
+        context: &Context<'_>,
+        is_lead: bool,
+        random: &mut Random,
+    ) -> Result<()> {
         self.scored = false;
         self.seen.fill(0);
         let (member, genome) = self.now.get_mut(0);
         *member = Member::unscored(0, false);
         genome.fill(0);
-        if self.seeded {
+        if let Some(original) = Original::read(context) {
+            let adopted = original.adopt(self.species, context, genome);
+            if adopted.is_ok() || is_lead || self.seeded {
+                return adopted.map_err(|error| error.within("the design cannot be varied"));
+            }
+            genome.fill(0);
+        } else if self.seeded {
             return self.species.adopt(context, genome);
         }
         self.species.generate(context, Some(0), random, genome)

@@ -67,6 +67,8 @@ impl Rules {
             "Species that do not evolve, because the given parts stand for them."),
         Param::new("seeded", ParamKind::Text, "",
             "Species whose populations start from the given parts."),
+        Param::new("distance", ParamKind::Text, "",
+            "The share of its tiles in which a variation differs from the design `from/0`, as `0.1-0.3`. `0.3` means from half that. Unless set: 0.02-0.2."),
     ];
 
     /// The rules that a job's parameters give.

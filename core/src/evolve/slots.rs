@@ -46,6 +46,7 @@ impl Slot<'_> {
 }
 
 struct Lane<'m> {
+    index: u32,
     slot: Slot<'m>,
     /// The item in progress. No two lanes hold the same one.
     item: Option<u32>,
@@ -140,6 +141,7 @@ impl<'m> Slots<'m> {
     ) -> Self {
         let words = |index: usize| scratch_words.max(if index == 0 { first_words } else { 0 });
         let lanes = arena.each(count, |arena, index| Lane {
+            index: index as u32,
             slot: Slot {
                 scratch: Scratch::new(arena.slice(words(index))),
                 parts: PartsBuf::layout(arena, parts_bytes),
@@ -179,7 +181,24 @@ impl<'m> Slots<'m> {
         crew: &mut Crew<'_>,
         work: impl Fn(usize, &mut [u64], &mut Slot<'m>, &mut Budget) -> Result<bool> + Sync,
     ) -> Result<bool> {
-        let items = Pieces::new(items, stride);
+        let nothing = &mut [(); u32::MAX as usize][..];
+        self.run_with(
+            (items, stride),
+            nothing,
+            crew,
+            |item, words, (slot, ()), budget| work(item, words, slot, budget),
+        )
+    }
+
+    /// Likewise, where each slot comes with one of `tools`.
+    pub(crate) fn run_with<T: Send>(
+        &mut self,
+        (items, stride): (&mut [u64], usize),
+        tools: &mut [T],
+        crew: &mut Crew<'_>,
+        work: impl Fn(usize, &mut [u64], (&mut Slot<'m>, &mut T), &mut Budget) -> Result<bool> + Sync,
+    ) -> Result<bool> {
+        let (items, tools) = (Pieces::new(items, stride), Pieces::new(tools, 1));
         // After a panic in `work`, a lane may hold an item that `next` has not passed.
         let held = self.lanes.iter().filter_map(|lane| Some(lane.item? + 1));
         let next = held.fold(self.next, u32::max);
@@ -202,7 +221,14 @@ impl<'m> Slots<'m> {
                 // SAFETY: `tickets` gives each item to one lane once a batch, and a lane is
                 // driven by one thread at a time.
                 let words = unsafe { items.get(item) };
-                match work(item as usize, words, &mut lane.slot, &mut lane.budget) {
+                // SAFETY: no two lanes have the same index.
+                let tool = &mut unsafe { tools.get(lane.index) }[0];
+                match work(
+                    item as usize,
+                    words,
+                    (&mut lane.slot, tool),
+                    &mut lane.budget,
+                ) {
                     Ok(done) => lane.item = (!done).then_some(item),
                     Err(error) => lane.failure = Some((item, error)),
                 }

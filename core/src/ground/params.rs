@@ -128,6 +128,7 @@ const LATECOMERS: &[&str] = &[
     "endless",
     "traits",
     "edges",
+    "distance",
 ];
 
 /// The most tables that one job's parameters may come from.

@@ -51,6 +51,15 @@ impl<'m> PartsBuf<'m> {
         Parts::trusted(&self.bytes[..self.len][from..to])
     }
 
+    /// Puts what was written after `mark` in place of the parts between two earlier marks.
+    #[cfg(feature = "gallery")]
+    pub(crate) fn replace(&mut self, old: core::ops::Range<usize>, mark: usize) {
+        let new = self.len - mark;
+        self.bytes[old.start..self.len].rotate_right(new);
+        (self.bytes).copy_within(old.end + new..self.len, old.start + new);
+        self.len -= old.len();
+    }
+
     /// Adds a part whose `bytes` of data are written by `fill`.
     fn add(
         &mut self,

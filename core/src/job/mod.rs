@@ -3,6 +3,9 @@
 mod claims;
 mod described;
 pub(crate) mod driver;
+#[cfg(feature = "gallery")]
+mod errand;
+mod metrics;
 mod pack;
 mod plan;
 mod player;
@@ -15,8 +18,11 @@ mod tool;
 #[cfg(any(feature = "arcade", feature = "maze", feature = "metroidvania"))]
 pub(crate) use claims::Claims;
 pub(crate) use claims::{CLAIM_BYTES, Strength, is_proof, reads};
-#[cfg(feature = "custom")]
+#[cfg(any(feature = "custom", feature = "gallery"))]
 pub(crate) use described::GAME_RULES;
+#[cfg(feature = "gallery")]
+pub(crate) use errand::Errand;
+pub use metrics::metrics;
 pub use pack::{Checkpoint, Maker, Pack, stages};
 pub use plan::{Order, Request};
 pub use player::Player;

@@ -131,6 +131,8 @@ impl Source {
 /// A recipe with its species and valid parameters.
 pub(super) struct Plan<'a, 'r> {
     pub recipe: &'r dyn Recipe,
+    /// The one whose defaults, presets and species it has: its [`Recipe::inner`], or itself.
+    model: &'r dyn Recipe,
     pub species: Vec<&'r dyn Species, MAX_SPECIES>,
     pub params: Params<'a>,
     /// Whether species joined unasked, so that the settings do not name them yet.
@@ -145,24 +147,32 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
         source: Source,
     ) -> Result<Self> {
         let recipe = registry.recipe(recipe)?;
-        let info = recipe.info();
+        let inner = recipe.inner(settings).map(|id| registry.recipe(id));
+        let model = inner.transpose()?.unwrap_or(recipe);
+        let (info, revision) = (model.info(), recipe.info().about.revision);
         let mut plan = Self {
             recipe,
+            model,
             species: Vec::new(),
             params: Params::new(settings, info.presets, info.defaults)?,
             joined: false,
         };
         let (first, last) = match source {
             Source::Stored(first, last) => {
-                let sections = (info.defaults, recipe.stored_defaults());
+                let sections = (info.defaults, model.stored_defaults());
                 plan.params.read_as_stored(sections, info.presets, None);
                 (first, last)
             }
-            _ => (info.about.revision, info.about.revision),
+            _ => (revision, revision),
         };
         plan.params.set_revisions(first, last);
         let open = matches!(source, Source::Asked);
-        for table in info.tables.iter().chain(&[PARAMS]) {
+        let outer = if plan.is_nested() {
+            recipe.info().tables
+        } else {
+            &[]
+        };
+        for table in outer.iter().chain(info.tables).chain(&[PARAMS]) {
             plan.params.add_table(table)?;
         }
         if let Ok(game) = registry.library().game(plan.params.text("game")) {
@@ -192,6 +202,10 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
             plan.params.validate()?;
         }
         Ok(plan)
+    }
+
+    fn is_nested(&self) -> bool {
+        self.model.info().about.id != self.recipe.info().about.id
     }
 
     fn add(&mut self, species: &'r dyn Species) -> Result<()> {
@@ -229,7 +243,10 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
         self.species
             .iter()
             .for_each(|species| name(species.about()));
-        self.recipe.uses(context, &mut name)?;
+        if self.is_nested() {
+            name(self.model.info().about);
+        }
+        self.model.uses(context, &mut name)?;
         makers.iter().for_each(|maker| out.put(maker));
         Ok(())
     }
@@ -238,8 +255,8 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
 /// The settings as they are stored.
 impl Display for Plan<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (info, mut stored) = (self.recipe.info(), self.params.clone());
-        let sections = (info.defaults, self.recipe.stored_defaults());
+        let (info, mut stored) = (self.model.info(), self.params.clone());
+        let sections = (info.defaults, self.model.stored_defaults());
         stored.read_as_stored(sections, info.presets, Some(self.params.text("preset")));
         self.params.spell(&stored, f)?;
         if self.joined {

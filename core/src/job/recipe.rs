@@ -37,6 +37,9 @@ pub struct Setup<'a, 'm> {
     pub stream: Stream,
     /// How many evaluations can be in progress at once.
     pub slots: usize,
+    /// For a recipe that runs jobs of its own.
+    #[cfg(feature = "gallery")]
+    pub(crate) registry: &'m super::Registry<'m>,
 }
 
 /// A run in its memory, and the room that its results need.
@@ -63,6 +66,13 @@ pub trait Recipe: Sync {
 
     /// Its species' phases, judge and check, if it is a description for the shared recipe.
     fn shared(&self) -> Option<&CoevolutionRecipe> {
+        None
+    }
+
+    /// The recipe that it runs jobs of under these settings, if any. It then has that one's
+    /// parameters and species too.
+    #[doc(hidden)]
+    fn inner<'s>(&self, _settings: &'s str) -> Option<&'s str> {
         None
     }
 

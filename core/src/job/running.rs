@@ -1,5 +1,6 @@
 //! A job: a recipe at work in the host's memory.
 
+use core::cell::Cell;
 use core::fmt::Display;
 
 use super::claims::{CLAIM_BYTES, VERIFIED, Verifying, refutation};
@@ -57,9 +58,19 @@ impl<'m> Job<'m> {
 
     /// The size of the block that [`Job::new`] needs, in bytes: a multiple of 8.
     pub fn bytes_needed(registry: &Registry<'_>, order: &Order<'_>, slots: usize) -> Result<usize> {
+        Ok(Self::sizes(registry, order, slots)?.0)
+    }
+
+    /// That, and the most bytes of its results.
+    pub(crate) fn sizes(
+        registry: &Registry<'_>,
+        order: &Order<'_>,
+        slots: usize,
+    ) -> Result<(usize, usize)> {
+        let results = Cell::new(0);
         let bytes = with_spare(|spare| {
             let mut arena = Arena::measure();
-            Job::layout(registry, order, slots, (&mut arena, spare))?;
+            Job::layout(registry, order, (slots, &results), (&mut arena, spare))?;
             Ok(arena.bytes())
         })?;
         if bytes > isize::MAX as usize {
@@ -68,7 +79,7 @@ impl<'m> Job<'m> {
                 "the job needs more memory than this machine can address"
             );
         }
-        Ok(bytes)
+        Ok((bytes, results.get()))
     }
 
     /// Builds a job in `block`, which need not be cleared. It keeps nothing of `order`.
@@ -94,7 +105,8 @@ impl<'m> Job<'m> {
             return Err(too_small());
         }
         let memory = (&mut Arena::new(block), Default::default());
-        let mut job = Self::layout(registry, order, slots, memory)?.ok_or_else(too_small)?;
+        let mut job =
+            Self::layout(registry, order, (slots, &Cell::new(0)), memory)?.ok_or_else(too_small)?;
         if let Some(stored) = order.stored() {
             job.results.extend("", stored.parts())?;
         }
@@ -131,7 +143,7 @@ impl<'m> Job<'m> {
     fn layout(
         registry: &'m Registry<'m>,
         order: &Order<'_>,
-        slots: usize,
+        (slots, result_bytes): (usize, &Cell<usize>),
         (arena, spare): (&mut Arena<'m>, &'m mut [u64]),
     ) -> Result<Option<Self>> {
         if !(1..=Self::MAX_SLOTS).contains(&slots) {
@@ -172,6 +184,8 @@ impl<'m> Job<'m> {
             species: &plan.species,
             stream: Stream::new(request.seed),
             slots,
+            #[cfg(feature = "gallery")]
+            registry,
         };
 
         let mut measure = Writer::new(&mut []);
@@ -197,6 +211,7 @@ impl<'m> Job<'m> {
             Order::Verify(pack) => plan.recipe.audit(&setup, pack.parts(), arena)?,
             _ => plan.recipe.make(&setup, arena)?,
         };
+        result_bytes.set(plant.result_bytes);
         let verifying = match order {
             Order::Verify(pack) => Verifying::of(pack, registry.library()),
             _ => Verifying::default(),

@@ -6,6 +6,8 @@ pub(crate) mod arcade;
 pub(crate) mod check;
 #[cfg(feature = "custom")]
 pub(crate) mod fit;
+#[cfg(feature = "gallery")]
+pub(crate) mod gallery;
 #[cfg(feature = "lander")]
 pub(crate) mod lander;
 #[cfg(feature = "maze")]
@@ -16,3 +18,5 @@ pub(crate) mod metroidvania;
 pub(crate) mod puzzle;
 #[cfg(feature = "repair")]
 pub(crate) mod repair;
+#[cfg(feature = "world")]
+pub(crate) mod world;

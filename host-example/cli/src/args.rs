@@ -38,6 +38,8 @@ pub(crate) struct Global {
 pub(crate) enum Command {
     /// Make something by a recipe
     Generate(Generate),
+    /// Fill a grid with certified results of a recipe, which differ in two metrics
+    Gallery(Gallery),
     /// Say whether a level can be won, without a mechanic and with it
     Solve(Solve),
     /// Check levels for a win, traps and unused pieces, and say what they need and how hard they are
@@ -112,6 +114,32 @@ pub(crate) struct Generate {
     pub out: Out,
     #[command(flatten)]
     pub theme: crate::theme::Options,
+}
+
+#[derive(Args)]
+pub(crate) struct Gallery {
+    /// What to make; `ludogen list` names the recipes, and `ludogen list gallery` the limits
+    #[arg(required_unless_present = "merge")]
+    pub recipe: Option<String>,
+    /// The metric that runs across [default: `actions`, or the recipe's first]
+    #[arg(short, long, value_name = "METRIC")]
+    pub x: Option<String>,
+    /// The metric that runs upwards [default: `path_px`, or the share of walls]
+    #[arg(short, long, value_name = "METRIC")]
+    pub y: Option<String>,
+    /// Make nothing, and join galleries that were made with other seeds
+    #[arg(long, value_name = "PACK", num_args = 1..,
+        conflicts_with_all = ["recipe", "x", "y", "seed", "set", "config", "game", "keep", "like", "rooms", "from", "templates"])]
+    pub merge: Vec<PathBuf>,
+    /// The same seed and parameters give the same result [default: chosen and printed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub parameters: Parameters,
+    #[command(flatten)]
+    pub drawn: Drawn,
+    #[command(flatten)]
+    pub out: Out,
 }
 
 #[derive(Args)]
@@ -287,7 +315,7 @@ pub(crate) struct Survey {
     pub seeds: Option<Seeds>,
     /// Run nothing, and join what `survey --json` printed for other seeds
     #[arg(long, value_name = "FILE", num_args = 1..,
-        conflicts_with_all = ["recipe", "seeds", "set", "config", "game", "keep", "like", "templates"])]
+        conflicts_with_all = ["recipe", "seeds", "set", "config", "game", "keep", "like", "rooms", "from", "templates"])]
     pub merge: Vec<PathBuf>,
     /// The metric to plot across [default: the one that varies most]
     #[arg(short, long, value_name = "METRIC")]
@@ -371,6 +399,12 @@ pub(crate) struct Drawn {
     /// Design in the style of this level, or of all those of a folder or a project. May be repeated
     #[arg(long, value_name = "LEVEL")]
     pub like: Vec<PathBuf>,
+    /// Build a world from this room, or from all those of a folder or a project. May be repeated
+    #[arg(long, value_name = "LEVEL")]
+    pub rooms: Vec<PathBuf>,
+    /// Make variations of this level file, or of a pack's level; `--set distance=` says how far
+    #[arg(long, value_name = "LEVEL|PACK")]
+    pub from: Option<PathBuf>,
     /// Build from the pieces drawn in this file, one below another, instead of the recipe's own
     #[arg(long, value_name = "FILE")]
     pub templates: Option<PathBuf>,

@@ -3,13 +3,15 @@
 use ludogen_core::job::Registry;
 use ludogen_core::play::{Game, GameInfo, Role, Tiles};
 
-use crate::args::Drawn;
+use crate::args::{Drawn, Parameters};
 use crate::ends::Area;
 use crate::failure::{Failure, Result};
-use crate::game_file;
 use crate::import::Translation;
 use crate::level_file::LevelFile;
+use crate::original::Original;
 use crate::parts::Rows;
+use crate::settings::Settings;
+use crate::{game_file, world};
 
 /// The game whose levels a recipe works on.
 pub(crate) fn game<'r>(
@@ -17,8 +19,18 @@ pub(crate) fn game<'r>(
     recipe: &str,
     settings: &str,
 ) -> Result<&'r dyn Game> {
-    let id = match registry.params(recipe, settings)?.text("game") {
-        "" if registry.library().game(recipe).is_ok() => recipe,
+    let params = registry.params(recipe, settings)?;
+    let recipe = if recipe == crate::summary::GALLERY {
+        params.text("recipe")
+    } else {
+        recipe
+    };
+    let own = registry
+        .recipe(recipe)?
+        .shared()
+        .map_or(recipe, |shared| shared.game);
+    let id = match params.text("game") {
+        "" if registry.library().game(own).is_ok() => own,
         "" => "platformer",
         id => id,
     };
@@ -45,14 +57,61 @@ fn set_free(level: &mut Translation, game: &GameInfo, areas: &[Area]) -> Result<
     Ok(())
 }
 
-/// The stored form of the files that `--keep`, `--like` and `--templates` name.
-pub(crate) fn drawn(
+/// What the flags ask a recipe for.
+pub(crate) struct Asked {
+    pub settings: Settings,
+    /// The stored form of the given parts.
+    pub given: Vec<u8>,
+    pub lines: String,
+}
+
+/// `outer` has settings for a recipe that runs jobs of this one, and that one's id.
+pub(crate) fn asked(
     registry: &Registry<'_>,
-    (recipe, settings): (&str, &str),
+    (recipe, outer): (&str, Option<(&str, &[String])>),
+    (parameters, flags): (&Parameters, &Drawn),
+) -> Result<Asked> {
+    let original = flags
+        .from
+        .as_ref()
+        .map(|path| Original::read(path, &flags.editor));
+    let original = original.transpose()?;
+    let mut settings = Settings::read(
+        registry,
+        parameters,
+        (original.as_ref().and_then(Original::file), &flags.editor),
+    )?;
+    if let Some(original) = &original {
+        settings.inherit(original.settings(registry, recipe)?, "--from");
+    }
+    let (runs, more) = outer.unwrap_or((recipe, &[]));
+    (more.iter()).try_for_each(|line| settings.push(line.clone(), "the command"))?;
+    let lines = settings.checked(registry, runs)?;
+    let game = || Ok(game(registry, runs, &lines)?.info());
+    let mut given = drawn(registry, (recipe, &lines, &game), flags)?;
+    given.extend(
+        original
+            .map(|it| it.parts(game()?))
+            .transpose()?
+            .unwrap_or_default(),
+    );
+    Ok(Asked {
+        settings,
+        given,
+        lines,
+    })
+}
+
+/// The stored form of the files that `--keep`, `--like`, `--rooms` and `--templates` name.
+fn drawn<'g>(
+    registry: &Registry<'_>,
+    (recipe, settings, game): (&str, &str, &dyn Fn() -> Result<&'g GameInfo>),
     Drawn {
         keep,
         free,
         like,
+        rooms,
+        from,
         templates,
         editor,
     }: &Drawn,
@@ -71,7 +130,7 @@ pub(crate) fn drawn(
     let mut stored = Vec::new();
     for (path, name) in [(keep, "keep"), (templates, "templates")] {
         if let Some(path) = path {
-            let game = game(registry, recipe, settings)?.info();
+            let game = game()?;
             let file = LevelFile::one(path, editor)?;
             let mut level = file.read(game, tiles)?;
             if name == "keep" && !free.is_empty() {
@@ -80,26 +139,36 @@ pub(crate) fn drawn(
             stored.extend(file.stored(&level, (game, tiles), ("", name))?);
         }
     }
-    if !like.is_empty() && recipe != "puzzle" {
+    if !like.is_empty() && !["puzzle", world::RECIPE].contains(&recipe) {
+        let message = format!(
+            "only `puzzle` and `world` design from examples, and not `{recipe}`; leave out --like"
+        );
+        return Err(Failure::refused(message));
+    } else if !rooms.is_empty() && recipe != world::RECIPE {
         let message =
-            format!("only `puzzle` designs from examples, and not `{recipe}`; leave out --like");
+            format!("only `world` is built from rooms, and not `{recipe}`; leave out --rooms");
         return Err(Failure::refused(message));
     }
-    let mut examples = Vec::new();
-    for path in like {
-        examples.extend(LevelFile::all(path, editor)?);
+    for (list, paths) in [("like", like), ("rooms", rooms)] {
+        let files = paths.iter().map(|path| LevelFile::all(path, editor));
+        for (index, file) in files
+            .collect::<Result<Vec<_>>>()?
+            .iter()
+            .flatten()
+            .enumerate()
+        {
+            stored.extend(file.as_example(game()?, (list, index))?);
+        }
     }
-    for (index, example) in examples.iter().enumerate() {
-        stored.extend(example.as_example(game(registry, recipe, settings)?.info(), index)?);
-    }
-    if stored.is_empty() && (editor.mapping.is_some() || editor.level.is_some() || editor.world) {
-        let message = "--mapping, --level and --world say how to read the file of --keep or --like, and there is none";
+    let has_file = !stored.is_empty() || from.is_some();
+    if !has_file && (editor.mapping.is_some() || editor.level.is_some() || editor.world) {
+        let message = "--mapping, --level and --world say how to read the file of --keep, --like, --rooms or --from, and there is none";
         return Err(Failure::refused(message));
     }
     // A described game's edge can be an exit in levels that are yet to be made.
     let is_edge = editor.ends.start.is_none()
         && (editor.ends.setting()).is_some_and(|line| settings.contains(&line));
-    if stored.is_empty() && !editor.ends.is_empty() && !is_edge {
+    if !has_file && !editor.ends.is_empty() && !is_edge {
         let message = "--start and --exit place tiles in the file of --keep, and there is none";
         return Err(Failure::refused(message));
     }

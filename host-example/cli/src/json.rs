@@ -34,7 +34,10 @@ pub(crate) fn object(parts: Parts<'_>) -> Value {
 
 fn tree(mut root: Object, parts: Parts<'_>) -> Value {
     // Under `plan/`, species keep the parts that only they read.
-    for part in parts.iter().filter(|part| !part.name.starts_with("plan/")) {
+    let is_plan = |name: &str| {
+        name.starts_with("plan/") || (name.starts_with("levels/") && name.contains("/plan/"))
+    };
+    for part in parts.iter().filter(|part| !is_plan(part.name)) {
         let path: Vec<_> = part.name.split('/').collect();
         match (path.split_last(), content(&part)) {
             (Some((&"_", parent)), Value::Object(values)) => {

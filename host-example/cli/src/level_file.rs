@@ -19,7 +19,7 @@ pub(crate) struct Editor {
     /// Says what a level file's layers, tiles, objects or characters are; `import --write` proposes one
     #[arg(long, value_name = "FILE.toml")]
     pub mapping: Option<PathBuf>,
-    /// Which level of a project to read: its name, or its number from 1
+    /// Which level of a project, or of the pack of --from, to read: its name, or its number from 1
     #[arg(long, value_name = "NAME")]
     pub level: Option<String>,
     /// Read the levels of an LDtk world as one map
@@ -89,6 +89,8 @@ pub(crate) enum Content {
 pub(crate) struct LevelFile {
     /// The file, and the level if the file may have several, for messages.
     pub place: String,
+    /// The level's name, or else the file's without its folder and extension.
+    name: String,
     pub content: Content,
     mapping: Rc<Mapping>,
     ends: Ends,
@@ -106,8 +108,16 @@ impl LevelFile {
 
     fn in_file(path: &Path, editor: &Editor) -> Result<Vec<Self>> {
         let (place, mapping) = (path.display().to_string(), editor.mapping()?);
-        let level = |place: String, content| Self {
+        let level = |place: String, content: Content| Self {
             place,
+            name: match &content {
+                Content::Drawn(drawing) if !drawing.name.is_empty() => drawing.name.clone(),
+                _ => path
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into(),
+            },
             content,
             mapping: mapping.clone(),
             ends: editor.ends,
@@ -234,17 +244,21 @@ impl LevelFile {
         stored.map_err(|error| self.refusal(error))
     }
 
-    /// Its tiles as one of the examples to design from. It needs no start and no exit.
-    pub fn as_example(&self, game: &GameInfo, index: usize) -> Result<Vec<u8>> {
-        let text = self.read(game, Tiles::Sketch)?.text;
-        let stored = parts::stored(text.len() + PartsBuf::OVERHEAD, |out| {
+    /// Its tiles as an item of `like` or of `rooms`. It needs no start and no exit. A room has a name.
+    pub fn as_example(&self, game: &GameInfo, (list, index): (&str, usize)) -> Result<Vec<u8>> {
+        let (text, name) = (self.read(game, Tiles::Sketch)?.text, &self.name);
+        let stored = parts::stored(text.len() + name.len() + 2 * PartsBuf::OVERHEAD, |out| {
             read_level(
                 &text,
                 game,
                 Tiles::Sketch,
-                format_args!("like/{index}/rows"),
+                format_args!("{list}/{index}/rows"),
                 out,
-            )
+            )?;
+            match list {
+                "rooms" => out.text(format_args!("{list}/{index}/name"), name),
+                _ => Ok(()),
+            }
         });
         stored.map_err(|error| {
             self.refusal(error)

@@ -11,11 +11,13 @@ mod figure;
 mod files;
 mod game_file;
 mod given;
+mod grid;
 mod import;
 mod inputs;
 mod json;
 mod level_file;
 mod marks;
+mod original;
 mod out_dir;
 mod page;
 mod parts;
@@ -33,6 +35,7 @@ mod study;
 mod summary;
 mod survey;
 mod theme;
+mod world;
 
 use std::process::ExitCode;
 

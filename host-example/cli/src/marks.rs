@@ -6,8 +6,8 @@ use ludogen_core::play::{GameInfo, Role};
 
 use crate::failure::Result;
 use crate::figure::{CELL, Figure, Point, Thing};
-use crate::picture::Marks;
-use crate::{parts, sketch};
+use crate::picture::{Marks, Room};
+use crate::{parts, sketch, world};
 
 /// The tiles that are not walls or hazards, and whether the body can touch each.
 pub(crate) fn open_tiles<'a>(
@@ -30,6 +30,19 @@ fn tiles(stage: Parts<'_>, game: Option<&GameInfo>, is_reached: bool) -> Option<
     Some(tiles.map(|(tile, _)| corner(grids.0.place(tile))).collect())
 }
 
+/// A room is labelled with when the proof enters it, and with its role unless that is the usual one.
+fn outline(room: &world::Room) -> Room {
+    let order = (room.order > 0).then(|| room.order.to_string());
+    let role = (room.role != "hall").then(|| room.role.clone());
+    let [at, size] = [room.corner, room.size].map(|tiles| tiles.map(|it| it as f32 * CELL));
+    Room {
+        corner: at,
+        size,
+        stage: room.stage,
+        label: Vec::from_iter(order.into_iter().chain(role)).join(" "),
+    }
+}
+
 /// Those of a stage that has findings among its parts.
 pub(crate) fn of(stage: Parts<'_>, game: Option<&GameInfo>) -> Marks {
     let listed = |name| {
@@ -45,6 +58,7 @@ pub(crate) fn of(stage: Parts<'_>, game: Option<&GameInfo>) -> Marks {
         unused: listed("unused"),
         tightest: listed("tightest").pop(),
         changed: listed("changes"),
+        rooms: world::rooms(stage).iter().map(outline).collect(),
     }
 }
 

@@ -20,6 +20,15 @@ const BEFORE: &str = "before.png";
 fn is_numbered(name: &str) -> bool {
     let mut kinds = [("level-", ".png"), ("given-", ".txt"), ("like-", ".txt")].into_iter();
     let number = kinds.find_map(|(stem, ending)| name.strip_prefix(stem)?.strip_suffix(ending));
+    let room = || {
+        Some(
+            name.strip_prefix("rooms-")?
+                .strip_suffix(".txt")?
+                .split_once('-')?
+                .0,
+        )
+    };
+    let number = number.or_else(room);
     number.is_some_and(|text| {
         text.parse()
             .is_ok_and(|number: u32| format!("{number:02}") == text)
@@ -98,7 +107,7 @@ impl<'a> OutDir<'a> {
         }
         let page = self.path.join(PAGE);
         let before = self.write_before(summary, library)?;
-        let html = page::html(summary, (&before, &cards), &summary.command(plugins));
+        let html = page::html(summary, (&before, &cards), plugins);
         files::replace(&page, html.as_bytes())?;
 
         // The run that was replaced may have had more levels.

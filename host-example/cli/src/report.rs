@@ -83,6 +83,11 @@ pub(crate) fn text(summary: &Summary<'_>, library: Library<'_>) -> String {
     }
     lines.push(String::new());
     lines.extend(has_toggles.then(sketch::legend));
+    lines.extend(
+        crate::grid::Table::of(summary)
+            .iter()
+            .flat_map(|table| table.lines()),
+    );
     lines.extend([inert(&summary.framing.commentary), String::new()]);
     let credits = summary.framing.credit_lines();
     lines.extend(

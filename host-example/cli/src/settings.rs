@@ -101,6 +101,22 @@ impl Settings {
         Ok(())
     }
 
+    /// Puts lines beneath the user's own. A game that the user chose takes their place.
+    pub fn inherit(&mut self, mut lines: Vec<String>, origin: &str) {
+        let inherited = lines.iter().rfind(|line| key(line) == "game");
+        if inherited
+            .zip(self.last("game"))
+            .is_some_and(|(line, own)| *line != own.line)
+        {
+            lines.clear();
+        }
+        let setting = |line| Setting {
+            line,
+            origin: origin.into(),
+        };
+        self.list.splice(..0, lines.into_iter().map(setting));
+    }
+
     /// Adds `--mechanic`, if it is given.
     pub fn with_mechanic(mut self, mechanic: Option<&str>) -> Result<Self> {
         if let Some(mechanic) = mechanic {

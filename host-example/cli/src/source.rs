@@ -1,6 +1,6 @@
 //! What `show` and `export` are given: a pack, or level files, which are made into one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ludogen_core::evolve::Context;
 use ludogen_core::ground::{self, About, Arena, Parts, PartsBuf};
@@ -88,15 +88,21 @@ fn stage(
     })?)
 }
 
+/// Whether a path is a pack's, and not that of level files. A pack may have any name.
+pub(crate) fn is_pack(path: &Path) -> bool {
+    match path.is_dir() {
+        true => path.join(PACK).exists() || import::level_paths(path).is_err(),
+        false => {
+            !import::is_level_name(path)
+                || files::read_stored(path).is_ok_and(|it| Pack::read(&it).is_ok())
+        }
+    }
+}
+
 /// The path and bytes of a pack.
 pub(crate) fn read(registry: &Registry<'_>, args: &Source) -> Result<(PathBuf, Vec<u8>)> {
     let editor = &args.editor;
-    let is_pack = match args.path.is_dir() {
-        true => args.path.join(PACK).exists() || import::level_paths(&args.path).is_err(),
-        false => !import::is_level_name(&args.path),
-    };
-    // A pack may have any name.
-    if is_pack || files::read_stored(&args.path).is_ok_and(|stored| Pack::read(&stored).is_ok()) {
+    if is_pack(&args.path) {
         if args.game.is_some() {
             return Err(Failure::refused(
                 "a pack names its own game; leave out --game",

@@ -18,6 +18,21 @@ pub(crate) const DRAWN: [(&str, &str); 2] = [
     ("templates", "kept-templates.txt"),
 ];
 
+pub(crate) const GALLERY: &str = "gallery";
+
+/// The recipe that made a pack's levels.
+pub(crate) fn made_by<'a>(pack: &Pack<'a>) -> &'a str {
+    let inner = pack
+        .settings()
+        .lines()
+        .find_map(|line| line.strip_prefix("recipe="));
+    if pack.recipe() == GALLERY {
+        inner.unwrap_or("puzzle")
+    } else {
+        pack.recipe()
+    }
+}
+
 /// The keys that have a place of their own, and so are not among the facts.
 const PLACED: &[&str] = &[
     "title",
@@ -35,7 +50,9 @@ const PLACED: &[&str] = &[
 ];
 
 /// What a level was designed and checked against, which its `targets` sum up for a reader.
-const WORKINGS: &[&str] = &["at_least", "at_most", "brief", "before"];
+const WORKINGS: &[&str] = &[
+    "at_least", "at_most", "brief", "before", "axes", "cell", "measures",
+];
 
 /// Some parts, read as a whole result, a level, or an entry of a catalogue.
 pub(crate) struct Entry(pub Value);
@@ -294,7 +311,21 @@ impl<'a> Summary<'a> {
         let examples = given.groups("like").filter_map(|level| level.get("rows"));
         let examples =
             (examples.zip(1..)).map(|(part, number)| (format!("like-{number:02}.txt"), part));
-        let all = kept.into_iter().flatten().chain(examples).chain(mined);
+        let rooms = given.groups("rooms").zip(1..).filter_map(|(room, number)| {
+            let name = room
+                .text("name")?
+                .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            Some((
+                format!("rooms-{number:02}-{name:.48}.txt"),
+                room.get("rows")?,
+            ))
+        });
+        let all = kept
+            .into_iter()
+            .flatten()
+            .chain(examples)
+            .chain(rooms)
+            .chain(mined);
         all.filter_map(|(name, part)| Some((name, part.grid()?)))
             .collect()
     }
@@ -303,21 +334,27 @@ impl<'a> Summary<'a> {
     pub fn command(&self, plugins: &[PathBuf]) -> String {
         let mut command = match self.pack.recipe() {
             crate::source::DRAWN => return String::new(),
+            GALLERY if self.pack.given().groups("merged").next().is_some() => return String::new(),
+            GALLERY => format!("ludogen gallery {}", quoted(made_by(&self.pack))),
             recipe @ ("mine" | "repair") => format!("ludogen {recipe}"),
             recipe => format!("ludogen generate {}", quoted(recipe)),
         };
         command += &format!(" --seed {}", self.pack.seed());
-        for line in self.pack.settings().lines() {
+        for line in (self.pack.settings().lines())
+            .filter(|it| self.pack.recipe() != GALLERY || !it.starts_with("recipe="))
+        {
             command += &format!(" --set {}", quoted(line));
         }
         for (name, _) in self.given_levels() {
             let flag = DRAWN.iter().find(|(_, file)| *file == name);
-            let flag = flag
-                .map(|it| it.0)
-                .or(name.starts_with("like-").then_some("like"));
+            let flag = flag.map(|it| it.0).or(["like", "rooms"]
+                .into_iter()
+                .find(|flag| name.starts_with(flag)));
             command.extend(flag.map(|flag| format!(" --{flag}")));
             command += &format!(" {name}");
         }
+        let is_varied = self.pack.given().groups("from").next().is_some();
+        command.extend(is_varied.then_some(" --from ORIGINAL"));
         command.extend(self.framing.title().map(|_| " --brief pack.ludo"));
         inert(&(command + &plugin_flags(plugins)))
     }

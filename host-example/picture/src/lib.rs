@@ -33,7 +33,7 @@ pub use brush::{Crop, corners};
 pub use comparison::Window;
 pub use eyes::Eyes;
 pub use lettering::Font;
-pub use marks::Marks;
+pub use marks::{Marks, Room};
 pub use masses::Masses;
 pub use palette::{INK, PATH_OFF, PATH_ON, Palette, WHITE, of_tag};
 pub use panel::panel;

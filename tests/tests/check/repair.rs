@@ -6,11 +6,11 @@ use ludogen_core::job::{Pack, Registry, Request};
 use ludogen_core::play::Tiles;
 use ludogen_tests::levels::{level_part, random_level, rows_of};
 use ludogen_tests::native::with_studio_game;
-use ludogen_tests::oracle::{Truth, findings, spots};
+use ludogen_tests::oracle::{Stepped, Truth, findings, spots};
 use ludogen_tests::plain::Plain;
 use ludogen_tests::promises::assert_kept;
 use ludogen_tests::scribbles::hills;
-use ludogen_tests::studio::{is_open_without_keys, run};
+use ludogen_tests::studio::run;
 
 const WALL: &str = "##########\n#........#\n#........#\n#........#\n#....#...#\n#....#...#\n#S...#..X#\n##########\n";
 const PIT: &str = "#########\n#.......#\n#.......#\n#S.....X#\n###..####\n###..####\n###..####\n###..####\n#########\n";
@@ -113,6 +113,11 @@ fn a_studio_level_is_made_to_need_its_key() {
         "game=studio.crypt requires=key effort=3000000",
         rows,
     );
-    let new = rows_of(parts(&repaired));
-    assert!(is_open_without_keys(rows) && !is_open_without_keys(&new), "{new}");
+    let game = registry.library().game("studio.crypt").unwrap();
+    let is_won_without_keys = |rows: &str| {
+        Truth::of(&Stepped::new(game, &rows.replace('K', ".")), 2_000_000)
+            .unwrap()
+            .is_won
+    };
+    assert!(is_won_without_keys(rows) && !is_won_without_keys(&rows_of(parts(&repaired))));
 }

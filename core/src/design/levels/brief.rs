@@ -12,7 +12,7 @@ use crate::design::workbench::{
     Capacity, GAME, MAX_STATES, MAX_TWINS, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset,
     SOLVER_REVISION, WALLS, Workbench,
 };
-use crate::evolve::Context;
+use crate::evolve::{Context, Original};
 use crate::fail;
 use crate::ground::{
     Arena, Design, Grid, MAX_SIDE, Param, ParamKind, Params, Part, Random, Result, unknown_name,
@@ -34,9 +34,9 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
     Param::new("requires", ParamKind::Text, "",
         "The buttons and kinds of tile that levels must need, each of them, as in `dash,spring`. With no `mechanic`, none is mined."),
     Param::new("width", ParamKind::Int(MIN_SIDE, MAX_SIDE as i64), "",
-        "Tiles across. Unless set: the kept level's, or 20."),
+        "Tiles across. Unless set: that of the kept or varied level or the first example, or 20."),
     Param::new("height", ParamKind::Int(MIN_SIDE, MAX_SIDE as i64), "",
-        "Tiles down. Unless set: the kept level's, or 15."),
+        "Tiles down. Unless set: likewise, or 15."),
     Param::new("path_px", ParamKind::Int(1, 1_000_000_000), "",
         "The distance that the shortest solution travels, to within a fifth."),
     Param::new("toggles", ParamKind::Int(0, 1_000_000), "",
@@ -94,6 +94,8 @@ pub(crate) struct Brief<'a> {
     endless: bool,
     /// Whether it is to be like the examples, which are the parts under [`Brief::LIKE`].
     pub is_styled: bool,
+    /// The level that it is to be a variation of.
+    pub original: Option<Original<'a>>,
     pub(super) params: &'a Params<'a>,
     /// Holds the world's earlier levels, as `levels/N/rows`.
     pub(super) design: Design<'a>,
@@ -128,6 +130,9 @@ impl<'a> Brief<'a> {
             USUAL_SIZE
         };
         let usual = after.map_or(usual, |after| (usual.0, after.height()));
+        let original = Original::read(context);
+        let varied = original.and_then(|it| it.rows());
+        let usual = varied.map_or(usual, |rows| (rows.width(), rows.height()));
         let usual = (side("width", usual.0), side("height", usual.1));
         let size = keep.map_or(usual, |keep| (keep.width(), keep.height()));
         let section = match (told("section"), told("sections")) {
@@ -174,11 +179,13 @@ impl<'a> Brief<'a> {
                 || section.of > 1
                 || endless
                 || is_styled
+                || original.is_some()
                 || design.get(Self::LENIENT).is_some(),
             section,
             heading: Section::heading(usual, endless),
             endless,
             is_styled,
+            original,
             params,
             design,
         })
@@ -505,6 +512,7 @@ impl<'a> Brief<'a> {
             free
         };
         let needed = (free * DIFFERENCE).div_ceil(100).max(1);
+        let needed = (self.original).map_or(needed, |it| it.range(self.tiles()).0);
         let alike = (self.earlier()).filter(|other| (other.width(), other.height()) == self.size);
         let least = alike
             .map(|other| other.difference(&grid))
@@ -532,6 +540,10 @@ impl<'a> Brief<'a> {
         if (self.onward()).is_some_and(|way| !exit().is_some_and(|at| way.suits(self, grid, at))) {
             return Some(Flaw::NoRoom);
         }
-        (self.novelty(grid) < 1.0).then_some(Flaw::Alike)
+        let is_astray = |it: Original<'_>| {
+            it.rows()
+                .is_some_and(|old| it.compare_grids(grid, old).is_ne())
+        };
+        (self.novelty(grid) < 1.0 || self.original.is_some_and(is_astray)).then_some(Flaw::Alike)
     }
 }

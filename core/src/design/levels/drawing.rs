@@ -91,6 +91,7 @@ pub(super) fn undraw(
     let (palette, head) = (&brief.palette, &mut *genome.head);
     let spot = |tile: Option<u8>| Mark::at(tile.and_then(|tile| grid.find(tile)).unwrap_or((1, 1)));
     (head.start, head.exit) = (spot(Some(palette.start)), spot(palette.exit));
+    head.goal = head.exit;
     (head.hollow, head.inverts) = (1, brief.rules.mechanic.is_some().into());
     for (tile, given) in genome.tiles.iter_mut().zip(grid.tiles()) {
         *tile = if palette.draws(*given) {

@@ -37,6 +37,7 @@ impl Section {
             && whole.exit_floats()
             && whole.keep.is_none()
             && !whole.is_styled
+            && whole.original.is_none()
         {
             true => ((length - 1 + pitch / 2) / pitch) as u32,
             false => 1,

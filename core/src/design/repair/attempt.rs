@@ -3,10 +3,10 @@
 
 use super::Case;
 use super::draft::{Draft, GOAL, REACHED, Spot, TOUCHED, TRAPPED};
-use super::gait::Gait;
 use super::inspection::{Findings, Flaw, Inspection, Playtest, Scope};
 use super::planner::{Plan, Planner};
 use super::remedies::{Barrier, Remedies};
+use crate::design::gait::Gait;
 use crate::design::lack::Lack;
 use crate::ground::{Budget, Random, Result};
 use crate::play::{GameInfo, Role};

@@ -4,8 +4,8 @@ use heapless::Vec;
 
 use super::Case;
 use super::draft::{Draft, TOUCHED, TRAPPED, WAS_TRAPPED};
-use super::gait::Gait;
 use crate::design::assess::{Patience, SimulatedPlayer};
+use crate::design::gait::Gait;
 use crate::design::lack::Lack;
 use crate::design::refutation::Refutation;
 use crate::design::searches::Care;
@@ -79,7 +79,12 @@ impl<'m> Playtest<'m> {
     }
 
     pub fn clear(&mut self) {
-        for inputs in [&mut self.bench.inputs, &mut self.proof, &mut self.cheat, &mut self.trial] {
+        for inputs in [
+            &mut self.bench.inputs,
+            &mut self.proof,
+            &mut self.cheat,
+            &mut self.trial,
+        ] {
             inputs.clear();
         }
     }

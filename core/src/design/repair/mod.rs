@@ -8,7 +8,6 @@
 mod attempt;
 mod audit;
 mod draft;
-mod gait;
 mod inspection;
 mod locks;
 mod planner;
@@ -20,6 +19,7 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::assess::Subject;
+use super::gait::Gait;
 use super::lack::Lack;
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, PartsBuf, Reader, Result, Shown, Writer};
@@ -27,7 +27,6 @@ use crate::play::{GameInfo, Tiles, check_level};
 use attempt::{Attempt, Outcome, Workshop};
 pub(crate) use audit::{Audit, Audited};
 use draft::{CHANGE, Draft};
-use gait::Gait;
 use inspection::{Flaw, Inspection, Playtest};
 use planner::Planner;
 

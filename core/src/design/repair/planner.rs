@@ -5,7 +5,7 @@
 //! has shown is built in, as no move may leave the reach without a change.
 
 use super::draft::{Draft, GOAL, REACHED, SIDES, Spot, TRAPPED};
-use super::gait::Gait;
+use crate::design::gait::Gait;
 use crate::ground::{Arena, Budget, mix};
 use crate::play::Role;
 

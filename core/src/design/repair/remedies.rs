@@ -1,7 +1,7 @@
 //! Changes that need no plan. Each is aimed by the reach, a trap or a route, and by chance.
 
 use super::draft::{Draft, REACHED, SIDES, Spot, WAS_TRAPPED};
-use super::gait::Gait;
+use crate::design::gait::Gait;
 use crate::ground::Random;
 use crate::play::{GameInfo, Role};
 

@@ -4,11 +4,14 @@ use core::fmt;
 
 use super::CoevolutionRecipe;
 use super::exam::Exam;
-use crate::evolve::{Context, Rules, Slot};
+use crate::evolve::{Context, Original, Rules, Slot};
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, PartsBuf, Result, Shown, Stream};
-use crate::job::driver::{Briefing, Candidate, Designer, Driver, Judgement, Method, Piece};
+use crate::job::driver::{Briefing, Candidate, Designer, Driver, Fault, Judgement, Method, Piece};
 use crate::job::{Plant, Setup, Tick};
+
+/// The fault of a variation that is too near to its original, or too far.
+const ASTRAY: Fault = (u8::MAX, 0);
 
 pub(super) struct Described<'m> {
     exam: Exam<'m>,
@@ -93,7 +96,20 @@ impl Designer for Described<'_> {
     ) -> Result<Option<Judgement>> {
         let briefed = candidate.context.with(self.brief);
         let design = briefed.with(candidate.design);
-        (self.exam).step(&design, (total, candidate.to_beat), slot, budget)
+        let judgement = (self.exam).step(&design, (total, candidate.to_beat), slot, budget)?;
+        let examined = design.with(slot.parts.parts());
+        let rows = examined
+            .design
+            .grid("rows")
+            .ok()
+            .zip(Original::read(&design));
+        let is_astray = rows.is_some_and(|(new, original)| {
+            (original.rows()).is_some_and(|old| original.compare_grids(new, old).is_ne())
+        });
+        Ok(
+            judgement
+                .map(|it| it.and_then(|score| if is_astray { Err(ASTRAY) } else { Ok(score) })),
+        )
     }
 
     /// Another revision's design stays in the results until this replaces it.
@@ -151,7 +167,10 @@ impl Designer for Described<'_> {
 
     fn explain(&self, driver: &Driver<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let commonest = driver.commonest_fault();
-        let examined = commonest.map(|(fault, count)| (self.exam.words(fault), count));
+        let examined = commonest.map(|(fault, count)| match fault {
+            ASTRAY => ("it is not within `distance` of the original", count),
+            _ => (self.exam.words(fault), count),
+        });
         match examined.or_else(|| driver.evolution.commonest_flaw()) {
             Some((words, count)) => write!(f, "; the check that failed most ({count}x): {words}"),
             None => Ok(()),

@@ -177,6 +177,23 @@ impl Search {
         self.fill.nodes
     }
 
+    /// Unpacks one of those states, in the order of their visits, and gives the way to it. The search
+    /// must have had no mechanic, and `state` the game's settings.
+    #[cfg(feature = "world")]
+    pub(crate) fn visit(
+        &self,
+        node: u32,
+        game: &dyn Game,
+        memory: &SearchMemory<'_>,
+        state: &mut [u64],
+    ) -> Route {
+        game.unpack(
+            &memory.store.key(node, self.key_words)[..game.info().key_words],
+            state,
+        );
+        memory.store.node(node, self.key_words).route
+    }
+
     /// The actions after which a survey stops.
     pub(crate) fn max_actions(&self) -> u32 {
         self.query.max_actions

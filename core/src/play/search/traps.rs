@@ -176,6 +176,15 @@ impl Traps {
         }
     }
 
+    /// One to which a place that can only lead to a death is a trap too.
+    #[cfg(feature = "world")]
+    pub(crate) fn insisting(searches: &TrapSearches) -> Self {
+        Self {
+            may_die: false,
+            ..Self::new(searches)
+        }
+    }
+
     /// Whether no search so far has passed its limit, so that every place has been judged.
     pub fn is_whole(&self) -> bool {
         self.is_whole

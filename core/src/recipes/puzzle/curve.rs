@@ -71,8 +71,8 @@ pub(super) fn demands(
     } else if asked.path_px.aim > 0 {
         effort = effort.min(f64::from(asked.path_px.aim) / stride);
     }
-    if brief.counts_moves() && own.aimed().moves.is_some() {
-        // The moves are what makes such a level long.
+    if (brief.counts_moves() && own.aimed().moves.is_some()) || brief.original.is_some() {
+        // The moves, or the original, are what makes such a level long.
         effort = 0.0;
     }
     let mut actions = libm::round(effort * ease * percent("action_scale")).max(1.0) as u32;
@@ -120,6 +120,7 @@ pub(super) fn demands(
         && eased == 0
         && !brief.is_styled
         && brief.keep.is_none()
+        && brief.original.is_none()
         && !brief.searches.is_novel()
     {
         targets.actions.most = actions.max(toggles) + 1;
@@ -130,7 +131,7 @@ pub(super) fn demands(
             ((6.4 - 5.0 * along) as u32).min(MAX_SLACK)
         }
         _ if place.levels == 1 || brief.section.of > 1 || eased >= TEACHING_EASINGS => 0,
-        _ if brief.is_styled => 0,
+        _ if brief.is_styled || brief.original.is_some() => 0,
         0 => MAX_SLACK,
         1 => 3,
         _ => 0,

@@ -8,6 +8,7 @@ use crate::design::levels::{
     TrapFinding, endless,
 };
 use crate::design::searches::{Care, Fineness};
+use crate::evolve::Original;
 use crate::ground::{Budget, Design, PartsBuf, Result, Shown};
 use crate::play::{Input, MAX_SLACK, Polish, Smoothing, Verdict};
 
@@ -206,7 +207,7 @@ pub(super) fn metrics(findings: &Findings) -> Row {
 }
 
 /// The given parts that guide a job, and are no part of a level. Any others stand for a fixed species.
-const GUIDES: [&str; 8] = [
+const GUIDES: [&str; 9] = [
     "keep",
     endless::AFTER,
     "inputs",
@@ -215,6 +216,7 @@ const GUIDES: [&str; 8] = [
     Brief::LENIENT,
     Brief::RETRIED,
     Brief::LIKE,
+    Original::LIST,
 ];
 
 pub(super) fn is_guide(name: &str) -> bool {

@@ -3,12 +3,12 @@
 use core::fmt::{Display, Write};
 
 use crate::design::levels::Brief;
-use crate::evolve::Context;
+use crate::evolve::{Context, Original};
 use crate::ground::{Listed, Parts, PartsBuf, Result, Shown, Stream};
 
 const LEVELS_PER_WORLD: u32 = 10;
 /// A mined mechanic may move this many places up or down the catalogue, so that seeds differ.
-const SHUFFLE: u32 = 5;
+const SHUFFLE: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Outline {
@@ -30,12 +30,14 @@ pub(super) struct Place {
 impl Outline {
     pub fn read(context: &Context<'_>) -> Self {
         let params = context.params;
-        let mines = params.text("mechanic").is_empty()
+        let is_varied = Original::read(context).is_some();
+        let mines = !is_varied
+            && params.text("mechanic").is_empty()
             && params.text("requires").is_empty()
             && params.ours("endless") != "yes"
             && !Brief::has_examples(context.design);
         let worlds = if mines { params.count("worlds") } else { 1 };
-        let usual = if context.design.get("keep").is_some() {
+        let usual = if context.design.get("keep").is_some() || is_varied {
             1
         } else {
             LEVELS_PER_WORLD * worlds

@@ -15,7 +15,7 @@ pub(super) struct Puzzle;
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
     Param::new("levels", ParamKind::Int(1, 1000), "",
-        "How many levels in all. Unless set: ten for each world, or one if a level is kept."),
+        "How many levels in all. Unless set: ten for each world, or one if a level is kept or varied."),
     Param::new("worlds", ParamKind::Int(1, 8), "3",
         "How many mined mechanics the levels are shared among."),
     Param::new("action_scale", ParamKind::Int(25, 400), "100",

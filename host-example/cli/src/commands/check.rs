@@ -2,6 +2,7 @@
 
 mod watch;
 mod words;
+mod world;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -26,6 +27,7 @@ const RECIPE: &str = "check";
 /// All that a level's findings depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Case {
+    is_world: bool,
     name: String,
     settings: String,
     seed: u64,
@@ -36,7 +38,7 @@ struct Case {
 struct Report {
     entry: Value,
     text: String,
-    fault: Option<&'static str>,
+    fault: Option<String>,
     /// With `--out`: its picture, and its section of the page.
     png: Option<Vec<u8>>,
     section: String,
@@ -46,7 +48,12 @@ struct Report {
 fn read(host: &Host, args: &Check, editor: &Editor) -> Result<Vec<Case>> {
     let (registry, mut cases) = (&host.registry, Vec::new());
     for path in &args.files {
-        for file in LevelFile::all(path, editor)? {
+        let files = LevelFile::all(path, editor)?;
+        if let Some(case) = world::case(host, args, (path, editor), &files)? {
+            cases.push(case);
+            continue;
+        }
+        for file in files {
             let settings = Settings::read(registry, &args.parameters, (Some(&file), editor))?;
             let settings = settings.with_mechanic(args.mechanic.as_deref())?;
             let lines = settings.checked(registry, RECIPE)?;
@@ -59,6 +66,7 @@ fn read(host: &Host, args: &Check, editor: &Editor) -> Result<Vec<Case>> {
                 ));
             }
             cases.push(Case {
+                is_world: false,
                 parts: file.parts(game.info(), Tiles::Whole, ("", "rows"))?,
                 name: file.place,
                 settings: lines,
@@ -179,7 +187,7 @@ fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
     let heading = format!("{}: {}", case.name, fault.unwrap_or("it passes"));
     Ok(Report {
         text: lines.join("\n") + "\n\n",
-        fault,
+        fault: fault.map(String::from),
         png: painter.as_ref().map(|painter| painter.png()).transpose()?,
         section: page::remarks(library, (&level, painter.as_ref()), (&heading, &sentences))?,
         entry,
@@ -212,6 +220,7 @@ impl Checker<'_> {
             let report = match self.known.get(case) {
                 Some(report) => report.clone(),
                 None => {
+                    let assess = if case.is_world { world::assess } else { assess };
                     let report = assess(host, case, args.out.is_some());
                     let report = report.map_err(|failure| failure.within(&case.name))?;
                     console::print(if host.flags.json { "" } else { &report.text })?;
@@ -242,7 +251,7 @@ impl Checker<'_> {
             console::print_json(&json!({"levels": Vec::from_iter(entries)}))?;
         }
         let faults = (reports.iter())
-            .filter_map(|(name, report)| Some(format!("  {name}: {}", report.fault?)));
+            .filter_map(|(name, report)| Some(format!("  {name}: {}", report.fault.as_ref()?)));
         let faults = Vec::from_iter(faults);
         let ending = match (faults.len(), reports.len()) {
             (0, _) => Ok(()),

@@ -11,6 +11,7 @@ use crate::args::{Generate, Mine, Out, Repair, Source};
 use crate::console::{self, quoted};
 use crate::ends::Ends;
 use crate::failure::{Failure, InFile, Result};
+use crate::given::Asked;
 use crate::level_file::LevelFile;
 use crate::out_dir::OutDir;
 use crate::runner::{self, Runner};
@@ -20,9 +21,15 @@ use crate::theme::{Briefed, Media};
 use crate::{files, given, json, parts, report, source};
 
 pub(super) fn generate(host: &Host, args: &Generate) -> Result<()> {
-    let settings = Settings::read(&host.registry, &args.parameters, (None, &args.drawn.editor))?;
-    let lines = settings.checked(&host.registry, &args.recipe)?;
-    let drawn = given::drawn(&host.registry, (&args.recipe, &lines), &args.drawn)?;
+    let Asked {
+        settings,
+        given: drawn,
+        lines,
+    } = given::asked(
+        &host.registry,
+        (&args.recipe, None),
+        (&args.parameters, &args.drawn),
+    )?;
     let stated = args.seed.or(settings.seed);
     let seed = stated.unwrap_or_else(|| fastrand::u32(..).into());
     // Whatever can be refused is, before a feed's story is remembered as told.
@@ -140,7 +147,7 @@ pub(super) fn show(host: &Host, args: &Source, out: &Out) -> Result<()> {
 }
 
 /// Runs a job, and keeps whatever it has to show, however it ends.
-fn finish(
+pub(super) fn finish(
     host: &Host,
     (mut runner, media): (Runner<'_>, Media),
     (out, dir): (&Out, Option<OutDir<'_>>),

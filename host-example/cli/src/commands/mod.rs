@@ -4,6 +4,7 @@ mod check;
 mod check_plugin;
 mod editors;
 mod fit;
+mod gallery;
 mod list;
 mod make;
 mod play;
@@ -35,6 +36,7 @@ impl Host {
 pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
     match command {
         Command::Generate(args) => make::generate(&Host::start(global)?, &args),
+        Command::Gallery(args) => gallery::run(&Host::start(global)?, &args),
         Command::Solve(args) => solve::run(&Host::start(global)?, &args),
         Command::Check(args) => check::run(&Host::start(global)?, &args),
         Command::Repair(args) => make::repair(&Host::start(global)?, &args),

@@ -10,7 +10,6 @@ use super::Host;
 use crate::args;
 use crate::failure::{Failure, InFile, Result};
 use crate::progress::Meter;
-use crate::settings::Settings;
 use crate::survey::{Range, Seeds, Survey, Trial};
 use crate::{console, files, given, runner};
 
@@ -25,9 +24,11 @@ fn gather(
     Seeds(first, last): Seeds,
 ) -> Result<Survey> {
     let registry = &host.registry;
-    let settings = Settings::read(registry, &args.parameters, (None, &args.drawn.editor))?;
-    let lines = settings.checked(registry, recipe)?;
-    let drawn = given::drawn(registry, (recipe, &lines), &args.drawn)?;
+    let given::Asked {
+        given: drawn,
+        lines,
+        ..
+    } = given::asked(registry, (recipe, None), (&args.parameters, &args.drawn))?;
     let drawn = Parts::read(&drawn)?;
     let request = |seed| Request::new(recipe, seed, &lines).given(drawn);
     let order = Order::Make(request(first));

@@ -11,6 +11,7 @@ use crate::game_file::{self, RULES};
 use crate::import::{GAME, PARTS, PLACED, tile_names};
 use crate::picture::{self, Painter};
 use crate::summary::{Level, Summary};
+use crate::world::{self, Room};
 use crate::{parts, replay};
 
 pub(super) const TILESET: &str = "ludogen-tiles.png";
@@ -32,6 +33,7 @@ impl Kind {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Object {
     pub kind: usize,
     /// Its column and row.
@@ -48,7 +50,45 @@ pub(super) struct Map<'a> {
     pub tiles: Vec<Option<usize>>,
     pub objects: Vec<Object>,
     /// The same names for every map.
-    pub properties: [(&'static str, String); 4],
+    pub properties: Vec<(&'static str, String)>,
+    /// Which room of a world it is, if it is one.
+    pub room: Option<(usize, Room)>,
+}
+
+impl Map<'_> {
+    /// The part of a world's map that is one room.
+    fn crop(&self, (index, room): (usize, Room), settings: &str) -> Option<Self> {
+        let ([left, top], [width, height]) = (room.corner, room.size);
+        let rows = self.tiles.chunks(self.size[0]).skip(top).take(height);
+        let tiles: Vec<_> = rows
+            .filter_map(|row| row.get(left..left + width))
+            .flatten()
+            .copied()
+            .collect();
+        let inside = |object: &Object| {
+            let at = [
+                object.at[0].checked_sub(left)?,
+                object.at[1].checked_sub(top)?,
+            ];
+            (at[0] < width && at[1] < height).then(|| Object {
+                at,
+                ..object.clone()
+            })
+        };
+        let own = world::PROPERTIES.into_iter().zip([
+            settings.into(),
+            one_line(&room.role),
+            room.stage.to_string(),
+        ]);
+        (!tiles.is_empty() && tiles.len() == width * height).then(|| Self {
+            level: self.level,
+            size: room.size,
+            tiles,
+            objects: self.objects.iter().filter_map(inside).collect(),
+            properties: self.properties.iter().cloned().chain(own).collect(),
+            room: Some((index, room)),
+        })
+    }
 }
 
 pub(super) struct Atlas<'a> {
@@ -219,6 +259,7 @@ impl<'a> Atlas<'a> {
             atlas.take_looks(&map, figure::of(library, level.parts));
             atlas.maps.push(map);
         }
+        atlas.split_world()?;
         if let Some(game) = described {
             for kind in atlas
                 .kinds
@@ -231,6 +272,34 @@ impl<'a> Atlas<'a> {
             }
         }
         Ok(atlas)
+    }
+
+    /// Gives a world a map for each room.
+    fn split_world(&mut self) -> Result<()> {
+        let ([whole], world::RECIPE) = (&self.maps[..], self.summary.pack.recipe()) else {
+            return Ok(());
+        };
+        let settings =
+            world::GATES.map(|name| Some(format!("{name}={}", self.summary.setting(name)?)));
+        let settings = Vec::from_iter(
+            ["gates=".to_owned()]
+                .into_iter()
+                .filter(|_| settings[0].is_none())
+                .chain(settings.iter().flatten().cloned()),
+        );
+        let (rooms, settings) = (
+            world::rooms(whole.level.parts),
+            one_line(&settings.join("; ")),
+        );
+        let maps = rooms
+            .into_iter()
+            .enumerate()
+            .map(|room| whole.crop(room, &settings));
+        let maps = maps
+            .collect::<Option<Vec<_>>>()
+            .filter(|maps| !maps.is_empty());
+        self.maps = maps.ok_or_else(|| Failure::refused("its `rooms` do not lie in its tiles"))?;
+        Ok(())
     }
 
     /// The index of the kind with this glyph or else this name, which is added if it is new.
@@ -325,7 +394,8 @@ impl<'a> Atlas<'a> {
             size: [grid.width(), grid.height()],
             tiles,
             objects,
-            properties: [
+            room: None,
+            properties: vec![
                 ("title", one_line(&self.summary.title)),
                 ("mechanic", one_line(&level.entry.mechanic())),
                 (GAME, one_line(&level.entry.text("game"))),

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::File;
 use super::atlas::{Atlas, Map, Object, TILESET};
 use crate::failure::Result;
+use crate::world::Room;
 
 /// For each kind of object in a project, the keys whose values never vary.
 const CONSTANTS: &str = include_str!("ldtk.json");
@@ -198,6 +199,40 @@ impl Writer<'_> {
     }
 }
 
+/// Which side of one room another touches, as LDtk writes it.
+fn touching(ours: &Room, theirs: &Room) -> Option<&'static str> {
+    let ends = |room: &Room, axis: usize| (room.corner[axis], room.corner[axis] + room.size[axis]);
+    [(0, "w", "e"), (1, "n", "s")]
+        .into_iter()
+        .find_map(|(axis, before, after)| {
+            let [(near, far), (first, last)] = [ours, theirs].map(|room| ends(room, axis));
+            let [(top, bottom), (from, to)] = [ours, theirs].map(|room| ends(room, 1 - axis));
+            let side = (last == near)
+                .then_some(before)
+                .or((first == far).then_some(after));
+            side.filter(|_| top < to && from < bottom)
+        })
+}
+
+/// Puts the levels where they lie, if they are the rooms of a world.
+fn lay_out(project: &mut Value, atlas: &Atlas<'_>) {
+    let rooms = Vec::from_iter(atlas.maps.iter().filter_map(|map| map.room.as_ref()));
+    for (index, room) in &rooms {
+        let neighbour = |(other, theirs): &&(usize, Room)| {
+            Some(
+                json!({"levelIid": project["levels"][other]["iid"], "dir": touching(room, theirs)?}),
+            )
+        };
+        let neighbours = rooms.iter().filter_map(neighbour).collect();
+        project["worldLayout"] = "Free".into();
+        let level = &mut project["levels"][index];
+        level["identifier"] = identifier(&format!("Room_{index}_{}", room.role)).into();
+        level["worldX"] = (room.corner[0] * atlas.side).into();
+        level["worldY"] = (room.corner[1] * atlas.side).into();
+        level["__neighbours"] = neighbours;
+    }
+}
+
 pub(super) fn files(atlas: &Atlas<'_>) -> Result<Vec<File>> {
     let writer = Writer {
         atlas,
@@ -210,13 +245,14 @@ pub(super) fn files(atlas: &Atlas<'_>) -> Result<Vec<File>> {
         .iter()
         .zip(first_level..)
         .map(|(map, uid)| writer.level(map, uid));
-    let project = writer.object("project", json!({
+    let mut project = writer.object("project", json!({
         "iid": writer.iid(), "dummyWorldIid": writer.iid(), "nextUid": first_level + atlas.maps.len(),
         "defaultLevelWidth": atlas.maps[0].size[0] * side, "defaultLevelHeight": atlas.maps[0].size[1] * side,
         "defaultGridSize": side, "defaultEntityWidth": side, "defaultEntityHeight": side,
         "defaultLevelBgColor": atlas.background(),
         "defs": writer.definitions(), "levels": Value::from_iter(levels),
     }));
+    lay_out(&mut project, atlas);
     Ok(vec![
         ("levels.ldtk".into(), format!("{project}\n").into_bytes()),
         atlas.tileset()?,

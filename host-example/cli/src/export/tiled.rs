@@ -1,9 +1,10 @@
 //! Tiled's maps, and the tileset that they share.
 
 use quick_xml::escape::escape;
+use serde_json::json;
 
-use super::File;
 use super::atlas::{Atlas, Map, TILESET};
+use super::{File, json_file};
 use crate::failure::Result;
 
 const HEAD: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -80,14 +81,32 @@ fn map(atlas: &Atlas<'_>, map: &Map<'_>) -> String {
     xml + " </objectgroup>\n</map>\n"
 }
 
+fn file_name(map: &Map<'_>) -> String {
+    match &map.room {
+        Some((index, _)) => format!("room-{index:02}.tmx"),
+        None => map.level.file_name("tmx"),
+    }
+}
+
+/// Where a world's maps lie, if these are a world's.
+fn world(atlas: &Atlas<'_>) -> Option<File> {
+    let placed = |map: &Map<'_>| {
+        let [[x, y], [width, height]] =
+            [map.room.as_ref()?.1.corner, map.size].map(|it| it.map(|tiles| tiles * atlas.side));
+        Some(json!({"fileName": file_name(map), "x": x, "y": y, "width": width, "height": height}))
+    };
+    let maps = atlas.maps.iter().map(placed).collect::<Option<Vec<_>>>()?;
+    Some(json_file(
+        "rooms.world".into(),
+        &json!({"maps": maps, "onlyShowAdjacentMaps": false, "type": "world"}),
+    ))
+}
+
 pub(super) fn files(atlas: &Atlas<'_>) -> Result<Vec<File>> {
-    let maps = atlas
-        .maps
-        .iter()
-        .map(|one| (one.level.file_name("tmx"), map(atlas, one).into_bytes()));
+    let maps = (atlas.maps.iter()).map(|one| (file_name(one), map(atlas, one).into_bytes()));
     let shared = [
         (SHARED.into(), tileset(atlas).into_bytes()),
         atlas.tileset()?,
     ];
-    Ok(maps.chain(shared).collect())
+    Ok(maps.chain(shared).chain(world(atlas)).collect())
 }

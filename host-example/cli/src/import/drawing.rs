@@ -70,6 +70,8 @@ pub(crate) struct Room {
     pub bounds: Option<Rect>,
     /// The file that holds its layers.
     pub document: Rc<Document>,
+    /// In a world, its level's.
+    pub properties: BTreeMap<String, String>,
 }
 
 impl Drawing {
@@ -93,6 +95,7 @@ impl Drawing {
             }
             for mut room in level.rooms {
                 (room.bounds.iter_mut()).for_each(|it| it.corner = moved(it.corner));
+                room.properties.clone_from(&level.properties);
                 world.rooms.push(room);
             }
             if world.properties.is_empty() {

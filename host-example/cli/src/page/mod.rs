@@ -3,7 +3,10 @@
 
 mod chart;
 mod film;
+mod gallery;
 mod theme;
+
+use std::path::PathBuf;
 
 use html_escape::{encode_single_quoted_attribute, encode_text as escaped};
 use ludogen_core::play::Library;
@@ -11,9 +14,10 @@ use ludogen_core::play::Library;
 use film::Film;
 
 use crate::failure::Result;
+use crate::grid::Table;
 use crate::inputs;
 use crate::picture::{PATH_OFF, PATH_ON, Painter};
-use crate::summary::{Entry, Level, Summary};
+use crate::summary::{Entry, Level, Summary, plugin_flags};
 
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("film.js");
@@ -170,8 +174,9 @@ pub(crate) fn findings(outcome: &str, sections: &str, stamp: Option<u64>) -> Str
 pub(crate) fn html(
     summary: &Summary<'_>,
     (before, cards): (&str, &[String]),
-    command: &str,
+    plugins: &[PathBuf],
 ) -> String {
+    let command = &summary.command(plugins);
     let mut html = head(&summary.title);
     html += &element("p", "byline", &summary.byline());
     html += &(introduction(&summary.whole, "h2") + &facts(&summary.whole));
@@ -203,6 +208,9 @@ pub(crate) fn html(
     html.extend((!before.is_empty()).then(|| element("p", "byline", MARKS)));
     html = html + "</header>\n" + before;
 
+    if let Some(table) = Table::of(summary) {
+        return html + &gallery::html(summary, &table, (cards, &plugin_flags(plugins))) + &tail("");
+    }
     let heading = |level: &Level<'_>| (level.world(), introduction(&level.entry, "h2"));
     for world in summary.levels.chunk_by(|a, b| heading(a) == heading(b)) {
         let cards: String = world

@@ -2,21 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use ludogen_core::job::{Job, Order, Registry, Request};
-use ludogen_core::play::Role;
+use ludogen_core::ground::Parts;
+use ludogen_core::job::{self, Job, Order, Registry, Request};
+use ludogen_core::play::GameInfo;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
 use crate::failure::{Failure, Result};
-use crate::summary::{self, Entry, Level};
-use crate::{json, runner};
+use crate::{json, runner, summary};
 
 /// The work between looks at Ctrl-C.
 const BUDGET: u64 = 1 << 20;
-/// The numbers of a level that say where it is or what was asked of it, not what it is like.
-const NOT_METRICS: [&str; 7] = [
-    "demands", "world", "level", "targets", "at_least", "at_most", "brief",
-];
 
 type Metrics = BTreeMap<String, Number>;
 
@@ -29,47 +25,18 @@ pub(crate) struct Trial {
     pub levels: Vec<Metrics>,
 }
 
-fn numbers(entry: &Entry) -> Metrics {
-    let all = entry.0.as_object().into_iter().flatten();
-    let mut numbers = Metrics::new();
-    let mut add = |name, value: &Value| {
-        numbers.extend(value.as_number().map(|number| (name, number.clone())))
-    };
-    for (key, value) in all.filter(|(key, _)| !NOT_METRICS.contains(&key.as_str())) {
-        add(key.clone(), value);
-        for (inner, value) in value.as_object().into_iter().flatten() {
-            match key.as_str() {
-                "metrics" => add(inner.clone(), value),
-                _ => add(format!("{key}.{inner}"), value),
-            }
-        }
-    }
-    numbers
-}
-
-/// A level's own numbers, then those that any level has.
-fn metrics(level: &Level<'_>, registry: &Registry<'_>) -> Metrics {
-    let mut metrics = numbers(&level.entry);
-    let mut add = |name: &str, value| {
+fn metrics(stage: Parts<'_>, game: Option<&GameInfo>) -> Metrics {
+    let mut metrics = Metrics::new();
+    job::metrics(stage, game, &mut |record, column, value| {
+        let name = if record.is_empty() {
+            column.into()
+        } else {
+            format!("{record}.{column}")
+        };
         if let Value::Number(number) = json::number(value) {
-            metrics.entry(name.into()).or_insert(number);
+            metrics.entry(name).or_insert(number);
         }
-    };
-    if let Some(inputs) = level.entry.0["inputs"].as_array() {
-        let frames = inputs.iter().filter_map(|input| input["frames"].as_f64());
-        add("frames", frames.sum());
-    }
-    if let Some(grid) = level.parts.get("rows").and_then(|part| part.grid()) {
-        let game = level.game(registry.library()).map(|game| game.info());
-        let is_solid =
-            |glyph: u8| game.map_or(glyph == b'#', |game| game.role(glyph) == Some(Role::Solid));
-        let solid = grid
-            .tiles()
-            .iter()
-            .filter(|glyph| is_solid(**glyph))
-            .count();
-        add("solid_share", solid as f64 / grid.tiles().len() as f64);
-    }
+    });
     metrics
 }
 
@@ -98,10 +65,15 @@ impl Trial {
         };
         let levels = match summary::levels(job.results()) {
             _ if failure.is_some() => Vec::new(),
-            none if none.is_empty() => vec![numbers(&Entry(json::object(job.results())))],
+            none if none.is_empty() => vec![metrics(job.results(), None)],
             levels => levels
                 .iter()
-                .map(|level| metrics(level, registry))
+                .map(|level| {
+                    metrics(
+                        level.parts,
+                        level.game(registry.library()).map(|game| game.info()),
+                    )
+                })
                 .collect(),
         };
         Ok(Some(Self {

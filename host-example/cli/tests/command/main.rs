@@ -7,6 +7,7 @@ mod desk;
 mod exporting;
 #[cfg(unix)]
 mod frozen;
+mod gallery;
 mod game_files;
 mod generating;
 mod importing;
@@ -28,4 +29,5 @@ mod survey;
 mod themes;
 mod verifying;
 mod window;
+mod worlds;
 mod writing_back;

@@ -262,6 +262,7 @@ fn exit_site((brief, head): (&Brief<'_>, &Head), grid: Grid<'_>, tile: usize) ->
         _ if brief.is_styled && onward.is_none() && apart(head.goal) > 0.12 => return None,
         // A survey cannot tell the score of an exit, so the place is left to evolution.
         _ if brief.targets.own.aimed().score.is_some() => 0.1 - apart(head.goal),
+        0 if brief.original.is_some() => 0.1 - 0.2 * apart(head.goal),
         0 => 0.05 * apart(head.start),
         _ => 0.1 - 0.2 * apart(head.goal),
     };

@@ -136,7 +136,11 @@ impl Reader<'_> {
         });
         let mut drawing = Drawing {
             name: name.into(),
-            rooms: vec![Room { bounds, document }],
+            rooms: vec![Room {
+                bounds,
+                document,
+                properties: BTreeMap::new(),
+            }],
             properties: texts.collect(),
             ..Drawing::default()
         };

@@ -175,6 +175,7 @@ fn drawing(disk: &Disk, document: &Rc<Document>, map: &Element) -> Result<Drawin
         rooms: vec![Room {
             bounds: is_finite.then_some(bounds),
             document: document.clone(),
+            properties: Default::default(),
         }],
         layers: reader.layers,
         properties: (properties(map).map(|it| (it.word("name").into(), value(it).into())))

@@ -7,8 +7,8 @@ use crate::play::{Body, Course, GameInfo, Role, Status, View};
 const MOST: (i32, i32) = (12, 16);
 
 /// Lengths are tiles.
-#[derive(Clone, Copy)]
-pub(super) struct Gait {
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Gait {
     pub width: i32,
     pub height: i32,
     /// How far its feet are below the tile that has its centre.
