@@ -7,8 +7,7 @@ use ludogen_benches::{percentile, timed, wanted};
 use ludogen_core::ground::Parts;
 use ludogen_core::job::{Pack, Registry, metrics, stages};
 use ludogen_tests::levels::rows_of;
-use ludogen_tests::native::with_studio_game;
-use ludogen_tests::samples::REGISTRY;
+use ludogen_tests::native::{shared_library, with_plugins, with_studio_game};
 use ludogen_tests::studio::run;
 
 type Route = BTreeSet<(i32, i32)>;
@@ -178,7 +177,10 @@ fn harder(registry: &Registry<'_>, game: &str) {
 }
 
 fn main() {
-    let (all, summit) = (REGISTRY.clone(), with_studio_game("summit", &[]));
+    let (all, summit) = (
+        with_plugins(&[shared_library("ludogen_dungeon")]),
+        with_studio_game("summit", &[]),
+    );
     for seed in (1..=3).filter(|_| wanted("puzzle")) {
         compare(&all, ("puzzle", seed), "", &["levels=1", "levels=30"]);
     }

@@ -25,7 +25,12 @@ fn settings_of(file: &str) -> String {
         .filter(|it| !it.is_empty() && !it.starts_with('#'))
     {
         match line.strip_prefix('[') {
-            Some(name) => table = name.replace(']', "."),
+            Some(name) => {
+                table = name.replace(']', ".");
+                settings.extend(
+                    (!["run.", "jump."].contains(&&*table)).then(|| name.replace(']', "=on")),
+                );
+            }
             None => settings.push(table.clone() + &line.replace([' ', '[', ']'], "")),
         }
     }

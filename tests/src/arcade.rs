@@ -3,6 +3,7 @@
 use ludogen_core::ground::Parts;
 
 const COLOURS: [(&str, u8); 3] = [("red", b'r'), ("green", b'g'), ("blue", b'b')];
+const PLAYER: usize = 3;
 const WALL: usize = 4;
 const RENAMINGS: [[usize; 3]; 6] = [
     [0, 1, 2],
@@ -12,6 +13,28 @@ const RENAMINGS: [[usize; 3]; 6] = [
     [2, 0, 1],
     [2, 1, 0],
 ];
+
+/// The colour of each rule by which the player scores, with its effects on the player and the dot.
+pub fn scoring_rules(parts: Parts<'_>) -> Vec<(&'static str, [u8; 2])> {
+    let rows = parts.get("collisions").into_iter().flat_map(|it| it.rows());
+    let rule = |row: Vec<f64>| {
+        let side = (0..2).find(|side| row[*side] == f64::from(1 << PLAYER) && row[4] > 0.0)?;
+        let (colour, _) = COLOURS.get((row[1 - side] as u8).trailing_zeros() as usize)?;
+        Some((*colour, [row[2 + side] as u8, row[3 - side] as u8]))
+    };
+    rows.map(Iterator::collect).filter_map(rule).collect()
+}
+
+/// Every effect that scoring has in a game, on the player or on a dot.
+pub fn scoring_effects(parts: Parts<'_>) -> Vec<&'static str> {
+    let effects = scoring_rules(parts).into_iter().flat_map(|rule| rule.1);
+    let bits = effects.fold(0, |bits, effect| bits | effect);
+    let names = (0..).zip(["vanish", "teleport", "change", "hide"]);
+    names
+        .filter(|it| bits >> it.0 & 1 == 1)
+        .map(|it| it.1)
+        .collect()
+}
 
 /// A ruleset in a form that is the same however its colours are named and its rules are ordered. It
 /// has no limits, and no rule that has no effect or whose colour is not in the level.

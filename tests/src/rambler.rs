@@ -17,7 +17,8 @@ type Place = (Spot, u64);
 /// The plays from each place, and the more from each at which no win is known yet.
 const PLAYS: usize = 4;
 const MORE_PLAYS: usize = 60;
-const ROUNDS: usize = 12;
+/// It gives up on those after so many rounds that find no new place.
+const ROUNDS: usize = 8;
 
 /// What it found.
 #[derive(Debug, Default)]
@@ -78,6 +79,8 @@ struct Rambler<'a> {
     things: Vec<Spot>,
     pickups: usize,
     at_first: BTreeSet<(usize, String)>,
+    /// Whether the scene never loses a pickup, so that one is taken to be held once it is touched.
+    is_shown_always: bool,
     /// The places to stand on. The first is a win.
     places: HashMap<Place, usize>,
     sources: Vec<BTreeSet<usize>>,
@@ -165,7 +168,11 @@ impl Rambler<'_> {
     fn hold(&mut self, walker: &mut Walker, buttons: u16, frames: usize) -> bool {
         let (mut body, mut moved, mut is_near) =
             (self.game.body(&self.level, &walker.state), (0, 0), false);
-        let mut status = Status::Playing;
+        let (mut status, side) = (Status::Playing, self.game.info().tile_units);
+        let touches = |body: Body, (x, y): Spot| {
+            (body.x / side..=(body.x + body.width - 1) / side).contains(&x)
+                && (body.y / side..=(body.y + body.height - 1) / side).contains(&y)
+        };
         for _ in 0..frames {
             status = self.game.step(&self.level, &mut walker.state, buttons);
             let before = std::mem::replace(&mut body, self.game.body(&self.level, &walker.state));
@@ -177,6 +184,10 @@ impl Rambler<'_> {
                 .enumerate()
                 .filter(|it| walker.gone >> it.0 & 1 == 0);
             is_near |= left.any(|(_, it)| (it.0 - x).abs() <= 1 && (it.1 - y).abs() <= 2);
+            let under = self.things[..self.pickups]
+                .iter()
+                .position(|it| self.is_shown_always && touches(body, *it));
+            walker.gone |= under.map_or(0, |index| 1 << index);
             if status != Status::Playing {
                 break;
             }
@@ -186,7 +197,7 @@ impl Rambler<'_> {
             walker.gone = self
                 .at_first
                 .difference(&now)
-                .fold(0, |bits, it| bits | 1 << it.0);
+                .fold(walker.gone, |bits, it| bits | 1 << it.0);
         }
         if status != Status::Lost {
             self.arrive(walker, body, moved);
@@ -258,6 +269,7 @@ pub fn opinion(game: &dyn Game, world: Parts<'_>, rows: &str) -> Opinion {
         things: [spots("pickup"), spots("opens")].concat(),
         pickups: spots("pickup").len(),
         at_first: BTreeSet::new(),
+        is_shown_always: false,
         places: HashMap::from([(((-1, -1), 0), 1)]),
         sources: vec![BTreeSet::new(); 2],
         cells: HashMap::new(),
@@ -265,22 +277,37 @@ pub fn opinion(game: &dyn Game, world: Parts<'_>, rows: &str) -> Opinion {
         dice: 1,
     };
     rambler.at_first = rambler.shown(&first.state);
+    let mut last = first.state.clone();
+    for (hold, _, frames) in inputs_of(world) {
+        (0..frames).for_each(|_| _ = game.step(&rambler.level, &mut last, hold));
+    }
+    rambler.is_shown_always = rambler.shown(&last).is_superset(&rambler.at_first);
     let frames = inputs_of(world)
         .into_iter()
         .flat_map(|(hold, _, frames)| std::iter::repeat_n(hold, frames as usize));
     frames
         .take_while(|buttons| rambler.hold(&mut first, *buttons, 1))
         .count();
-    let mut played = 0;
-    for _ in 0..ROUNDS {
+    let (mut played, mut round, mut last_new) = (0, 0, 0);
+    while round < last_new + ROUNDS {
+        let known = rambler.places.len();
         while played < rambler.walkers.len() {
             (0..PLAYS).for_each(|_| rambler.play(played));
             played += 1;
         }
         let can_win = rambler.can_win();
-        let doubted = Vec::from_iter((0..played).filter(|it| !can_win[rambler.walkers[*it].from]));
+        let doubted = Vec::from_iter((0..played).filter(|it| {
+            !can_win[rambler.walkers[*it].from]
+                || (round < 2 && !rambler.opinion.unvisited.is_empty())
+        }));
         let plays = MORE_PLAYS.min(1 + 100_000 / doubted.len().max(1));
         (0..plays).for_each(|_| doubted.iter().for_each(|it| rambler.play(*it)));
+        round += 1;
+        last_new = if rambler.places.len() > known {
+            round
+        } else {
+            last_new
+        };
     }
     let can_win = rambler.can_win();
     let is_played = |at: usize| rambler.walkers[..played].iter().any(|it| it.from == at);

@@ -3,15 +3,20 @@
 use std::collections::BTreeSet;
 
 use ludogen_core::ground::{Code, Parts};
-use ludogen_core::job::{Pack, Request, stages};
+use ludogen_core::job::{Pack, Registry, Request, stages};
 use ludogen_tests::jobs::verify;
 use ludogen_tests::levels::rows_of;
+use ludogen_tests::native::{shared_library, with_plugins};
 use ludogen_tests::promises::assert_kept;
 use ludogen_tests::samples::REGISTRY;
 use ludogen_tests::studio::run;
 
 fn parts(pack: &[u8]) -> Parts<'_> {
     Pack::read(pack).unwrap().parts()
+}
+
+fn with_dungeon() -> Registry<'static> {
+    with_plugins(&[shared_library("ludogen_dungeon")])
 }
 
 fn apart(one: &str, other: &str) -> f64 {
@@ -24,7 +29,7 @@ fn apart(one: &str, other: &str) -> f64 {
 
 #[test]
 fn a_plugins_gallery_is_certified_in_cells_of_its_own_and_unlike_itself() {
-    let registry = REGISTRY.clone();
+    let registry = with_dungeon();
     let pack = run(
         &registry,
         ("gallery", 1),
@@ -53,7 +58,11 @@ fn a_plugins_gallery_is_certified_in_cells_of_its_own_and_unlike_itself() {
 #[test]
 fn slices_workers_and_resuming_change_no_gallery() {
     let settings = "recipe=example.dungeon\nlevels=12\ny_metric=difficulty\ntries=25";
-    assert_kept(&REGISTRY, Request::new("gallery", 2, settings), 40_000);
+    assert_kept(
+        &with_dungeon(),
+        Request::new("gallery", 2, settings),
+        40_000,
+    );
 }
 
 #[test]
@@ -83,7 +92,7 @@ fn what_makes_no_gallery_is_refused_by_name() {
             "nothing is given to vary",
         ),
     ] {
-        let error = run(&REGISTRY, ("gallery", 1), settings, None)
+        let error = run(&with_dungeon(), ("gallery", 1), settings, None)
             .pack
             .unwrap_err();
         assert!(
@@ -95,7 +104,7 @@ fn what_makes_no_gallery_is_refused_by_name() {
 
 #[test]
 fn a_variation_keeps_its_distance_and_meets_a_new_target() {
-    let registry = REGISTRY.clone();
+    let registry = with_dungeon();
     let level = |settings: &str, from: Option<&str>| {
         let settings = format!("mechanic=none levels=1 {settings}");
         let pack = run(

@@ -14,7 +14,7 @@ use ludogen_tests::rambler::opinion;
 use ludogen_tests::samples::REGISTRY;
 
 const CRYPT: &str = "game=studio.crypt gates=key:door counts=key:2 rooms=8";
-const DASHER: &str = "dash.locked=true dash.distance=5";
+const DASHER: &str = "dash=on dash.locked=true dash.distance=5";
 
 struct World {
     pack: Vec<u8>,

@@ -1,40 +1,54 @@
 //! The recipes that coevolve whole games: how often they pass, how they vary, how they compare with
 //! random sampling and with the published methods, and how they scale.
 //!
-//! Arguments, in any order: sections (`seeds`, `sampling`, `paper`, `scale`), recipes, and a number
-//! of seeds. With none of a sort, all are run, each section with its own number of seeds.
+//! Arguments, in any order: sections (`seeds`, `sampling`, `paper`, `scale`), recipes, a number of
+//! seeds, and settings as KEY=VALUE. With none of a sort, all are run, each section with its own
+//! number of seeds.
 
+mod noticed;
 mod sampling;
 
 use std::collections::{BTreeMap, HashSet};
-use std::time::Instant;
 
-use ludogen_benches::percentile;
+use ludogen_benches::{percentile, timed};
 use ludogen_core::catalog;
 use ludogen_core::ground::Result;
 use ludogen_core::job::{Job, Order, Pack, Registry, Request};
-use ludogen_tests::arcade::Canon;
-use ludogen_tests::jobs::{Threads, block, verify, written};
+use ludogen_tests::arcade::{Canon, scoring_effects};
+use ludogen_tests::jobs::{block, verify, written};
 
-const WORKERS: usize = 2;
+struct Genre {
+    id: &'static str,
+    /// The settings that give its map about ten times the area. Only ANGELINA's genres have any,
+    /// and a published method to set beside our check.
+    large: Option<&'static str>,
+}
 
-/// A recipe, and the settings that give its map about ten times the area.
-const GENRES: [(&str, &str); 3] = [
-    ("arcade", "width=70\nheight=69"),
-    ("maze", "across=16\ndown=13"),
-    ("metroidvania", "screens_across=12\nscreens_down=10"),
+#[rustfmt::skip]
+const GENRES: [Genre; 5] = [
+    Genre { id: "arcade", large: Some("width=70\nheight=69") },
+    Genre { id: "maze", large: Some("across=16\ndown=13") },
+    Genre { id: "metroidvania", large: Some("screens_across=12\nscreens_down=10") },
+    Genre { id: "dream", large: None },
+    Genre { id: "lander", large: None },
 ];
 
-type Section = fn(&Registry<'_>, (&str, &str), u64) -> Result<()>;
+type Section = fn(&Registry<'_>, &Genre, u64) -> Result<()>;
 
 const SECTIONS: [(&str, Section, u64); 4] = [
     ("seeds", seeds, 100),
-    ("sampling", sampling::compare, 5),
+    ("sampling", sampling::compare, 20),
     ("paper", paper, 20),
     ("scale", scale, 3),
 ];
 
-/// A job that was run to its end on the workers.
+/// The settings on the command line.
+fn settings() -> String {
+    let lines: Vec<_> = std::env::args().filter(|arg| arg.contains('=')).collect();
+    lines.join("\n")
+}
+
+/// A job that was run to its end.
 struct Made {
     pack: Result<Vec<u8>>,
     seconds: f64,
@@ -43,17 +57,14 @@ struct Made {
 }
 
 fn make(registry: &Registry<'_>, request: Request<'_>) -> Result<Made> {
-    let (order, start) = (Order::Make(request), Instant::now());
-    let mut block = block(registry, &order, WORKERS)?;
+    let order = Order::Make(request);
+    let mut block = block(registry, &order, 1)?;
     let bytes = size_of_val(block.as_slice());
-    let mut job = Job::new(registry, &order, WORKERS, &mut block)?;
-    let mut finished = Ok(false);
-    while finished == Ok(false) {
-        finished = job.step(u64::MAX, Some(&Threads));
-    }
+    let mut job = Job::new(registry, &order, 1, &mut block)?;
+    let (finished, seconds) = timed(|| job.step(u64::MAX, None));
     Ok(Made {
         pack: finished.and_then(|_| written(|out| job.write_pack(out))),
-        seconds: start.elapsed().as_secs_f64(),
+        seconds,
         work: job.work(),
         bytes,
     })
@@ -96,11 +107,11 @@ fn print_passes(what: &str, all: &[Made]) {
     }
 }
 
-fn seeds(registry: &Registry<'_>, (recipe, _): (&str, &str), count: u64) -> Result<()> {
-    let all = make_all(registry, recipe, "", count)?;
+fn seeds(registry: &Registry<'_>, genre: &Genre, count: u64) -> Result<()> {
+    let all = make_all(registry, genre.id, &settings(), count)?;
     print_passes("pass, and verify from the pack alone", &all);
     let [median, worst] = [0.5, 1.0].map(|share| share_of(&all, share, |made| made.seconds));
-    println!("  on {WORKERS} workers: median {median:.2} s, slowest {worst:.2} s");
+    println!("  median {median:.2} s, slowest {worst:.2} s");
 
     let (mut canons, mut styles) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (seed, pack) in all
@@ -110,7 +121,11 @@ fn seeds(registry: &Registry<'_>, (recipe, _): (&str, &str), count: u64) -> Resu
     {
         let parts = Pack::read(pack)?.parts();
         canons.extend(Canon::of(parts));
-        if let Some(style) = parts.text("style") {
+        for style in parts
+            .text("style")
+            .into_iter()
+            .chain(scoring_effects(parts))
+        {
             styles.entry(style).or_default().push(seed);
         }
     }
@@ -130,7 +145,10 @@ fn seeds(registry: &Registry<'_>, (recipe, _): (&str, &str), count: u64) -> Resu
 
 /// Gives each result of the published method back with every species fixed, so that only our check
 /// judges it.
-fn paper(registry: &Registry<'_>, (recipe, _): (&str, &str), count: u64) -> Result<()> {
+fn paper(registry: &Registry<'_>, genre: &Genre, count: u64) -> Result<()> {
+    let (recipe, Some(_)) = (genre.id, genre.large) else {
+        return Ok(());
+    };
     let species = registry.recipe(recipe)?.info().species.join(",");
     let settings = format!("fixed={species}\nattempts=1");
     let mut all = make_all(registry, recipe, "preset=paper", count)?;
@@ -144,9 +162,9 @@ fn paper(registry: &Registry<'_>, (recipe, _): (&str, &str), count: u64) -> Resu
     Ok(())
 }
 
-fn scale(registry: &Registry<'_>, (recipe, large): (&str, &str), count: u64) -> Result<()> {
-    for settings in ["", large] {
-        let all = make_all(registry, recipe, settings, count)?;
+fn scale(registry: &Registry<'_>, genre: &Genre, count: u64) -> Result<()> {
+    for settings in genre.large.into_iter().flat_map(|large| ["", large]) {
+        let all = make_all(registry, genre.id, settings, count)?;
         let packs = all
             .iter()
             .filter_map(|made| Pack::read(made.pack.as_ref().ok()?).ok());
@@ -155,7 +173,7 @@ fn scale(registry: &Registry<'_>, (recipe, large): (&str, &str), count: u64) -> 
             .max();
         print_passes(&format!("pass with {} tiles", tiles.unwrap_or(0)), &all);
         println!(
-            "    median {:.2} s on {WORKERS} workers, {:.1} million units of work, a block of {} KiB",
+            "    median {:.2} s, {:.1} million units of work, a block of {} KiB",
             share_of(&all, 0.5, |made| made.seconds),
             share_of(&all, 0.5, |made| made.work as f64 / 1e6),
             all[0].bytes.div_ceil(1024),
@@ -171,17 +189,15 @@ fn main() -> Result<()> {
         .find_map(|arg| arg.parse().ok().filter(|count| *count > 0));
     let is_named = |name: &str| args.iter().any(|arg| arg == name);
     let every_section = !SECTIONS.iter().any(|section| is_named(section.0));
-    let every_genre = !GENRES.iter().any(|genre| is_named(genre.0));
-    let registry = catalog::registry();
+    let every_genre = !GENRES.iter().any(|genre| is_named(genre.id));
+    let mut registry = catalog::registry();
+    ludogen_ffi::plugins::add(ludogen_theme::TABLE.plugin(), &mut registry)?;
     for (name, run, usual) in SECTIONS
         .into_iter()
         .filter(|it| every_section || is_named(it.0))
     {
-        for genre in GENRES
-            .into_iter()
-            .filter(|it| every_genre || is_named(it.0))
-        {
-            println!("{name}: {}", genre.0);
+        for genre in GENRES.iter().filter(|it| every_genre || is_named(it.id)) {
+            println!("{name}: {}", genre.id);
             run(&registry, genre, count.unwrap_or(usual))?;
         }
     }

@@ -20,7 +20,14 @@ fn meta(asset: &str, is_folder: bool) -> String {
         _ => "DefaultImporter",
     };
     let guid = guid(asset);
-    format!("fileFormatVersion: 2\nguid: {guid:032x}\n{importer}:\n  externalObjects: {{}}\n")
+    let version = if importer == "MonoImporter" {
+        "  serializedVersion: 2\n"
+    } else {
+        ""
+    };
+    format!(
+        "fileFormatVersion: 2\nguid: {guid:032x}\n{importer}:\n  externalObjects: {{}}\n{version}"
+    )
 }
 
 /// The path and text of each `.meta` below a folder of the package; no text if its asset has gone.

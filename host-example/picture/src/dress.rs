@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tiny_skia::Pixmap;
 
 use crate::figure::{CELL, Point, Thing, distance};
-use crate::{Palette, Rgb};
+use crate::{Palette, Rgb, Triangle};
 
 pub struct Picture {
     pub path: String,
@@ -40,6 +40,8 @@ pub struct Dress {
     pub roles: HashMap<&'static str, &'static str>,
     /// Each row's digits.
     pub zones: Vec<Vec<u8>>,
+    /// By role, likewise.
+    pub models: HashMap<String, Vec<Triangle>>,
     pub murals: Vec<Mural>,
     pub sounds: Vec<(Recording, Earshot)>,
     pub music: Option<Recording>,

@@ -1,4 +1,7 @@
-//! A figure seen from inside: its solids as walls, its zones on the floor, the rest as cut-outs.
+//! A figure seen from inside: its solids as walls, its zones on the floor, its scenery as models and
+//! the rest as cut-outs.
+
+mod models;
 
 use std::collections::{HashMap, HashSet};
 use std::f32::consts::TAU;
@@ -82,6 +85,7 @@ pub struct Eyes {
     /// The height of the highest wall.
     ceiling: f32,
     cut_outs: HashMap<String, Pixmap>,
+    models: models::Models,
 }
 
 fn is_cut_out(thing: &&Thing) -> bool {
@@ -127,6 +131,7 @@ impl Eyes {
             columns,
             ceiling: highest.unwrap_or(CELL),
             cut_outs: HashMap::new(),
+            models: models::Models::default(),
         }
     }
 
@@ -172,7 +177,10 @@ impl Eyes {
         things.retain(|([_, depth], _)| *depth > CELL / 4.0);
         things.sort_by(|a, b| b.0[1].total_cmp(&a.0[1]));
         for (place, thing) in things {
-            self.cut_out(painter, &gaze, &hits, (place, thing), pixmap);
+            match painter.model_name(thing) {
+                Some(name) => (self.models).draw(painter, (&gaze, &hits), (name, thing), pixmap),
+                None => self.cut_out(painter, &gaze, &hits, (place, thing), pixmap),
+            }
         }
     }
 

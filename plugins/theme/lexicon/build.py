@@ -192,6 +192,21 @@ def write_aliases(net: WordNet, senses: dict[str, Key], rare: Iterable[str]) -> 
     write("aliases.tsv", (f"{word}\t{' '.join(forms)}" for word, forms in groups.items()))
 
 
+def write_compounds(net: WordNet, senses: dict[str, Key]) -> None:
+    """Nouns of two known words, such as ice_cream, under the known word that stands for them."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for (pos, name), keys in net.senses.items():
+        key = next((key for key in keys if net.synsets[key].file in CLASSES), keys[0])
+        halves = name.split("_")
+        is_plain = name in net.synsets[key].lemmas and all(half in senses for half in halves)
+        if pos == "n" and len(halves) == 2 and len(name) <= 16 and is_plain:
+            line = list(net.ancestors(key))[:4]
+            lemmas = [lemma for at in line for lemma in net.synsets[at].lemmas]
+            if same := [lemma for lemma in lemmas if senses.get(lemma) in line]:
+                groups[same[0]].append(name)
+    write("compounds.tsv", (f"{word}\t{' '.join(names)}" for word, names in groups.items()))
+
+
 def write_rhymes(wanted: set[str]) -> None:
     """Words, each with its syllables, under their sounds from the last stressed vowel on."""
     groups: dict[str, list[str]] = defaultdict(list)
@@ -251,6 +266,7 @@ def main(wordnet: Path, icons: Path) -> None:
             senses[word] = key
     write_words(net, senses, uses)
     write_aliases(net, senses, lemmas)
+    write_compounds(net, senses)
     said = re.findall("[a-z]+", (DATA / "sayings.txt").read_text().lower())
     write_rhymes(set(senses) | set(said) | tokens)
     write_sentiment()

@@ -65,7 +65,7 @@ fn scribbles_are_judged_and_mended_as_the_oracle_has_it() {
 }
 
 #[test]
-fn a_wall_loses_its_top_or_gains_a_step_as_the_locks_allow() {
+fn a_wall_loses_a_tile_or_gains_a_step_as_the_locks_allow() {
     let registry = catalog::registry();
     let changes = |settings| {
         Vec::from_iter(spots(
@@ -73,7 +73,10 @@ fn a_wall_loses_its_top_or_gains_a_step_as_the_locks_allow() {
             "changes",
         ))
     };
-    assert_eq!(changes("effort=1000000 locked=empty"), [(5, 4)]);
+    assert!(matches!(
+        changes("effort=1000000 locked=empty")[..],
+        [(5, _)]
+    ));
     assert!(
         changes("effort=1000000 locked=solid")
             .iter()

@@ -21,6 +21,7 @@ const NOT_CLAIMS: &[&str] = &[
     // The history of a run, which only running it again could check.
     "* *fitness cell *", "* *fitness nudge *", "* *fitness column *", "* *fitness rows",
     "puzzle levels/N/fitness remove", "puzzle levels/N/_ * attempts",
+    "gallery _ cell tries", "gallery _ nudge tries",
     // The species' working notes, from which the checked parts were made.
     "* plan/* *", "example.dungeon walls *", "example.dungeon cast *",
     // Names that say nothing of the design.
@@ -28,6 +29,9 @@ const NOT_CLAIMS: &[&str] = &[
     // The design itself, where one much like it is as true, and a stricter demand that is met.
     "* params nudge *", "metroidvania enemies *", "metroidvania powerups/N/_ nudge x",
     "metroidvania powerups/N/mechanic misspell", "puzzle levels/N/demands nudge *",
+    // Thicker walls, a room that takes in more of them, and a limit that is still kept.
+    "world rows taller", "world rows wider", "world rooms/N/_ nudge y", "world rooms/N/_ nudge height",
+    "world settings width", "world settings height",
     // A part that says only what its absence means.
     "dream power remove",
     // A catalogue does not claim to be all that mining finds.

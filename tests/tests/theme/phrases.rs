@@ -107,3 +107,15 @@ fn a_theme_with_no_words_or_too_many_is_refused() {
         "at most 200 characters",
     );
 }
+
+#[test]
+fn a_compound_is_one_thing() {
+    for (phrase, word, entry) in [
+        ("ice cream", "ice cream", "dessert"),
+        ("Ice-Creams", "ice cream", "dessert"),
+        ("the last polar bear", "polar bear", "bear"),
+    ] {
+        let brief = brief(phrase);
+        assert_eq!([brief.text("word"), brief.text("read_as")], [word, entry]);
+    }
+}

@@ -82,11 +82,11 @@ impl<'a> Case<'a> {
         test: &mut Playtest<'_>,
         budget: &mut Budget,
     ) -> Result<Gait> {
+        test.clear();
         let gait = test.gait(self, budget)?;
         let height = if gait.falls { gait.height } else { 1 };
         draft.reset(self.game(), self.subject.question.grid);
         budget.charge(2 * draft.all().len() as u64);
-        test.clear();
         locks::mark(
             draft,
             (self.locked, height),

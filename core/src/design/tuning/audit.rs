@@ -3,10 +3,9 @@
 use core::fmt::Display;
 
 use super::jury::{Docket, Jury};
-use super::measure::Flaw;
-use super::{Measure, Settings, report};
+use super::{Measure, Settings, history, report};
 use crate::fail;
-use crate::ground::{Arena, Params, Parts, PartsBuf, Result, Shown};
+use crate::ground::{Arena, Params, PartKind, Parts, PartsBuf, Result, Shown};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick, reads};
 
 struct Audit<'m> {
@@ -33,7 +32,7 @@ pub(super) fn plant<'m>(
         revision,
         expected: PartsBuf::layout(arena, report::bytes(&settings, setup.context.params)),
     };
-    Plant::new(arena, audit, 4 * CLAIM_BYTES)
+    Plant::new(arena, audit, 5 * CLAIM_BYTES)
 }
 
 /// The text `proved` as release 0.1 stored it. It never changes: a pack may hold this or today's.
@@ -117,7 +116,7 @@ impl Run for Audit<'_> {
             fail!(
                 CheckFailed,
                 "the tuning does not pass: {}",
-                Flaw::WORDS[flaw as usize]
+                settings.flaws().nth(flaw.index()).unwrap_or_default()
             );
         } else if settings.measure == Measure::Paper {
             self.entry[settings.traits.knobs.len()..].copy_from_slice(learnt);
@@ -154,7 +153,15 @@ impl Run for Audit<'_> {
                 }
             }
         }
-        if stored.iter().count() != expected.iter().count() {
+        // The history is of the search, which is not run again.
+        let has_history = history::is_kept(settings, tick.context.params);
+        if has_history
+            && stored
+                .get(history::NAME)
+                .is_none_or(|it| it.kind != PartKind::Table)
+        {
+            fail!(CheckFailed, "it has no table `{}`", history::NAME);
+        } else if stored.iter().count() != expected.iter().count() + usize::from(has_history) {
             fail!(
                 CheckFailed,
                 "it has a part that playing the tuning again does not give"
@@ -162,6 +169,10 @@ impl Run for Audit<'_> {
         }
         tick.check_finished(true)?;
         claim(measure, tick)?;
+        if !settings.demands.is_empty() {
+            let says = settings.game.demands(tick.context.params).1;
+            tick.claim(&"", "demands", Strength::Proved, says)?;
+        }
         if !is_known {
             tick.claim_reworded(&"")?;
         }

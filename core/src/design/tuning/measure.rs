@@ -32,6 +32,8 @@ pub(super) enum Flaw {
     NoWin,
     Fragile,
     NoSpread,
+    /// The game's own demand with this index.
+    Unfit(u8),
 }
 
 impl Flaw {
@@ -42,6 +44,18 @@ impl Flaw {
         "no win survives `timing_error`",
         "the costs of random plans have no spread, or are not finite",
     ];
+
+    /// Its place in [`Flaw::WORDS`], after which come the game's demands.
+    pub fn index(self) -> usize {
+        match self {
+            Self::IdleWins => 0,
+            Self::LuckWins => 1,
+            Self::NoWin => 2,
+            Self::Fragile => 3,
+            Self::NoSpread => 4,
+            Self::Unfit(demand) => Self::WORDS.len() + usize::from(demand),
+        }
+    }
 }
 
 /// What one run found out about a tuning.
@@ -59,19 +73,25 @@ pub(super) struct Findings {
     pub left_at_win: f64,
     pub left_at_forgiving: f64,
     /// Some of the flags below.
-    pub flags: u64,
+    pub flags: u16,
+    /// Under [`Findings::UNFIT`], the demand that it misses.
+    pub demand: u16,
+    /// By how much; or else what the game multiplies its score by.
+    pub appraisal: f32,
 }
 
 impl Findings {
-    pub const IDLE_WINS: u64 = 1;
+    pub const IDLE_WINS: u16 = 1;
     /// The learner won, or under `paper`, its best plan did.
-    pub const WON: u64 = 2;
+    pub const WON: u16 = 2;
     /// The plan that follows these findings wins, whatever the error of timing.
-    pub const FORGIVING: u64 = 4;
+    pub const FORGIVING: u16 = 4;
     /// The plan that was brought to be checked is not forgiving.
-    pub const REFUTED: u64 = 8;
+    pub const REFUTED: u16 = 8;
+    /// The game turned it down unplayed.
+    pub const UNFIT: u16 = 16;
 
-    pub fn has(&self, flag: u64) -> bool {
+    pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
     }
 
@@ -90,6 +110,8 @@ impl Findings {
 pub(super) struct Verdict {
     pub score: f64,
     pub random_rate: f64,
+    /// By how much it misses a demand of the game's.
+    shortfall: f64,
     pub flaw: Option<Flaw>,
     /// The run with the best plan, and whether that plan wins.
     pub best_run: usize,
@@ -102,6 +124,7 @@ impl Verdict {
     pub fn fitness(&self) -> f64 {
         match self.flaw {
             Some(Flaw::NoSpread) => f64::INFINITY,
+            Some(Flaw::Unfit(_)) => 1.0 + self.shortfall,
             _ if self.score != 0.0 => -self.score,
             Some(Flaw::NoWin) => 2.0,
             _ => self.random_rate,
@@ -126,6 +149,17 @@ impl Measure {
         let mean = |of: fn(&Findings) -> f64| runs.clone().map(of).sum::<f64>() / runs.len() as f64;
         let any = |flag| runs.clone().any(|run| run.has(flag));
         let random_rate = mean(|run| run.random_wins.into()) / mean(|run| run.random_plans.into());
+        let appraisal = mean(|run| run.appraisal.into());
+        if let Some(run) = runs.clone().find(|run| run.has(Findings::UNFIT)) {
+            return Verdict {
+                score: 0.0,
+                random_rate: 0.0,
+                shortfall: appraisal,
+                flaw: Some(Flaw::Unfit(run.demand as u8)),
+                best_run: 0,
+                won: false,
+            };
+        }
         if self == Self::Paper {
             let score = mean(|run| {
                 (run.mean - run.best_cost) / libm::sqrt(run.squares / f64::from(run.random_plans))
@@ -136,6 +170,7 @@ impl Measure {
             return Verdict {
                 score: if score.is_finite() { score } else { 0.0 },
                 random_rate,
+                shortfall: 0.0,
                 flaw: (!score.is_finite()).then_some(Flaw::NoSpread),
                 best_run: best.map_or(0, |(index, _)| index),
                 won: best.is_some_and(|(_, run)| run.has(Findings::WON)),
@@ -152,8 +187,9 @@ impl Measure {
             (!forgiving, Flaw::Fragile),
         ];
         Verdict {
-            score: learning * libm::pow(1.0 - random_rate, LUCKY_TRIES),
+            score: learning * libm::pow(1.0 - random_rate, LUCKY_TRIES) * appraisal,
             random_rate,
+            shortfall: 0.0,
             flaw: flaws
                 .into_iter()
                 .find_map(|(holds, flaw)| holds.then_some(flaw)),

@@ -5,6 +5,7 @@
 //! makes a recipe of it.
 
 mod audit;
+mod history;
 mod jury;
 mod learner;
 mod measure;
@@ -17,7 +18,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::evolve::Context;
 use crate::evolve::cmaes::Dimension;
-use crate::ground::{About, Arena, Param, Parts, PartsBuf, Result};
+use crate::ground::{About, Arena, Param, Params, Parts, PartsBuf, Result};
 use crate::job::{Plant, Recipe, RecipeInfo, Setup};
 use settings::Settings;
 
@@ -110,6 +111,19 @@ impl Rollout {
     }
 }
 
+/// The most demands that a game may make.
+const MAX_DEMANDS: usize = 3;
+
+/// What a game thinks of a tuning that has not been played.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Appraisal {
+    /// Its score is multiplied by this, from 0 to 1.
+    Fit(f32),
+    /// It misses the demand with this index, by so much from 0 to 1.
+    Unfit(u8, f32),
+}
+
 /// A game whose parameters can be tuned. `values` has a number for each of its knobs.
 pub trait Tunable: Sync {
     /// Its description.
@@ -132,6 +146,25 @@ pub trait Tunable: Sync {
     #[doc(hidden)]
     fn worded_in(&self) -> Option<u32> {
         None
+    }
+
+    /// Up to three reasons for which [`Tunable::appraise`] turns a tuning down under
+    /// [`Measure::Skill`], and what verifying claims of one that it does not. With none, it is not asked.
+    #[doc(hidden)]
+    fn demands(&self, _params: &Params<'_>) -> (&'static [&'static str], &'static str) {
+        (&[], "")
+    }
+
+    /// Judges a level that has been prepared.
+    #[doc(hidden)]
+    fn appraise(&self, _level: &[u64]) -> Appraisal {
+        Appraisal::Fit(1.0)
+    }
+
+    /// Whether a result of this revision has the table `fitness`.
+    #[doc(hidden)]
+    fn has_history(&self, _revision: u32) -> bool {
+        false
     }
 
     /// What the spread of each control is multiplied by.

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::jury::{Docket, Jury};
 use super::measure::{Flaw, Verdict};
-use super::{Measure, Settings, report};
+use super::{MAX_DEMANDS, Measure, Settings, history, report};
 use crate::evolve::Context;
 use crate::evolve::cmaes::{Cmaes, Dimension, Options};
 use crate::fail;
@@ -61,7 +61,7 @@ struct Search<'m> {
     attempts: u32,
     best_score: f64,
     /// How many tunings each flaw has turned down.
-    flaws: [u32; Flaw::WORDS.len()],
+    flaws: [u32; Flaw::WORDS.len() + MAX_DEMANDS],
 }
 
 fn varying(knobs: &[Dimension]) -> impl Iterator<Item = &Dimension> {
@@ -108,12 +108,13 @@ pub(super) fn plant<'m>(
         attempt: 0,
         attempts: unless_fixed("attempts"),
         best_score: 0.0,
-        flaws: [0; Flaw::WORDS.len()],
+        flaws: Default::default(),
     };
     if arena.is_real() {
         search.begin_attempt(0);
     }
-    Ok(Plant::new(arena, search, report::bytes(&settings, params)))
+    let bytes = report::bytes(&settings, params) + history::bytes(&settings, params);
+    Ok(Plant::new(arena, search, bytes))
 }
 
 /// `value` to four significant digits, so that what is judged is what a person would copy.
@@ -169,8 +170,8 @@ impl Search<'_> {
     }
 
     fn count_flaw(flaws: &mut [u32], verdict: &Verdict) {
-        if let Some(flaw) = verdict.flaw {
-            flaws[flaw as usize] = flaws[flaw as usize].saturating_add(1);
+        if let Some(count) = verdict.flaw.and_then(|flaw| flaws.get_mut(flaw.index())) {
+            *count = count.saturating_add(1);
         }
     }
 
@@ -198,6 +199,26 @@ impl Search<'_> {
         }
         winner
     }
+
+    fn report(
+        &self,
+        finalist: usize,
+        verdict: &Verdict,
+        tick: &mut Tick<'_, '_, '_>,
+    ) -> Result<()> {
+        let (settings, params, width) = (
+            &self.jury.settings,
+            tick.context.params,
+            self.jury.entry_len(),
+        );
+        let entry = &self.finalists.entries[finalist * width..][..width];
+        report::write(settings, params, entry, verdict, tick.results)?;
+        if !history::is_kept(settings, params) {
+            return Ok(());
+        }
+        let told = &self.told[..self.generation * self.population];
+        history::write(settings.measure, told, self.population, tick.results)
+    }
 }
 
 impl Run for Search<'_> {
@@ -217,16 +238,8 @@ impl Run for Search<'_> {
             return Ok(Flow::Pending);
         }
         if let Some((index, verdict)) = self.winner() {
-            let width = self.jury.entry_len();
-            let entry = &self.finalists.entries[index * width..][..width];
-            let written = report::write(
-                &self.jury.settings,
-                tick.context.params,
-                entry,
-                &verdict,
-                tick.results,
-            );
-            return written
+            return self
+                .report(index, &verdict, tick)
                 .map(|()| Flow::Done)
                 .inspect_err(|_| tick.results.rewind(0));
         } else if self.attempt + 1 == self.attempts {
@@ -260,7 +273,7 @@ impl Run for Search<'_> {
         match self
             .flaws
             .iter()
-            .zip(Flaw::WORDS)
+            .zip(self.jury.settings.flaws())
             .max_by_key(|(count, _)| **count)
         {
             Some((0, _)) | None => Ok(()),
@@ -276,8 +289,9 @@ impl Run for Search<'_> {
             self.generation as u32,
             *count as u32,
             self.best_score,
-            self.flaws,
         ));
+        let counted = self.flaws.iter().zip(self.jury.settings.flaws());
+        counted.for_each(|(count, _)| out.put(count));
         let told = &self.told[..self.generation * self.population];
         let numbers = [told, &scores[..*count], self.finalists.entries()];
         numbers
@@ -298,7 +312,10 @@ impl Run for Search<'_> {
         let generations: u32 = state.take()?;
         let count =
             state.take_if(|count: &u32| *count as usize <= self.finalists.scores.len())? as usize;
-        (self.best_score, self.flaws) = state.take()?;
+        self.best_score = state.take()?;
+        for (count, _) in self.flaws.iter_mut().zip(self.jury.settings.flaws()) {
+            *count = state.take()?;
+        }
         let mut fill = |numbers: &mut [f64]| {
             let mut numbers = numbers.iter_mut();
             numbers.try_for_each(|place| state.take_if(|n: &f64| !n.is_nan()).map(|n| *place = n))

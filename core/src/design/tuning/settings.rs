@@ -1,5 +1,6 @@
 //! The parameters of a tuning job, read and checked.
 
+use super::measure::Flaw;
 use super::{Measure, Traits, Tunable};
 use crate::evolve::cmaes::Dimension;
 use crate::fail;
@@ -66,6 +67,8 @@ pub(super) struct Settings<'m> {
     pub plan_population: usize,
     pub actions: usize,
     pub timing_error: usize,
+    /// The game's own reasons to turn a tuning down.
+    pub demands: &'static [&'static str],
 }
 
 impl<'m> Settings<'m> {
@@ -84,6 +87,10 @@ impl<'m> Settings<'m> {
             plan_population: count("plan_population"),
             actions: params.int("actions").map_or(traits.actions, |n| n as usize),
             timing_error: count("timing_error"),
+            demands: match measure {
+                Measure::Skill => game.demands(params).0,
+                Measure::Paper => &[],
+            },
         };
         let names = traits.knobs.iter().map(|knob| knob.name);
         for (index, item) in params.list("vary").enumerate() {
@@ -104,6 +111,11 @@ impl<'m> Settings<'m> {
         }
         (0..traits.knobs.len()).try_for_each(|knob| settings.knob(params, knob).map(drop))?;
         Ok(settings)
+    }
+
+    /// The words for each flaw, by [`Flaw::index`].
+    pub fn flaws(&self) -> impl Iterator<Item = &'static str> + use<> {
+        Flaw::WORDS.iter().chain(self.demands).copied()
     }
 
     /// The numbers in a plan.

@@ -3,9 +3,12 @@
 
 use super::learner::{Learner, LearnerMemory};
 use super::measure::{Findings, MAX_RANDOM_WINS};
-use super::{Measure, Rollout, Settings};
+use super::{Appraisal, Measure, Rollout, Settings};
 use crate::evolve::cmaes::{Dimension, normal};
 use crate::ground::{Arena, Budget, Result, Scratch, Stream};
+
+/// What a game's appraisal of a tuning counts for.
+const APPRAISAL_WORK: u64 = 1000;
 
 /// What a run is asked.
 #[derive(Clone, Copy)]
@@ -154,8 +157,20 @@ pub(super) fn advance(
                 *findings = Findings {
                     best_cost: f64::INFINITY,
                     flags: if wins { Findings::IDLE_WINS } else { 0 },
+                    appraisal: 1.0,
                     ..bytemuck::Zeroable::zeroed()
                 };
+                if !settings.demands.is_empty() {
+                    budget.charge(APPRAISAL_WORK);
+                    match settings.game.appraise(rig.level) {
+                        Appraisal::Fit(factor) => findings.appraisal = factor,
+                        Appraisal::Unfit(demand, shortfall) => {
+                            findings.flags |= Findings::UNFIT;
+                            (findings.demand, findings.appraisal) = (demand.into(), shortfall);
+                            return Ok(true);
+                        }
+                    }
+                }
                 *stage = Stage::Claim(0);
             }
             Stage::Claim(done) => {

@@ -159,7 +159,7 @@ impl Obstacles {
         let ((width, height), module) = (self.least_size(obstacle), Scale(self.gait).module());
         (
             (width + random.between(2, 6) + module - 1) / module * module,
-            height + random.between(0, 2),
+            height + random.between(1, 4),
         )
     }
 

@@ -16,8 +16,8 @@ use crate::play::{
 };
 
 pub(crate) use ruleset::{
-    COLOURS, Collision, GLYPHS, KILL, KINDS, MOST_RULES, Motion, NOTHING, PLAYER, Ruleset,
-    TELEPORT, WALL,
+    CHANGE, COLOURS, Collision, Contact, GLYPHS, HIDE, KILL, KINDS, MOST_RULES, Motion, NOTHING,
+    PLAYER, Ruleset, TELEPORT, WALL, next_colour,
 };
 pub(crate) use world::{BEAT, Book, FRAME_RATE, State, Things, World};
 use world::{PIXEL, TILE};

@@ -16,11 +16,22 @@ pub(crate) const WALL: u8 = 4;
 pub(crate) const NOTHING: u8 = 0;
 pub(crate) const KILL: u8 = 1;
 pub(crate) const TELEPORT: u8 = 2;
+/// These two act on a dot alone: it comes back where it was, in the next colour or in its own.
+pub(crate) const CHANGE: u8 = 3;
+pub(crate) const HIDE: u8 = 4;
+
+/// The colour that [`CHANGE`] gives a dot.
+pub(crate) const fn next_colour(kind: u8) -> u8 {
+    (kind + 1) % KINDS as u8
+}
 
 pub(crate) const MOST_RULES: usize = 4;
 
 const LIMITS: &str = "score_limit,time_limit,red,green,blue";
 const COLLISIONS: &str = "first:[rgbS#],second:[rgbS#],first_effect:[KT],second_effect:[KT],score";
+/// The columns when a dot changes or hides. Other tables keep those that release 0.1 stored.
+const MORE_COLLISIONS: &str =
+    "first:[rgbS#],second:[rgbS#],first_effect:[KTCH],second_effect:[KTCH],score";
 
 /// How a colour moves. Its number is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,8 +80,8 @@ pub(crate) struct Contact {
     pub score: i32,
     pub kills: bool,
     pub teleports: bool,
-    /// Whether the other party vanishes or jumps away.
-    pub removes: bool,
+    /// What becomes of the other party.
+    pub fate: u8,
 }
 
 impl Contact {
@@ -119,6 +130,12 @@ impl Ruleset {
             .any(|rule| rule.parties.contains(&party))
     }
 
+    /// Whether any rule takes a dot away for a while.
+    pub fn has_returns(&self) -> bool {
+        let mut effects = self.rules().iter().flat_map(|rule| rule.effects);
+        effects.any(|effect| effect >= CHANGE)
+    }
+
     pub fn contact(&self, party: u8) -> Contact {
         let rules = self.rules().iter().map(|rule| rule.in_order());
         let rules = rules.filter(|rule| rule.parties == [PLAYER, party]);
@@ -126,7 +143,10 @@ impl Ruleset {
             score: sum.score + i32::from(rule.score),
             kills: sum.kills || rule.effects[0] == KILL,
             teleports: sum.teleports || rule.effects[0] == TELEPORT,
-            removes: sum.removes || (rule.effects[1] != NOTHING && party != WALL),
+            fate: match rule.effects[1] {
+                effect if effect == NOTHING || party == WALL => sum.fate,
+                effect => effect,
+            },
         })
     }
 
@@ -137,10 +157,17 @@ impl Ruleset {
         out.record(limits, LIMITS, &values.map(f64::from))?;
         let cells = self.rules().iter().flat_map(|rule| {
             let [first, second] = rule.parties.map(|party| f64::from(1 << party.min(WALL)));
-            let [one, other] = rule.effects.map(|effect| f64::from(effect.min(TELEPORT)));
+            let [one, other] = rule
+                .effects
+                .map(|effect| f64::from((1 << effect.min(HIDE)) / 2));
             [first, second, one, other, rule.score.signum().into()]
         });
-        out.table(collisions, COLLISIONS, cells)
+        let columns = if self.has_returns() {
+            MORE_COLLISIONS
+        } else {
+            COLLISIONS
+        };
+        out.table(collisions, columns, cells)
     }
 
     pub fn read(design: &Design<'_>, [limits, collisions]: [&str; 2]) -> Result<Self> {
@@ -200,13 +227,14 @@ fn whole(cells: impl Iterator<Item = f64>) -> Option<[i16; 5]> {
 }
 
 fn collision(row: [i16; 5]) -> Option<Collision> {
-    let [first, second, one @ 0..3, other @ 0..3, score @ -1..2] = row else {
+    let [first, second, one, other, score @ -1..2] = row else {
         return None;
     };
     let party = |bit| (0..=WALL).find(|party| bit == 1 << party);
+    let effect = |bit| (0..=HIDE).find(|effect| bit == (1 << effect) / 2);
     Some(Collision {
         parties: [party(first)?, party(second)?],
-        effects: [one as u8, other as u8],
+        effects: [effect(one)?, effect(other)?],
         score: score as i8,
     })
 }

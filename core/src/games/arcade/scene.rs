@@ -1,5 +1,6 @@
 //! The arcade game, described for drawing.
 
+use super::world::is_away;
 use super::{COLOURS, FRAME_RATE, PIXEL, State, TILE, World};
 use crate::play::{Camera, Form, Scene, Shape, Status, View};
 
@@ -43,6 +44,9 @@ pub(super) fn describe(world: &World<'_>, state: &State, scene: &mut dyn Scene) 
             };
         for alive in dots.iter().filter(|dot| dot.is_alive != 0) {
             scene.shape(dot(colour, state.centre(alive), radius));
+        }
+        for away in dots.iter().filter(|dot| is_away(dot)) {
+            scene.shape(dot(colour, state.centre(away), 0.1 * SIDE));
         }
     }
     scene.shape(Shape {

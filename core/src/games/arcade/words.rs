@@ -2,7 +2,10 @@
 
 use core::fmt::{self, Display, Write};
 
-use super::{COLOURS, Collision, KILL, Motion, PLAYER, Ruleset, TELEPORT, WALL};
+use super::world::HIDE_SECONDS;
+use super::{
+    CHANGE, COLOURS, Collision, HIDE, KILL, Motion, PLAYER, Ruleset, TELEPORT, WALL, next_colour,
+};
 
 /// A party, as it is first named.
 struct Someone(u8);
@@ -21,7 +24,8 @@ impl Collision {
     /// Whether one clause can tell what becomes of both parties.
     fn is_mutual(&self) -> bool {
         let is_death = (self.parties[0], self.effects[0]) == (PLAYER, KILL);
-        self.effects[0] == self.effects[1] && self.parties[1] != WALL && !is_death
+        let is_same = self.effects[0] == self.effects[1] && self.effects[0] < CHANGE;
+        is_same && self.parties[1] != WALL && !is_death
     }
 
     /// Says what becomes of one party.
@@ -44,7 +48,12 @@ impl Collision {
         } else {
             write!(f, "the {} one", COLOURS[usize::from(party)])?;
         }
-        f.write_str(if kills { " vanishes" } else { " teleports" })
+        match self.effects[side] {
+            KILL => f.write_str(" vanishes"),
+            CHANGE => write!(f, " turns {}", COLOURS[usize::from(next_colour(party))]),
+            HIDE => write!(f, " hides for {HIDE_SECONDS} seconds"),
+            _ => f.write_str(" teleports"),
+        }
     }
 }
 
@@ -59,7 +68,12 @@ impl Display for Collision {
         }?;
         let is_felt = |side: usize| {
             let is_told = side == 1 && self.is_mutual();
-            !is_told && self.parties[side] != WALL && matches!(self.effects[side], KILL | TELEPORT)
+            let acts = match self.effects[side] {
+                KILL | TELEPORT => self.parties[side] != WALL,
+                CHANGE | HIDE => self.parties[side] < PLAYER,
+                _ => false,
+            };
+            !is_told && acts
         };
         // The other party's fate reads better before the player's.
         let sides = if self.parties[0] == PLAYER {

@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{GLYPHS, KILL, KINDS, Motion, PLAYER, Ruleset, TELEPORT, WALL, button};
+use super::{
+    CHANGE, GLYPHS, HIDE, KILL, KINDS, Motion, PLAYER, Ruleset, TELEPORT, WALL, button, next_colour,
+};
 use crate::design::overhead::{Dice, MOST_OF_A_KIND, Mover, is_floor};
 use crate::ground::Grid;
 use crate::play::{Buttons, Status};
@@ -20,6 +22,16 @@ const TOUCH: i32 = 2 * TILE / 3;
 /// A teleport tries so many tiles for one that keeps the player and the dots this far apart.
 const LANDINGS: u32 = 64;
 const CLEARANCE: i32 = 3;
+
+/// The seconds for which a dot is away when it changes colour, and when it hides.
+const CHANGE_SECONDS: u32 = 1;
+pub(super) const HIDE_SECONDS: u32 = 6;
+/// Added to the way of a dot that is away, whose timer counts the strides until it may come back.
+const AWAY: u8 = 4;
+
+pub(super) fn is_away(dot: &Mover) -> bool {
+    dot.way >= AWAY
+}
 
 const PARTIES: usize = WALL as usize + 1;
 
@@ -77,7 +89,8 @@ pub(crate) struct State {
     /// Counts the player's teleports.
     pub jumps: u8,
     counts: [u8; KINDS],
-    unused: u8,
+    /// How many dots are away.
+    away: u8,
 }
 
 impl State {
@@ -91,6 +104,44 @@ impl State {
 
     pub(super) fn centre(&self, thing: &Mover) -> (i32, i32) {
         thing.centre(TILE, self.frame % STRIDE, STRIDE)
+    }
+
+    /// Takes a dot away, to come back on its tile as one of the colour `kind`. If that colour has
+    /// all the dots that it can, it is gone for good.
+    fn send_away(&mut self, who: Who, kind: u8, seconds: u32) {
+        let is_dot = who.0 < PLAYER;
+        let Some(dot) = self.mover(who).filter(|dot| is_dot && dot.is_alive != 0) else {
+            return;
+        };
+        (dot.is_alive, dot.is_moving) = (0, 0);
+        let (dot, dots) = (*dot, &mut self.things[usize::from(kind)]);
+        let is_free = |other: &Mover| other.is_alive == 0 && !is_away(other);
+        let own = Some(who.1).filter(|_| kind == who.0);
+        if let Some(index) = own.or_else(|| dots.iter().position(is_free)) {
+            dots[index] = Mover {
+                way: dot.way + AWAY,
+                timer: (seconds * FRAME_RATE / STRIDE) as u8,
+                ..dot
+            };
+            let count = &mut self.counts[usize::from(kind)];
+            (*count, self.away) = ((*count).max(index as u8 + 1), self.away + 1);
+        }
+    }
+
+    /// Brings back each dot whose time has come, once the player is clear of it.
+    fn bring_back(&mut self) {
+        let (x, y) = self.player.tile();
+        for dot in self
+            .things
+            .as_flattened_mut()
+            .iter_mut()
+            .filter(|dot| is_away(dot))
+        {
+            dot.timer = dot.timer.saturating_sub(1);
+            if dot.timer == 0 && (dot.tile().0 - x).abs() + (dot.tile().1 - y).abs() >= CLEARANCE {
+                (dot.is_alive, dot.way, self.away) = (1, dot.way - AWAY, self.away - 1);
+            }
+        }
     }
 
     fn mover(&mut self, (party, index): Who) -> Option<&mut Mover> {
@@ -154,6 +205,9 @@ impl World<'_> {
         }
         if state.frame.is_multiple_of(STRIDE) {
             self.arrive(state);
+            if state.away != 0 {
+                state.bring_back();
+            }
         }
         (0..KINDS).for_each(|kind| self.meet(state, kind));
         self.status(state)
@@ -296,6 +350,8 @@ impl World<'_> {
                         state.is_killed |= u8::from(who.0 == PLAYER);
                     }
                     (TELEPORT, Some(_)) => self.teleport(state, who),
+                    (CHANGE, _) => state.send_away(who, next_colour(who.0), CHANGE_SECONDS),
+                    (HIDE, _) => state.send_away(who, who.0, HIDE_SECONDS),
                     _ => {}
                 }
             }

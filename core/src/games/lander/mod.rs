@@ -4,6 +4,7 @@
 //! buttons. These rules are part of the pack format: a stored proof must replay in every later
 //! release.
 
+mod demands;
 mod landscape;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod lanes;

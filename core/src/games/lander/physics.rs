@@ -11,7 +11,7 @@ pub(super) const RADIUS: f32 = 8.0;
 /// The acceleration of one unit of gravity, 1 px/s², in px/frame².
 pub(super) const GRAVITY_GAIN: f32 = 1.0 / (FRAME_RATE * FRAME_RATE);
 /// And of one unit of thrust, 3 px/s².
-const THRUST_GAIN: f32 = 3.0 * GRAVITY_GAIN;
+pub(super) const THRUST_GAIN: f32 = 3.0 * GRAVITY_GAIN;
 /// Added to each speed in each frame, so that a loss factor never takes one down to the subnormal
 /// numbers, which are slow and which some engines flush to zero.
 const TRICKLE: f32 = 1e-12;

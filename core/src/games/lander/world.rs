@@ -98,7 +98,7 @@ pub struct World {
     weights: [f64; 4],
     pub(super) landscape: Landscape,
     pub(super) forces: Forces,
-    thrust_limit: f32,
+    pub(super) thrust_limit: f32,
     pub(super) safe_speed: f32,
 }
 

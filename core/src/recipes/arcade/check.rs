@@ -1,9 +1,10 @@
 //! The arcade game's check, which also writes the playable game.
 
+use super::flaw::Flaw;
 use super::metrics::Gauge;
-use super::session::{self, Flaw, HUMAN_TRIES, Purpose, RANDOM_TRIES};
+use super::session::{self, HUMAN_TRIES, Purpose, RANDOM_TRIES};
 use super::title::Title;
-use super::{brief, claims, ruleset};
+use super::{brief, claims, sort};
 use crate::design::overhead::{is_wished, note_bytes, share, write_note};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::games::arcade::{INFO, Ruleset};
@@ -76,7 +77,7 @@ impl Judge for Check {
 
         let (ruleset, humans, randoms) =
             (&session.ruleset, session.human_wins, session.random_wins);
-        let style = ruleset::style(ruleset);
+        let style = sort::style(ruleset);
         out.text(
             "title",
             Title::draw(&mut Stream::new(CRC.checksum(desk.tiles)).random()),

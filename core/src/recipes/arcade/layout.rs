@@ -1,7 +1,8 @@
 //! The layout species: where the player and the dots start (thesis §5.3.2).
 
 use super::brief::{self, PLACED};
-use super::session::{self, Flaw, Purpose};
+use super::flaw::Flaw;
+use super::session::{self, Purpose};
 use crate::design::overhead::{MOST_OF_A_KIND, Site, Spot, Spots, closeness, graded, share};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, PartsBuf, Random, Result};
@@ -40,7 +41,7 @@ impl Judge for LayoutSpecies {
     fn about(&self) -> About {
         About {
             id: Self::ID,
-            revision: 1,
+            revision: 2,
             help: "Where an arcade game's player and dots start.",
         }
     }
@@ -74,7 +75,7 @@ impl Judge for LayoutSpecies {
         if site.is_paper {
             return Ok(Outcome::Scored(Score::sound(published)));
         }
-        let merit = 0.4 * published + 0.6 * session.merit();
+        let merit = 0.3 * published + 0.7 * session.merit();
         // Dots in the wrong place are the layout's own fault; the rest is shared.
         let merit = if session.layout_flaw.is_some() {
             merit / 2.0

@@ -3,13 +3,18 @@
 mod brief;
 mod check;
 mod claims;
+mod flaw;
+mod ladder;
 mod layout;
 mod level;
 mod metrics;
 mod pilot;
+mod playout;
 mod ruleset;
+mod screen;
 mod session;
 mod shapes;
+mod sort;
 mod title;
 
 use self::layout::LayoutSpecies;
@@ -30,6 +35,10 @@ const PARAMS: &[Param] = &[
         "Its height, likewise."),
     Param::new("style", ParamKind::Choice(&["any", "chase", "collecting", "steady-hand"]), "any",
         "The sort of game: points that move, points that keep still, or walls that hurt."),
+    Param::new("scoring_effect", ParamKind::Choice(&["any", "vanish", "teleport", "change", "hide"]), "any",
+        "What becomes of a dot that scores: it vanishes, teleports or has you teleported, changes colour, or hides for a while."),
+    Param::new("danger_motion", ParamKind::Choice(&["any", "still", "moving"]), "any",
+        "Whether the dots that hurt keep still or move."),
     Param::new("islands", ParamKind::Int(0, 100), "10",
         "The target for free-standing groups of walls, in each 400 tiles (fragmentation)."),
     Param::new("doorways", ParamKind::Int(0, 200), "4",
@@ -65,7 +74,7 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
             help: "An arcade game whose rules are invented, and which skill wins and luck does not.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],
-        defaults: concat!("generations=40\npatience=5\nattempts=6\nnewcomers=20\n", include_str!("stored.ini")),
+        defaults: concat!("generations=40\npatience=12\nattempts=6\nnewcomers=20\n", include_str!("stored.ini")),
         presets: PRESETS,
         species: &[LevelSpecies::ID, LayoutSpecies::ID, RulesetSpecies::ID],
     },

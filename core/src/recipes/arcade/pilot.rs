@@ -2,7 +2,7 @@
 //! the dots late, and now and then runs a tile too far.
 
 use crate::design::overhead::{Mover, WAYS, Walk};
-use crate::games::arcade::{Motion, State, Things, WALL, World, button};
+use crate::games::arcade::{Motion, State, Things, World, button};
 use crate::ground::{Arena, Random};
 use crate::play::Buttons;
 
@@ -41,6 +41,8 @@ pub(super) enum Skill {
     Random,
     /// With a lag in beats. That is also the percentage of its turns that it makes a tile late.
     Guided(u32),
+    /// The same, but it takes the shortest way to a prize whatever is in the way.
+    Reckless(u32),
 }
 
 pub(super) struct Pilot {
@@ -52,8 +54,6 @@ pub(super) struct Pilot {
     way: Option<u8>,
     busy: u32,
     jumps: u8,
-    /// Its decisions with harm close by.
-    pub close_calls: u32,
 }
 
 /// The marks of one decision.
@@ -97,7 +97,7 @@ impl Map<'_> {
 impl Pilot {
     pub fn new(skill: Skill, random: Random, state: &State, cockpit: &mut Cockpit<'_>) -> Self {
         let mut busy = 0;
-        if let Skill::Guided(lag) = skill {
+        if let Skill::Guided(lag) | Skill::Reckless(lag) = skill {
             cockpit.walk.marks.fill(0);
             cockpit.views.fill(state.things);
             busy = lag;
@@ -110,7 +110,6 @@ impl Pilot {
             way: None,
             busy,
             jumps: 0,
-            close_calls: 0,
         }
     }
 
@@ -130,7 +129,7 @@ impl Pilot {
                 self.way = Some(self.random.below(4) as u8);
                 self.busy = 2 * (1 + self.random.below(6));
             }
-            Skill::Guided(lag) => {
+            Skill::Guided(lag) | Skill::Reckless(lag) => {
                 self.watch(state, cockpit.views);
                 if state.jumps != self.jumps {
                     // It let go, and must now find itself again.
@@ -178,7 +177,7 @@ impl Pilot {
             base: self.decisions * MARKS,
         };
         let view = &cockpit.views[(self.beat + MEMORY - lag as usize) % MEMORY];
-        let (mut has_target, mut is_close) = (false, false);
+        let (mut has_target, is_careful) = (false, matches!(self.skill, Skill::Guided(_)));
         for (kind, dots) in view.iter().enumerate() {
             let (contact, motion) = (ruleset.contact(kind as u8), ruleset.motion(kind));
             for dot in dots[..state.count(kind)]
@@ -194,10 +193,10 @@ impl Pilot {
                     let aim = ahead.take_while(|tile| world.is_open(*tile)).last();
                     map.mark(aim.unwrap_or((x, y)), WANTED);
                     has_target = true;
-                } else if (contact.hurts() || contact.teleports)
+                } else if is_careful
+                    && (contact.hurts() || contact.teleports)
                     && (motion == Motion::Static || gap <= NEAR)
                 {
-                    is_close |= gap <= 2 && contact.hurts();
                     map.mark((x, y), DANGER);
                     if motion != Motion::Static {
                         let is_erratic = matches!(motion, Motion::RandomShort | Motion::RandomLong);
@@ -207,11 +206,6 @@ impl Pilot {
             }
         }
         let (way, searched) = self.route(&mut map, here, has_target, cockpit.walk.queue);
-        if let Some(held) = self.way.filter(|held| way != Some(*held)) {
-            is_close |=
-                !world.is_open(state.player.ahead(held, 1)) && ruleset.contact(WALL).hurts();
-        }
-        self.close_calls += u32::from(is_close);
         if self.way.is_none() || !self.random.percent(lag) {
             self.way = way;
         }

@@ -3,18 +3,20 @@
 use bytemuck::Zeroable;
 
 use super::brief;
-use super::session::{self, Flaw, Purpose};
+use super::flaw::Flaw;
+use super::screen::{screen, tidy};
+use super::session::{self, Purpose};
+use super::sort::Sort;
 use crate::design::overhead::{cast_of, graded};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::games::arcade::{
-    Collision, GLYPHS, KILL, KINDS, MOST_RULES, Motion, NOTHING, PLAYER, Ruleset, TELEPORT, WALL,
+    Collision, GLYPHS, HIDE, KILL, KINDS, MOST_RULES, Motion, NOTHING, PLAYER, Ruleset, TELEPORT,
+    WALL,
 };
-use crate::ground::{About, CRC, Design, PartsBuf, Random, Result};
-use crate::play::FREE;
+use crate::ground::{About, Design, PartsBuf, Random, Result};
 
 const PARTS: [&str; 2] = ["plan/ruleset", "plan/collisions"];
 pub(super) const LEAST_SECONDS: u8 = 20;
-const STYLES: [&str; 3] = ["chase", "collecting", "steady-hand"];
 const MOST_POINTS: i32 = 100;
 /// How many rulesets are drawn in search of one that is worth playing.
 const DRAWS: usize = 1000;
@@ -30,114 +32,11 @@ pub(super) fn read(design: &Design<'_>) -> Result<Ruleset> {
     Ruleset::read(design, PARTS)
 }
 
-fn prizes(ruleset: &Ruleset) -> impl Iterator<Item = usize> {
-    (0..KINDS).filter(|kind| ruleset.contact(*kind as u8).is_prize())
-}
-
-/// The sort of game that it is, as the parameter `style` names them.
-pub(super) fn style(ruleset: &Ruleset) -> &'static str {
-    match () {
-        () if ruleset.contact(WALL).hurts() => STYLES[2],
-        () if prizes(ruleset).any(|kind| ruleset.motion(kind) != Motion::Static) => STYLES[0],
-        () => STYLES[1],
-    }
-}
-
-/// The style to aim for. Left to itself, evolution finds steady-hand games twice as often as the
-/// others together, so an evolved level picks one by lot.
-fn leaning<'a>(context: &Context<'a>) -> &'a str {
-    let (site, asked) = (brief::site(context), context.params.text("style"));
-    match site.level(&context.design) {
-        Ok(level) if asked == "any" && (site.keep.is_none() || site.keeps(FREE)) => {
-            STYLES[(CRC.checksum(level.tiles()) % STYLES.len() as u64) as usize]
-        }
-        _ => asked,
-    }
-}
-
-/// Whether some colour does nothing to the player, nor to a colour that does.
-fn has_clutter(ruleset: &Ruleset) -> bool {
-    let is_felt = |party: u8| {
-        let contact = ruleset.contact(party);
-        party < PLAYER && (contact.score != 0 || contact.kills || contact.teleports)
-    };
-    let acts = |kind: u8, rule: &Collision| {
-        let on = |side: usize| {
-            let has_effect = rule.effects[side] != NOTHING || rule.score != 0;
-            rule.parties[1 - side] == kind && is_felt(rule.parties[side]) && has_effect
-        };
-        on(0) || on(1)
-    };
-    let matters = |kind| is_felt(kind) || ruleset.rules().iter().any(|rule| acts(kind, rule));
-    (0..KINDS as u8).any(|kind| ruleset.mentions(kind) && !matters(kind))
-}
-
-/// The thesis's first stage: there must be a way to score but by dying, and a way to come to harm.
-fn pathology(ruleset: &Ruleset) -> Option<Flaw> {
-    let kills = |rule: &Collision| {
-        let mut fates = rule.parties.into_iter().zip(rule.effects);
-        fates.any(|fate| fate == (PLAYER, KILL))
-    };
-    match ruleset.rules() {
-        rules if !rules.iter().any(|rule| rule.score > 0 && !kills(rule)) => Some(Flaw::NoGoal),
-        rules if !rules.iter().any(|rule| rule.score < 0 || kills(rule)) => Some(Flaw::Harmless),
-        _ => None,
-    }
-}
-
-/// What can be seen to be wrong without playing. Ours asks more than the thesis: the points and the
-/// harm must come of what the player touches, and no dot may give points for ever where it stands.
-pub(super) fn screen(ruleset: &Ruleset, is_paper: bool, wanted: &str) -> Option<Flaw> {
-    let is_endless = |kind: usize| {
-        let contact = ruleset.contact(kind as u8);
-        !contact.removes && !contact.teleports
-    };
-    let mut others = (0..KINDS as u8).chain([WALL]);
-    match pathology(ruleset) {
-        published if is_paper || published.is_some() => published,
-        _ if prizes(ruleset).count() == 0 || prizes(ruleset).any(is_endless) => Some(Flaw::NoGoal),
-        _ if ruleset.contact(WALL).score > 0 => Some(Flaw::NoGoal),
-        _ if !others.any(|party| ruleset.contact(party).hurts()) => Some(Flaw::Harmless),
-        _ if has_clutter(ruleset) => Some(Flaw::Clutter),
-        _ => (wanted != "any" && wanted != style(ruleset)).then_some(Flaw::Style),
-    }
-}
-
-/// Leaves one rule for a pair, with the player's first, and nothing in it that cannot matter.
-fn tidy(ruleset: &mut Ruleset) {
-    let before = *ruleset;
-    ruleset.count = 0;
-    let rules = before.rules().iter().map(|rule| rule.in_order());
-    let is_mine = |rule: &Collision| rule.parties[0] == PLAYER;
-    for mut rule in rules
-        .clone()
-        .filter(is_mine)
-        .chain(rules.filter(|rule| !is_mine(rule)))
-    {
-        let [first, second] = rule.parties;
-        if (first, rule.effects[0]) == (PLAYER, KILL) {
-            (rule.effects[1], rule.score) = (NOTHING, 0);
-        } else if second == WALL {
-            rule.effects[1] = NOTHING;
-        }
-        let moves = |party: u8| {
-            party == PLAYER || (party < PLAYER && before.motion(party.into()) != Motion::Static)
-        };
-        let can_fire = second != PLAYER && (moves(first) || moves(second));
-        let is_new = ruleset
-            .rules()
-            .iter()
-            .all(|other| other.parties != rule.parties);
-        if can_fire && is_new && (rule.effects != [NOTHING; 2] || rule.score != 0) {
-            ruleset.push(rule);
-        }
-    }
-}
-
 /// Draws values as the parameters allow.
 struct Draw<'a> {
     random: &'a mut Random,
     max_seconds: i32,
+    is_paper: bool,
 }
 
 impl<'a> Draw<'a> {
@@ -146,6 +45,7 @@ impl<'a> Draw<'a> {
         Self {
             random,
             max_seconds,
+            is_paper: brief::site(context).is_paper,
         }
     }
 
@@ -166,20 +66,41 @@ impl<'a> Draw<'a> {
     }
 
     fn rule(&mut self) -> Collision {
+        let last_effect = if self.is_paper { TELEPORT } else { HIDE };
         Collision {
             parties: [(); 2].map(|()| self.up_to(WALL)),
-            effects: [(); 2].map(|()| self.up_to(TELEPORT)),
+            effects: [(); 2].map(|()| self.up_to(last_effect)),
             score: self.up_to(2) as i8 - 1,
         }
     }
 
-    fn ruleset(&mut self) -> Ruleset {
+    /// A rule by which the player scores, with this effect if one is wanted.
+    fn prize(&mut self, effect: Option<u8>) -> Collision {
+        let effects = match effect.unwrap_or_else(|| KILL + self.up_to(HIDE - KILL)) {
+            TELEPORT if self.random.percent(40) => [TELEPORT, self.up_to(TELEPORT)],
+            effect => [NOTHING, effect],
+        };
+        Collision {
+            parties: [PLAYER, self.random.index(KINDS) as u8],
+            effects,
+            score: 1,
+        }
+    }
+
+    /// The thesis draws every rule blindly. Ours begin with a way to score, and a rule of the player's.
+    fn ruleset(&mut self, sort: Sort) -> Ruleset {
         let mut ruleset = Ruleset {
             goal: self.goal(),
             seconds: self.seconds(),
             motions: [(); KINDS].map(|()| self.motion()),
             ..Ruleset::zeroed()
         };
+        if !self.is_paper {
+            ruleset.push(self.prize(sort.effect));
+            let mut rule = self.rule();
+            rule.parties[0] = PLAYER;
+            ruleset.push(rule);
+        }
         (0..=self.random.index(MOST_RULES)).for_each(|_| ruleset.push(self.rule()));
         ruleset
     }
@@ -205,18 +126,18 @@ impl<'a> Draw<'a> {
 fn until_playable(
     context: &Context<'_>,
     genome: &mut [u8],
-    mut make: impl FnMut(Ruleset) -> Ruleset,
+    mut make: impl FnMut(Ruleset, Sort) -> Ruleset,
 ) {
-    let (is_paper, wanted) = (brief::site(context).is_paper, leaning(context));
+    let (is_paper, wanted) = (brief::site(context).is_paper, Sort::leaning(context));
     let ruleset = bytemuck::from_bytes_mut::<Ruleset>(genome);
     let parent = *ruleset;
     for _ in 0..DRAWS {
-        *ruleset = make(parent);
+        *ruleset = make(parent, wanted);
         if is_paper {
             return;
         }
         tidy(ruleset);
-        if screen(ruleset, false, wanted).is_none() {
+        if screen(ruleset, false).is_none() && wanted.fits(ruleset) {
             return;
         }
     }
@@ -226,7 +147,7 @@ impl Judge for RulesetSpecies {
     fn about(&self) -> About {
         About {
             id: Self::ID,
-            revision: 1,
+            revision: 2,
             help: "An arcade game's limits, motions and collision rules.",
         }
     }
@@ -269,8 +190,8 @@ impl Judge for RulesetSpecies {
             let ruleset = bytemuck::from_bytes_mut::<Ruleset>(genome);
             (ruleset.goal, ruleset.seconds) = (session.ruleset.goal, session.ruleset.seconds);
         }
-        let is_in_style = ["any", style(&session.ruleset)].contains(&leaning(context));
-        let merit = session.merit() * if is_in_style { 1.0 } else { 0.7 };
+        let is_of_sort = Sort::leaning(context).fits(&session.ruleset);
+        let merit = session.merit() * if is_of_sort { 1.0 } else { 0.5 };
         Ok(graded(merit, session.flaw().map(|flaw| flaw as u8)))
     }
 }
@@ -284,7 +205,7 @@ impl Species for RulesetSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let mut draw = Draw::new(context, random);
-        until_playable(context, genome, |_| draw.ruleset());
+        until_playable(context, genome, |_, sort| draw.ruleset(sort));
         Ok(())
     }
 
@@ -297,7 +218,7 @@ impl Species for RulesetSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let second: &Ruleset = bytemuck::from_bytes(other);
-        until_playable(context, genome, |first| {
+        until_playable(context, genome, |first, _| {
             let mut either = || if random.percent(50) { &first } else { second };
             let mut child = Ruleset {
                 goal: either().goal,
@@ -319,7 +240,7 @@ impl Species for RulesetSpecies {
 
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let mut draw = Draw::new(context, random);
-        until_playable(context, genome, |mut ruleset| {
+        until_playable(context, genome, |mut ruleset, _| {
             draw.change(&mut ruleset);
             ruleset
         });

@@ -1,14 +1,17 @@
-//! Putting a design together and playing it: the thesis's eight playouts, or those of the check.
+//! Putting a design together and playing it: the ladder, the thesis's eight playouts, or the check's.
 
 use super::brief::{self, PLACED};
-use super::pilot::{Cockpit, MOST_LAG, Pilot, Skill};
+use super::flaw::Flaw;
+use super::ladder::{Ladder, RUNGS};
+use super::pilot::{Cockpit, MOST_LAG};
+use super::playout::{EIGHT, MOST_GOAL, Playout, Run, SCREENING};
 use super::ruleset::{self, LEAST_SECONDS};
-use crate::design::overhead::{Cursor, Site, Spots, record, share, stored};
+use super::screen::screen;
+use super::sort::Sort;
+use crate::design::overhead::{Site, Spots, record, share, stored};
 use crate::evolve::Context;
-use crate::games::arcade::{
-    BEAT, Book, FRAME_RATE, GLYPHS, INFO, KINDS, Motion, PLAYER, Ruleset, State, World,
-};
-use crate::ground::{Arena, Budget, Grid, Result, Scratch, Stream};
+use crate::games::arcade::{BEAT, FRAME_RATE, GLYPHS, INFO, KINDS, Motion, Ruleset, World};
+use crate::ground::{Arena, Budget, Grid, Result, Scratch};
 use crate::play::{Inputs, Status, Tiles, check_level};
 
 /// How often the check plays as a person would, and how many of those games must be won.
@@ -21,43 +24,8 @@ const RANDOM_WINS: u32 = 10;
 /// The least that is a game at all: its points, and the seconds that they take to win.
 const LEAST_GOAL: u8 = 5;
 const LEAST_PLAY: u32 = 8;
-/// The most points that calibration asks for.
-const MOST_GOAL: i32 = 60;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flaw {
-    NoStart,
-    Misplaced,
-    Crowded,
-    NoGoal,
-    Clutter,
-    Style,
-    Unwon,
-    FalseProof,
-    Slight,
-    IdleWins,
-    LuckWins,
-    Harmless,
-    DeadRule,
-}
-
-impl Flaw {
-    pub const WORDS: &'static [&'static str] = &[
-        "the player has no tile to start on",
-        "a dot starts in a wall, or on another",
-        "a dot starts beside the player",
-        "there is no fair way to score",
-        "a colour makes no difference to the player",
-        "the game is not of the `style` asked for",
-        "a player with human reactions does not win",
-        "the inputs do not win",
-        "the game is over too soon",
-        "doing nothing wins",
-        "random play wins too often",
-        "the player cannot die, or lose for want of points that were taken away",
-        "a rule never fires",
-    ];
-}
+/// The revision from which designs climb the ladder. A pack from before had the eight playouts.
+const LADDER_FROM: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -67,34 +35,6 @@ pub(super) enum Purpose {
     Calibrate,
     Check,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Playout {
-    Empty,
-    Static,
-    Random(u32),
-    PreCollision,
-    Long,
-    Slow,
-    Human(u32),
-    Quick,
-    /// The first human playout, with no score that ends it.
-    Calibration,
-    /// The stored inputs.
-    Proof,
-}
-
-/// The thesis's eight. The one that most rulesets fail comes first.
-const EIGHT: [Playout; 8] = [
-    Playout::Human(0),
-    Playout::Static,
-    Playout::Random(0),
-    Playout::Long,
-    Playout::PreCollision,
-    Playout::Empty,
-    Playout::Slow,
-    Playout::Quick,
-];
 
 /// The memory of a session.
 pub(super) struct Desk<'m> {
@@ -126,17 +66,6 @@ pub(super) fn scratch_words(context: &Context<'_>) -> Result<usize> {
     Ok(Scratch::words_for::<Option<Session>>(words))
 }
 
-/// A playout in progress.
-struct Run {
-    playout: Playout,
-    book: Book,
-    state: State,
-    pilot: Pilot,
-    cursor: Cursor,
-    /// The best score so far, and the frame on which it was reached.
-    peak: (i32, u32),
-}
-
 /// What has been learnt of a design.
 pub(super) struct Session {
     pub spots: Spots,
@@ -149,17 +78,15 @@ pub(super) struct Session {
 
     /// The frames of the first win with human reactions, whose inputs are on the tape.
     pub proof: Option<u32>,
-    close_calls: u32,
     pub human_wins: u32,
     pub random_wins: u32,
     pub idle_wins: bool,
-    quick_wins: bool,
-    /// The best that was ever scored with no skill.
-    luck: i32,
     can_lose: bool,
     fired: u8,
     /// The thesis's P1 to P6, of which the last is the mean of three; or none if it was not played.
     scores: Option<[f64; 6]>,
+    /// What is played in their place, unless the thesis is followed.
+    ladder: Option<Ladder>,
 
     purpose: Purpose,
     is_paper: bool,
@@ -191,12 +118,16 @@ impl Session {
             Some(_) if misplaced > 0 => Some(Flaw::Misplaced),
             Some(_) => is_crowded.then_some(Flaw::Crowded),
         };
-        let screened = ruleset::screen(&ruleset, site.is_paper, context.params.text("style"));
+        let screened = screen(&ruleset, site.is_paper).or_else(|| {
+            let is_wanted = site.is_paper || Sort::asked(context).fits(&ruleset);
+            (!is_wanted).then_some(Flaw::Style)
+        });
         let ruleset_flaw = screened.filter(|_| !is_check);
         let inputs = stored(design, "inputs").filter(|_| is_check);
         if let Some(table) = &inputs {
             desk.tape.read(table, &INFO)?;
         }
+        let has_ladder = !site.is_paper && context.params.revision() >= LADDER_FROM;
         let is_unplayed = site.is_paper && purpose == Purpose::Layout;
         Ok(Self {
             spots,
@@ -210,15 +141,13 @@ impl Session {
             layout_flaw,
             ruleset_flaw,
             proof: None,
-            close_calls: 0,
             human_wins: 0,
             random_wins: 0,
             idle_wins: false,
-            quick_wins: false,
-            luck: 0,
             can_lose: false,
             fired: 0,
             scores: None,
+            ladder: has_ladder.then(Ladder::default),
             purpose,
             is_paper: site.is_paper,
             is_replay: inputs.is_some(),
@@ -246,7 +175,12 @@ impl Session {
         let is_judged = !self.is_paper;
         if self.purpose != Purpose::Check {
             let is_lost = is_judged && turn > 0 && self.proof.is_none();
-            return EIGHT.get(turn as usize).copied().filter(|_| !is_lost);
+            let playout = match (&self.ladder, turn.checked_sub(SCREENING.len() as u32)) {
+                (None, _) => EIGHT.get(turn as usize).copied(),
+                (_, None) => Some(SCREENING[turn as usize]),
+                (_, Some(game)) => (game < RUNGS as u32).then_some(Playout::Rung(game)),
+            };
+            return playout.filter(|_| !is_lost);
         }
         match turn.checked_sub(HUMAN_TRIES) {
             None => Some(Playout::Human(turn)),
@@ -260,43 +194,6 @@ impl Session {
         matches!(playout, Playout::Human(_)) && self.proof.is_none() && !self.is_replay
     }
 
-    /// Each playout has a stream of its own that no seed changes, so that all designs meet the
-    /// same luck.
-    fn set_out(&self, playout: Playout, grid: Grid<'_>, cockpit: &mut Cockpit<'_>) -> Run {
-        let (skill, stream) = match playout {
-            Playout::Empty | Playout::Static | Playout::Proof => (Skill::Still, 0),
-            Playout::Random(turn) => (Skill::Random, 100 + turn),
-            Playout::PreCollision => (Skill::Random, 98),
-            Playout::Long => (Skill::Random, 99),
-            Playout::Slow => (Skill::Guided((2 * self.lag).clamp(2, MOST_LAG)), 50),
-            Playout::Quick => (Skill::Guided(self.lag / 3), 51),
-            Playout::Human(turn) => (Skill::Guided(self.lag), turn),
-            Playout::Calibration => (Skill::Guided(self.lag), 0),
-        };
-        let mut book = Book::new(self.ruleset);
-        match playout {
-            Playout::Long => book.ruleset.seconds = book.ruleset.seconds.saturating_mul(2),
-            Playout::Calibration => book.ruleset.goal = MOST_GOAL as u8,
-            _ => {}
-        }
-        let world = World { grid, book: &book };
-        let mut state = world.start();
-        state.player.is_alive = (playout != Playout::Empty).into();
-        for kind in (0..KINDS as u8).filter(|_| playout == Playout::PreCollision) {
-            if state.count(kind.into()) > 0 && self.ruleset.contact(kind).is_prize() {
-                world.collide(&mut state, [(PLAYER, 0), (kind, 0)]);
-            }
-        }
-        Run {
-            playout,
-            book,
-            pilot: Pilot::new(skill, Stream::new(stream.into()).random(), &state, cockpit),
-            state,
-            cursor: Cursor::default(),
-            peak: (0, 0),
-        }
-    }
-
     /// Starts a playout, or plays some of one.
     fn advance(&mut self, site: &Site<'_>, desk: &mut Desk<'_>, budget: &mut Budget) {
         let grid = Grid::new(site.width, desk.tiles);
@@ -306,11 +203,14 @@ impl Session {
             if playout.is_some_and(|playout| self.is_recorded(playout)) {
                 desk.tape.clear();
             }
-            self.run = playout.map(|playout| self.set_out(playout, grid, &mut desk.cockpit));
+            self.run = playout.map(|playout| {
+                Run::new(playout, (grid, self.ruleset), self.lag, &mut desk.cockpit)
+            });
             self.is_over = self.run.is_none();
             return;
         };
         let is_recorded = self.is_recorded(playout);
+        let is_weighed = is_recorded && self.purpose != Purpose::Check;
         let Some(run) = &mut self.run else { return };
         let (world, mut status) = (
             World {
@@ -320,6 +220,14 @@ impl Session {
             Status::Playing,
         );
         while status == Status::Playing && !budget.is_spent() {
+            let player = &run.state.player;
+            if let Some(ladder) = self
+                .ladder
+                .as_mut()
+                .filter(|_| is_weighed && player.is_moving == 0)
+            {
+                ladder.add_step(&world, &run.state, budget);
+            }
             let (press, work) = match playout {
                 Playout::Proof => (run.cursor.next(desk.tape.get(), 1), 0),
                 _ => {
@@ -336,6 +244,11 @@ impl Session {
                 // The inputs have run out, or there is no room for more.
                 _ => Status::Lost,
             };
+            if matches!(playout, Playout::Rung(_)) && run.state.is_killed != 0 {
+                let state = &mut run.state;
+                (state.is_killed, state.player.is_alive, state.player.timer) = (0, 1, 0);
+                (status, run.deaths) = (world.status(state), run.deaths + 1);
+            }
             if run.state.score > run.peak.0 && run.state.is_killed == 0 {
                 run.peak = (run.state.score, run.state.frame);
             }
@@ -349,8 +262,8 @@ impl Session {
         let Some(Run {
             playout,
             state,
-            pilot,
             peak,
+            deaths,
             ..
         }) = &self.run
         else {
@@ -363,22 +276,24 @@ impl Session {
             Playout::PreCollision => (3, 1.0),
             Playout::Long => (4, 1.0),
             Playout::Slow | Playout::Human(_) | Playout::Quick => (5, 1.0 / 3.0),
-            Playout::Calibration | Playout::Proof => (5, 0.0),
+            Playout::Calibration | Playout::Rung(_) | Playout::Proof => (5, 0.0),
         };
         self.scores.get_or_insert_default()[rung] += weight * f64::from(state.score);
-        if rung < 5 {
-            self.luck = self.luck.max(peak.0);
-        }
         match playout {
             Playout::Static => self.idle_wins = is_won,
             Playout::Random(_) | Playout::Long => self.random_wins += u32::from(is_won),
             Playout::Human(_) => self.human_wins += u32::from(is_won),
-            Playout::Quick => self.quick_wins = is_won,
+            Playout::Rung(game) => {
+                if let Some(ladder) = &mut self.ladder {
+                    ladder.add_game(*game as usize % RUNGS, state, *deaths);
+                }
+                self.can_lose |= *deaths > 0;
+            }
             Playout::Calibration => calibrate(&mut self.ruleset, *peak),
             _ => {}
         }
         if is_won && (*playout == Playout::Proof || self.is_recorded(*playout)) {
-            (self.proof, self.close_calls) = (Some(state.frame), pilot.close_calls);
+            self.proof = Some(state.frame);
         }
         // Only what could happen in a real game counts.
         if !matches!(
@@ -401,25 +316,19 @@ impl Session {
         self.scores.map_or(0.0, |scores| (1.0 + mean(scores)) / 2.0)
     }
 
-    /// Our fitness: that, and a game that skill wins and luck comes nowhere near, which lasts, has
-    /// narrow escapes, and has something that moves.
+    /// Our fitness: better players do better, and the choice of way matters. A game loses some of
+    /// that if it is short, if nothing in it moves, or if it has under three rules.
     pub fn merit(&self) -> f64 {
-        let Some(frames) = self.proof else {
-            return 0.0;
+        let (Some(frames), Some(ladder)) = (self.proof, &self.ladder) else {
+            return self.proof.map_or(0.0, |_| self.progression());
         };
         let ruleset = &self.ruleset;
-        let luck = share(self.luck.max(0) as u32, ruleset.goal.into());
         let moves = |kind| ruleset.mentions(kind as u8) && ruleset.motion(kind) != Motion::Static;
-        let terms = [
-            (0.2, self.progression()),
-            (0.2, f64::from(u8::from(self.quick_wins))),
-            (0.15, (1.5 * (1.0 - luck)).min(1.0)),
-            (0.15, share(frames, FRAME_RATE * u32::from(LEAST_SECONDS))),
-            (0.2, share(self.close_calls * FRAME_RATE, frames / 2)),
-            (0.05, f64::from(u8::from((0..KINDS).any(moves)))),
-            (0.05, share(self.fired.count_ones(), 3)),
-        ];
-        terms.into_iter().map(|(weight, term)| weight * term).sum()
+        let body = 0.45
+            + 0.4 * share(frames, FRAME_RATE * u32::from(LEAST_SECONDS))
+            + 0.1 * f64::from(u8::from((0..KINDS).any(moves)))
+            + 0.05 * share(self.fired.count_ones(), 3);
+        body * (0.55 * ladder.depth() + 0.45 * ladder.stakes())
     }
 
     pub fn flaw(&self) -> Option<Flaw> {

@@ -166,8 +166,13 @@ impl<'m> Audit<'m> {
             ["axes", "plan", "levels", "_", "title", "verified"]
                 .contains(&name.split('/').next().unwrap_or(name))
         };
-        if let Some(part) = results.iter().find(|part| !is_known(part.name)) {
-            fail!(CheckFailed, "the part `{}` has no place in it", part.name);
+        let is_twice = |name: &str| results.iter().filter(|it| it.name == name).count() > 1;
+        let misplaced = (results.iter().map(|part| part.name))
+            .find(|name| !is_known(name) || (!name.starts_with("levels/") && is_twice(name)));
+        if let Some(name) = misplaced {
+            fail!(CheckFailed, "the part `{name}` has no place in it");
+        } else if results.get("_").map(|it| it.columns) != title.map(|_| "detail,tries") {
+            fail!(CheckFailed, "it lacks its `detail` and `tries`");
         } else if self.levels > limits(params).0
             || !names
                 .into_iter()

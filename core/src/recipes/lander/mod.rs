@@ -2,11 +2,29 @@
 
 mod present;
 
-use crate::design::tuning::{self, Control, Measure, Rollout, Traits, Tunable, Tuner};
+use crate::design::tuning::{self, Appraisal, Control, Measure, Rollout, Traits, Tunable, Tuner};
 use crate::evolve::cmaes::Dimension;
 use crate::games::lander::{self, Lander, Problem, Steering, World};
-use crate::ground::{About, PartsBuf, Preset, Result};
+use crate::ground::{About, Param, ParamKind, Params, PartsBuf, Preset, Result};
 use crate::job::{RecipeInfo, Registry};
+
+#[rustfmt::skip]
+const PARAMS: &[Param] = &[
+    Param::new("demands", ParamKind::Choice(&["all", "none"]), "all",
+        "Under `skill`, whether a lander must need steering and a second of thrust, with at most a quarter of its ground pad."),
+];
+
+const MOST_PAD: f32 = 0.25;
+const LEAST_BRAKING_SECONDS: f32 = 1.0;
+/// A tank with more than this many times the fuel that braking takes lowers the score.
+const AMPLE_TANK: f32 = 3.0;
+const DEMANDS: &[&str] = &[
+    "over a quarter of the ground is pad, which `demands=none` allows",
+    "under a second of thrust brakes the fall, which `demands=none` allows",
+    "it might be landed without turning, which `demands=none` allows",
+];
+const DEMANDS_MET: &str = "It cannot be landed without turning, braking a free fall takes a second \
+    of thrust or more, and at most a quarter of the ground is pad.";
 
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
@@ -14,7 +32,7 @@ const INFO: RecipeInfo = RecipeInfo {
         revision: 2,
         help: "A lunar lander, tuned so that skill lands it and luck does not.",
     },
-    tables: &[lander::PARAMS, tuning::PARAMS],
+    tables: &[lander::PARAMS, PARAMS, tuning::PARAMS],
     defaults: include_str!("stored.ini"),
     presets: &[
         Preset {
@@ -22,7 +40,7 @@ const INFO: RecipeInfo = RecipeInfo {
             help: "A short search from a gentler start, for firmware.",
             settings: "population=4\ngenerations=3\nattempts=20\nruns=1\nrandom_plans=200\n\
                        evaluations=1000\nplan_population=16\nactions=5\ntiming_error=1\n\
-                       pads=4\npad_width=8\nsafe_speed=30",
+                       pads=2\npad_width=12\nsafe_speed=27\ngravity=12\nthrust_limit=12",
         },
         tuning::PAPER,
     ],
@@ -111,6 +129,32 @@ impl Tunable for Lander {
 
     fn worded_in(&self) -> Option<u32> {
         Some(1)
+    }
+
+    fn demands(&self, params: &Params<'_>) -> (&'static [&'static str], &'static str) {
+        match params.text("demands") {
+            "all" => (DEMANDS, DEMANDS_MET),
+            _ => (&[], ""),
+        }
+    }
+
+    fn appraise(&self, level: &[u64]) -> Appraisal {
+        let world = World::of(level);
+        let (pad, braking) = (world.pad_share(), world.braking_seconds());
+        if pad > MOST_PAD {
+            Appraisal::Unfit(0, pad - MOST_PAD)
+        } else if braking < LEAST_BRAKING_SECONDS {
+            Appraisal::Unfit(1, 1.0 - braking / LEAST_BRAKING_SECONDS)
+        } else if !world.needs_steering() {
+            Appraisal::Unfit(2, 0.5)
+        } else {
+            let thrift = AMPLE_TANK * braking / world.tank_seconds().max(1e-9);
+            Appraisal::Fit(libm::sqrtf(thrift.min(1.0)))
+        }
+    }
+
+    fn has_history(&self, revision: u32) -> bool {
+        revision >= 2
     }
 
     fn boldness(&self, values: &[f64]) -> f64 {

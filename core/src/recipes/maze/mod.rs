@@ -36,6 +36,8 @@ const PARAMS: &[Param] = &[
         "How many zones the maze is divided into."),
     Param::new("kinds", ParamKind::Int(1, KINDS as i64), "3",
         "How many kinds of thing there are."),
+    Param::new("danger_motion", ParamKind::Choice(&["any", "still", "wandering", "chasing"]), "any",
+        "Whether the things that kill keep still, go their own way, or chase the player."),
     Param::new("far", ParamKind::Int(0, 1000), "75",
         "The shortest walk to the exit, as a percentage of the maze's width plus its height."),
     Param::new("method", ParamKind::Choice(&["ludogen", "paper"]), "ludogen",

@@ -30,18 +30,31 @@ pub(super) fn read(design: &Design<'_>) -> Result<Behaviours> {
     Behaviours::read(table.ok_or_else(|| error!(BadPart, "a table `{BEHAVIOURS}` is needed"))?)
 }
 
+/// How a kind moves, as the parameter `danger_motion` names it.
+fn motion(behaviours: &Behaviours, kind: usize) -> &'static str {
+    match behaviours.get(kind, Act::Chase) {
+        Some(chase) if chase.target == PLAYER => "chasing",
+        _ if behaviours.moves(kind) => "wandering",
+        _ => "still",
+    }
+}
+
 /// What can be seen to be wrong without playing.
-pub(super) fn screen(behaviours: &Behaviours) -> Option<Flaw> {
+pub(super) fn screen(context: &Context<'_>, behaviours: &Behaviours) -> Option<Flaw> {
     let any = |is: fn(&Behaviours, usize) -> bool| (0..KINDS).any(|kind| is(behaviours, kind));
     let is_both = |behaviours: &Behaviours, kind| {
         behaviours.is_deadly(kind) && behaviours.get(kind, Act::Collectible).is_some()
     };
     // One kind alone cannot both score and kill.
     let is_alone = behaviours.all().all(|(kind, ..)| kind == 0);
+    let wanted = Some(context.params.text("danger_motion")).filter(|it| !["", "any"].contains(it));
+    let wanted = wanted.or_else(|| context.design.get("theme/rules/danger_motion")?.text());
+    let strays = |kind| behaviours.is_deadly(kind) && wanted != Some(motion(behaviours, kind));
     match () {
         () if !any(Behaviours::is_prize) && !is_alone => Some(Flaw::NoScore),
         () if !any(Behaviours::is_deadly) => Some(Flaw::NoDeath),
         () if any(is_both) => Some(Flaw::Idle),
+        () if wanted.is_some() && (0..KINDS).any(strays) => Some(Flaw::Motion),
         () => None,
     }
 }
@@ -174,7 +187,7 @@ impl Species for RulesetSpecies {
         let kinds = brief.kinds(context);
         for _ in 0..DRAWS {
             behaviours.0[..kinds].fill_with(|| any_list(kinds, random));
-            if brief.site.is_paper || screen(behaviours).is_none() {
+            if brief.site.is_paper || screen(context, behaviours).is_none() {
                 break;
             }
         }

@@ -24,6 +24,7 @@ pub(super) enum Flaw {
     NoDeath,
     Unwon,
     Idle,
+    Motion,
 }
 
 impl Flaw {
@@ -37,6 +38,7 @@ impl Flaw {
         "nothing can kill the player",
         "the player does not reach the exit alive",
         "a behaviour never fires",
+        "what kills does not move as `danger_motion` asks",
     ];
 }
 
@@ -148,7 +150,7 @@ impl Visit {
             floor: floor as u32,
             route,
             layout_flaw,
-            ruleset_flaw: ruleset::screen(&behaviours).filter(|_| !is_check),
+            ruleset_flaw: ruleset::screen(context, &behaviours).filter(|_| !is_check),
             is_won: false,
             frames: 0,
             score: 0,

@@ -14,7 +14,7 @@ use crate::inputs::{self, Typed};
 use crate::play::{self, Window};
 use crate::replay::{self, Replay};
 use crate::report::BOLD;
-use crate::study::{self, Ending, Entry, Event, Log};
+use crate::study::{self, Analysis, Ending, Entry, Event, Log};
 use crate::summary::{Stage, Summary};
 use crate::theme::Media;
 use crate::{console, files, json, out_dir};
@@ -145,7 +145,7 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
     let (stages, mut entries, mut replayed) = (stages(&summaries), Vec::new(), 0);
     let mut seen = HashSet::new();
     for path in &args.logs {
-        for (line, entry) in study::read(path)? {
+        for (line, mut entry) in study::read(path)? {
             // A player may send their log twice, or again once it has grown.
             if !seen.insert((entry.sitting.clone(), entry.number)) {
                 continue;
@@ -159,6 +159,9 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
                     .in_file(path)?;
                 replayed += 1;
             }
+            entry.fitness = entry
+                .fitness
+                .or_else(|| study::fitness(&stage_of(&entry, &stages)?));
             entries.push(entry);
         }
     }
@@ -169,9 +172,10 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
     }
     let mechanics = study::tally(&entries, |entry| &entry.mechanic);
     let presets = study::tally(&entries, |entry| &entry.preset);
+    let tests = Analysis::of(&entries);
     if host.flags.json {
         return console::print_json(
-            &json!({"mechanics": mechanics, "presets": presets, "replayed": replayed}),
+            &json!({"mechanics": mechanics, "presets": presets, "replayed": replayed, "tests": tests}),
         );
     }
     let names = mechanics
@@ -196,6 +200,7 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
         }
         text += "\n";
     }
+    text += &tests.text();
     text.extend(
         (replayed > 0)
             .then(|| format!("Attempts that replay as logged: {replayed}, which is all\n")),

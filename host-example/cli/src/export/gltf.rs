@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ludogen_core::play::{Form, View};
 use serde_json::{Value, json};
 
-use super::mesh::{Mesh, outline};
+use super::mesh::{Mesh, linear, outline};
 use crate::figure::{CELL, Point, Thing};
 use crate::picture::{Painter, corners, mix, rgb};
 
@@ -31,6 +31,8 @@ struct Model {
     nodes: Vec<Value>,
     /// The paths of a theme's pictures, each of which is one texture.
     images: Vec<Value>,
+    /// The mesh that all the scenery of one name shares.
+    shared: BTreeMap<String, Value>,
 }
 
 fn push(list: &mut Vec<Value>, item: Value) -> usize {
@@ -68,8 +70,7 @@ impl Model {
             .iter()
             .position(|material| material["name"] == name);
         known.unwrap_or_else(|| {
-            // Factors are in linear light.
-            let [red, green, blue] = colour.map(|byte| (f64::from(byte) / 255.0).powf(2.2));
+            let [red, green, blue] = linear(colour);
             push(&mut self.materials, json!({
                 "name": name,
                 "pbrMetallicRoughness": {"baseColorFactor": [red, green, blue, 1], "metallicFactor": 0},
@@ -100,13 +101,19 @@ impl Model {
             };
             let position = floats(mesh.positions.as_flattened(), ("VEC3", 3));
             let normal = floats(mesh.normals.as_flattened(), ("VEC3", 3));
-            let texel = floats(mesh.texels.as_flattened(), ("VEC2", 2));
+            let (key, paint) = match mesh.colours.is_empty() {
+                true => (
+                    "TEXCOORD_0",
+                    floats(mesh.texels.as_flattened(), ("VEC2", 2)),
+                ),
+                false => ("COLOR_0", floats(mesh.colours.as_flattened(), ("VEC3", 3))),
+            };
             for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
                 let extreme = |axis: usize| mesh.positions.iter().map(|at| at[axis]).reduce(pick);
                 self.accessors[position][key] = json!([0, 1, 2].map(extreme));
             }
             let primitive = json!({
-                "attributes": {"POSITION": position, "NORMAL": normal, "TEXCOORD_0": texel},
+                "attributes": {"POSITION": position, "NORMAL": normal, key: paint},
                 "indices": self.accessor(mesh.indices.iter().copied(), ("SCALAR", 1)),
                 "material": self.material(name, colour),
             });
@@ -178,6 +185,17 @@ impl Model {
         }
     }
 
+    /// The index of a model's mesh, unless that is empty.
+    fn scenery(&mut self, painter: &Painter, name: String, thing: &Thing) -> Value {
+        if !self.shared.contains_key(&name) {
+            let mesh = Mesh::of_model(&painter.model(&name, thing));
+            let index = self.node(&name, &mesh, [u8::MAX; 3])["mesh"].take();
+            self.nodes.pop();
+            self.shared.insert(name.clone(), index);
+        }
+        self.shared[&name].clone()
+    }
+
     /// A node of its own, so that an engine can put a model or a script in its place.
     fn thing(&mut self, painter: &Painter, thing: &Thing) {
         let ([x, y], mut mesh) = (thing.centre(), Mesh::default());
@@ -191,10 +209,15 @@ impl Model {
             (_, View::Side) if thing.tag != "start" => CELL / 2.0,
             _ => MARK,
         };
-        if !is_eye {
+        let name = painter.model_name(thing);
+        if !is_eye && name.is_none() {
             mesh.prism(&corners, height);
         }
+        let shared = name.map(|name| self.scenery(painter, name, thing));
         let node = self.node(&thing.tag, &mesh, rgb(painter.palette.colour(&thing.tag)));
+        if let Some(mesh) = shared.filter(Value::is_number) {
+            node["mesh"] = mesh;
+        }
         node["translation"] = json!([x / CELL, if is_eye { 0.5 } else { 0.0 }, y / CELL]);
         if let Some((sprite, _)) = painter.dress.as_ref().and_then(|dress| dress.sprite(thing)) {
             node["extras"] = json!({"picture": sprite.path});

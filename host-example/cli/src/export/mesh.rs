@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use ludogen_core::play::Form;
 
 use crate::figure::{CELL, Point, Thing, distance};
-use crate::picture::corners;
+use crate::picture::{Triangle, corners};
 
 const SIDES_OF_A_DISC: usize = 16;
 
@@ -15,6 +15,8 @@ pub(super) struct Mesh {
     pub normals: Vec<[f32; 3]>,
     /// A picture repeats once in each cell.
     pub texels: Vec<[f32; 2]>,
+    /// In linear light. Only a model has any.
+    pub colours: Vec<[f32; 3]>,
     /// Each triangle's corners go anticlockwise, seen from outside.
     pub indices: Vec<u32>,
 }
@@ -43,7 +45,22 @@ pub(super) fn outline(thing: &Thing) -> Vec<Point> {
     }
 }
 
+pub(super) fn linear(colour: [u8; 3]) -> [f32; 3] {
+    colour.map(|byte| (f32::from(byte) / 255.0).powf(2.2))
+}
+
 impl Mesh {
+    pub fn of_model(triangles: &[Triangle]) -> Self {
+        let mut mesh = Self::default();
+        for (triangle, normal) in triangles.iter().filter_map(|it| Some((it, it.normal()?))) {
+            mesh.positions.extend(triangle.corners);
+            mesh.normals.extend([normal; 3]);
+            mesh.colours.extend([linear(triangle.colour); 3]);
+        }
+        mesh.indices.extend(0..mesh.positions.len() as u32);
+        mesh
+    }
+
     /// A convex face. Each corner is a point of the plan, a height, and a point of a picture.
     fn face(&mut self, normal: [f32; 3], corners: Vec<(Point, f32, Point)>) {
         let numbers = corners.iter().flat_map(|([x, z], y, _)| [x, y, z]);

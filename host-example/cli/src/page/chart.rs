@@ -1,4 +1,4 @@
-//! Each species's best fitness by generation, as a line chart.
+//! Fitness by generation, as a line chart: each species's best, or a tuning's best and mean.
 
 use html_escape::encode_text as escaped;
 use ludogen_core::ground::Part;
@@ -12,7 +12,20 @@ const LINES: [(&str, &str); 5] = [
     ("#dfe4f0", "1 5"),
 ];
 /// The left, top, width and height of the plot, in a view of 400 by 110.
-const PLOT: [f64; 4] = [26.0, 8.0, 366.0, 82.0];
+const PLOT: [f64; 4] = [32.0, 8.0, 360.0, 82.0];
+
+/// The heights that are marked, from the lowest, and whether they are powers of ten. Only the
+/// lander paper's score can pass 1, and it can run into millions.
+fn marks(history: &Part<'_>) -> ([f64; 3], bool) {
+    let finite = history.rows().flatten().filter(|value| value.is_finite());
+    match finite.fold(1.0, f64::max) {
+        most @ ..=20.0 => ([0.0, most.ceil() / 2.0, most.ceil()], false),
+        most => {
+            let half = ((most.log10() + 1.0) / 2.0).ceil();
+            ([-1.0, half - 1.0, 2.0 * half - 1.0], true)
+        }
+    }
+}
 
 /// Nothing, unless `history` is a table with a row.
 pub(super) fn html(history: &Part<'_>) -> String {
@@ -20,13 +33,21 @@ pub(super) fn html(history: &Part<'_>) -> String {
     if count == 0 {
         return String::new();
     }
-    let y = |fitness: f64| top + height * (1.0 - fitness.clamp(0.0, 1.0));
+    let (marks @ [low, _, high], is_log) = marks(history);
+    let level = |at: f64| top + height * (high - at.clamp(low, high)) / (high - low);
+    let y = |fitness: f64| {
+        level(if is_log {
+            fitness.max(0.0).log10()
+        } else {
+            fitness
+        })
+    };
     let (right, mut svg, mut legend) = (left + width, String::new(), String::new());
-    for fitness in [0.0, 0.5, 1.0] {
-        let y = y(fitness);
+    for mark in marks {
+        let (y, power) = (level(mark), if is_log { "1e" } else { "" });
         svg += &format!(
             "<path class=\"rule\" d=\"M{left} {y}H{right}\"/>\
-             <text x=\"21\" y=\"{y}\" dy=\"4\" text-anchor=\"end\">{fitness}</text>"
+             <text x=\"27\" y=\"{y}\" dy=\"4\" text-anchor=\"end\">{power}{mark}</text>"
         );
     }
     svg += &format!(
@@ -59,9 +80,13 @@ pub(super) fn html(history: &Part<'_>) -> String {
             escaped(species.name)
         );
     }
+    let (title, lines) = match history.cell(0, "mean") {
+        Some(_) => ("Score", "The best tuning, and the mean"),
+        None => ("Best fitness", "A line for each species"),
+    };
     format!(
-        "<details open class=\"chart\"><summary>Best fitness by generation</summary>\n\
-         <svg viewBox=\"0 0 400 110\" role=\"img\" aria-label=\"A line for each species\">{svg}</svg>\n\
+        "<details open class=\"chart\"><summary>{title} by generation</summary>\n\
+         <svg viewBox=\"0 0 400 110\" role=\"img\" aria-label=\"{lines}\">{svg}</svg>\n\
          <p>{legend}</p></details>\n"
     )
 }

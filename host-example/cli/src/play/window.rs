@@ -108,7 +108,8 @@ impl Window {
             .update_with_buffer(&self.pixels, self.size[0], self.size[1]);
         shown.map_err(Failure::refused)?;
         // Keys that go up over another window are never reported.
-        let is_active = self.window.is_active();
+        // On macOS, minifb 0.29 has its answer the wrong way round.
+        let is_active = self.window.is_active() != cfg!(target_os = "macos");
         if self.was_active && !is_active {
             self.held.clear();
         }

@@ -64,6 +64,9 @@ pub(crate) struct Entry {
     pub level: usize,
     pub mechanic: String,
     pub preset: String,
+    /// Release 0.1 logged none, and a level that was not evolved has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fitness: Option<f64>,
     #[serde(flatten)]
     pub event: Event,
 }
@@ -176,6 +179,7 @@ impl Log {
             level: stage.level.number,
             mechanic: super::mechanic(stage),
             preset: stage.summary.setting("preset").unwrap_or("default").into(),
+            fitness: super::fitness(stage),
             event,
         };
         let line = serde_json::to_string(&entry).map_err(Failure::refused)? + "\n";

@@ -1,8 +1,11 @@
 //! The player study of Cook, Colton and Gow's *Nobody's A Critic*, kept on the player's disk.
 
+mod analysis;
 mod log;
+mod statistics;
 mod tally;
 
+pub(crate) use analysis::Analysis;
 pub(crate) use log::{Ending, Entry, Event, Log, read};
 pub(crate) use tally::tally;
 
@@ -15,6 +18,18 @@ fn mechanic(stage: &Stage<'_>) -> String {
         none if none.is_empty() => format!("none ({})", entry.text("game")),
         mechanic => mechanic,
     }
+}
+
+/// What a level's design scored: a tuning's best, or else the mean of the species that evolved, in
+/// the last generation.
+pub(crate) fn fitness(stage: &Stage<'_>) -> Option<f64> {
+    let history = stage.level.parts.get("fitness")?;
+    let last = history.rows().len().checked_sub(1)?;
+    if history.cell(last, "best").is_some() {
+        return stage.level.entry.0["score"].as_f64();
+    }
+    let scores: Vec<_> = history.rows().nth(last)?.filter(|it| *it > 0.0).collect();
+    Some(scores.iter().sum::<f64>() / scores.len() as f64).filter(|mean| mean.is_finite())
 }
 
 /// An order for some stages: the mechanics shuffled, and each one's levels shuffled but together.

@@ -8,9 +8,9 @@ use tiny_skia::Pixmap;
 
 use super::Media;
 use crate::figure::CELL;
-use crate::picture::Palette;
 pub(crate) use crate::picture::dress::{Dress, Earshot};
 use crate::picture::dress::{Mural, Picture, Recording};
+use crate::picture::{Palette, Triangle};
 
 /// The numbers of the maze's behaviours that say what a thing is to the player.
 const COLLECTIBLE: u64 = 2;
@@ -42,6 +42,26 @@ fn roles(behaviours: &Value) -> HashMap<&'static str, &'static str> {
         .into_iter()
         .filter_map(role)
         .collect()
+}
+
+/// The triangles of an OBJ file with a colour at each vertex.
+fn model(mut bytes: &[u8]) -> Option<Vec<Triangle>> {
+    let no_materials = |_: &std::path::Path| Err(tobj::LoadError::OpenFileFailed);
+    let (objects, _) =
+        tobj::load_obj_buf(&mut bytes, &tobj::GPU_LOAD_OPTIONS, no_materials).ok()?;
+    let mesh = &objects.first()?.mesh;
+    let at = |numbers: &[f32], index: u32| numbers.as_chunks::<3>().0.get(index as usize).copied();
+    let triangle = |[a, b, c]: &[u32; 3]| {
+        Some(Triangle {
+            corners: [
+                at(&mesh.positions, *a)?,
+                at(&mesh.positions, *b)?,
+                at(&mesh.positions, *c)?,
+            ],
+            colour: at(&mesh.vertex_color, *a)?.map(|share| (share * 255.0).round() as u8),
+        })
+    };
+    mesh.indices.as_chunks().0.iter().map(triangle).collect()
 }
 
 /// `entry` is the level's `parts` as JSON.
@@ -85,6 +105,10 @@ pub(crate) fn dress(theme: &Value, media: &Media, (parts, entry): (Parts<'_>, &V
             ("ambience", Some(zone)) => dress
                 .sounds
                 .extend(recording(item).map(|sound| (sound, Earshot::Zone(zone as usize)))),
+            ("model", Some(zone)) => {
+                let model = path(item).and_then(|path| model(media.get(&path)?));
+                (dress.models).extend(model.map(|model| (format!("scenery{zone}"), model)));
+            }
             ("picture" | "sound" | "font", _) => {}
             (role, zone) => {
                 let key = zone.map_or(role.to_owned(), |zone| format!("{role}{zone}"));

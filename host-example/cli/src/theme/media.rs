@@ -19,7 +19,7 @@ pub(crate) struct Media {
     home: Option<PathBuf>,
 }
 
-/// Whether a path is that of a picture, sound or font directly in `media/`. A pack may say anything.
+/// Whether a path is that of a picture, sound, font or model directly in `media/`. A pack may say anything.
 fn is_plain(path: &str) -> bool {
     let parts = path
         .strip_prefix("media/")
@@ -28,7 +28,7 @@ fn is_plain(path: &str) -> bool {
         stem.bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
             && stem.contains('-')
-            && "png wav ogg mp3 flac ttf otf woff woff2"
+            && "png wav ogg mp3 flac ttf otf woff woff2 obj"
                 .split(' ')
                 .any(|known| known == extension)
     })

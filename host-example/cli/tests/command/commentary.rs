@@ -189,6 +189,7 @@ pub fn assert_true(run: &Value) -> usize {
         ("I mined *, and ranked * first.", &|b| counts(b[0], &run["mechanics"]) && run["mechanics"][0]["name"] == b[1]),
         ("I built * for the game's own moves.", &|b| counts(b[0], &run["levels"]) && levels.iter().all(|level| level["mechanic"] == "none")),
         ("I built * around *.", &|b| counts(b[0], &run["levels"]) && names("levels").iter().all(|name| b[1].contains(name.as_str().unwrap()))),
+        ("I joined * by *.", &|b| counts(b[0], &run["rooms"]) && counts(b[1], &run["doorways"])),
         ("The powerups that I hid are *.", &|b| lists(b[0], names("powerups"))),
         ("I evolved it for *, over which the best fitness went from * to *.", &|b| went(b[0], "1", b[1], b[2])),
         ("I evolved it for *; from generation *, the first with a score for every species, the best fitness went from * to *.", &|b| went(b[0], b[1], b[2], b[3])),

@@ -1,7 +1,5 @@
 //! Exports: read back by us here, and by other programs in `.ci/checks/editors`.
 
-use std::process::Command;
-
 use ludogen_core::catalog;
 use ludogen_core::play::{FieldKind, Mechanic, Switch};
 use serde_json::Value;

@@ -93,3 +93,77 @@ fn a_line_of_a_later_version_is_told_from_a_damaged_one() {
     desk.write("log", r#"{"version": 2, "event": "pause"}"#)
         .refuses("study log", &["log: line 1: it has version 2"]);
 }
+
+/// A log in which each sitting rates some levels, given as mechanic, preset, fitness, fun and difficulty.
+fn ratings(sittings: &[Vec<(&str, &str, f64, u8, u8)>]) -> String {
+    let mut text = String::new();
+    for (sitting, rated) in sittings.iter().enumerate() {
+        for (number, (mechanic, preset, fitness, fun, difficulty)) in rated.iter().enumerate() {
+            let entry = json!({
+                "version": 1, "sitting": format!("{sitting:016x}"), "number": number + 1,
+                "pack": "0".repeat(16), "level": number + 1, "mechanic": mechanic, "preset": preset,
+                "fitness": fitness, "event": "rating", "fun": fun, "difficulty": difficulty,
+            });
+            text += &format!("{entry}\n");
+        }
+    }
+    text
+}
+
+#[test]
+fn rankings_with_the_counts_of_the_thesis_give_its_statistics() {
+    // The fun of the fittest, middle and least fit game, in orders that add up to its Figure 10.3.
+    let orders = [
+        ([3, 2, 1], 13),
+        ([3, 1, 2], 6),
+        ([2, 1, 3], 9),
+        ([1, 3, 2], 9),
+        ([1, 2, 3], 2),
+    ];
+    let sitting = |fun: [u8; 3]| {
+        let games = [436.0, 310.0, 183.0].into_iter().zip(fun);
+        Vec::from_iter(games.map(|(fitness, fun)| ("none", "default", fitness, fun, 1)))
+    };
+    let sittings = orders
+        .map(|(fun, count)| vec![sitting(fun); count])
+        .concat();
+    let desk = Desk::new();
+    let text = desk.write("log", ratings(&sittings)).run("study log").out;
+    for said in [
+        "Kendall's τ = 0.11, p = 0.16",
+        "χ²(4) = 6.77, p = 0.149",
+        "high fitness: ranked best 19, middle 9, worst 11",
+        "low fitness: ranked best 11, middle 15, worst 13",
+    ] {
+        assert!(text.contains(said), "{text}");
+    }
+}
+
+#[test]
+fn a_factor_that_moves_the_ratings_is_told_from_one_that_does_not() {
+    let sitting = |noise: u8| {
+        let cells = [
+            ("jump", "a", 1),
+            ("jump", "b", 1),
+            ("float", "a", 3),
+            ("float", "b", 3),
+        ];
+        Vec::from(cells.map(|(mechanic, preset, fun)| (mechanic, preset, 0.5, fun + noise, 2)))
+    };
+    let desk = Desk::new();
+    desk.write("log", ratings(&[sitting(0), sitting(1)]));
+    let tests = &desk.json("study log")["tests"];
+    let near = |value: &Value, wanted: f64| (value.as_f64().unwrap() - wanted).abs() < 1e-4;
+    // The mechanics' sum of squares is 8, and the error's is 2 on 4 degrees of freedom.
+    let fun = &tests["fun"];
+    assert!(near(&fun["mechanic"]["statistic"], 16.0) && near(&fun["mechanic"]["p"], 0.01613));
+    assert!(near(&fun["preset"]["p"], 1.0) && near(&fun["interaction"]["p"], 1.0));
+    assert!(
+        desk.run("study log")
+            .out
+            .contains("float is 2.00 above jump")
+    );
+    // Neither the difficulty nor the fitness varies.
+    assert!(tests["difficulty"]["mechanic"].is_null() && tests["fun_and_difficulty"].is_null());
+    assert!(tests["fitness_and_preference"]["kendall"].is_null());
+}

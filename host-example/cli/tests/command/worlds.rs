@@ -16,7 +16,7 @@ fn exported(desk: &Desk, format: &str) -> Value {
 fn a_tiled_world_is_checked_as_it_was_made_and_as_it_is_edited() {
     let desk = Desk::new();
     let made = exported(&desk, "tiled");
-    let checked = desk.json("check rooms.world --out marked");
+    let checked = desk.json("check rooms.world --set merge_px=8 --out marked");
     for key in ["rows", "rooms", "doorways", "gates", "inputs"] {
         assert_eq!(checked["levels"][0][key], made[key], "{key}");
     }

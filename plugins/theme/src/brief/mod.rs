@@ -3,6 +3,7 @@
 mod cast;
 mod mood;
 pub mod palette;
+mod rules;
 mod title;
 mod topic;
 mod write;

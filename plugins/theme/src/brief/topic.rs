@@ -107,6 +107,21 @@ impl Topic {
             );
         }
         let content = words.iter().filter(|word| !is_filler(word));
+        let pairs = words
+            .windows(2)
+            .filter(|pair| !pair.iter().any(|word| is_filler(word)));
+        if let Some(compound) = pairs
+            .rev()
+            .find_map(|pair| Word::compound(&pair[0], &pair[1]))
+        {
+            let others = content.filter_map(|word| Word::find(word));
+            let reason = if words.len() == 2 {
+                Reason::Given
+            } else {
+                Reason::Picked
+            };
+            return Self::new(compound, reason, &Vec::from_iter(others));
+        }
         let known: Vec<_> = content
             .clone()
             .filter_map(|word| understood(word))

@@ -2,7 +2,7 @@
 
 use ludogen_sdk::Host;
 
-use super::{Brief, palette};
+use super::{Brief, palette, rules};
 use crate::lexicon::capitalised;
 use crate::media::{Gathered, Use};
 
@@ -41,6 +41,8 @@ pub(super) fn brief(host: &Host<'_>, brief: &Brief, media: &Gathered) {
         ("cast/collects", cast.collects.text),
         ("cast/ability", cast.ability.text),
         ("cast/power", cast.power.name()),
+        ("rules/danger_motion", rules::danger_motion(cast)),
+        ("rules/scoring_effect", rules::scoring_effect(cast)),
     ] {
         put(host, name, text);
     }

@@ -56,6 +56,16 @@ fn powerups(record: &Record<'_>) -> Option<String> {
     ))
 }
 
+fn rooms(record: &Record<'_>) -> Option<String> {
+    let rooms = record.texts("rooms", "/role").len();
+    let doorways = record.get("doorways")?.rows().count();
+    Some(format!(
+        "I joined {} by {}.",
+        counted(rooms, "room"),
+        counted(doorways, "doorway")
+    ))
+}
+
 fn tuning(record: &Record<'_>) -> Option<String> {
     let (score, rate) = (
         record.number("_", "score")?,
@@ -108,7 +118,7 @@ fn proof(record: &Record<'_>) -> Option<String> {
 
 pub(super) fn claims(record: &Record<'_>) -> Vec<Option<String>> {
     let writers = [
-        mining, levels, powerups, evolution, tuning, playouts, taste, choice, proof,
+        mining, levels, powerups, rooms, evolution, tuning, playouts, taste, choice, proof,
     ];
     writers.map(|write| write(record)).to_vec()
 }

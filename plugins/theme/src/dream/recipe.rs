@@ -2,14 +2,13 @@
 
 use std::ffi::CStr;
 
+use ludogen_dream::{ABILITY, Power, search_sizes};
 use ludogen_sdk::abi::LudoPreset;
 use ludogen_sdk::{
     Host, Judge, Method, Named, Outcome, Question, Recipe, Result, Row, Score, Sizes, Status, Text,
     Trial, Verdict,
 };
 
-use super::game::{ABILITY, Power};
-use super::level::search_sizes;
 use crate::lexicon::takes_an;
 
 /// How many games are played at random.
@@ -31,6 +30,7 @@ impl Named for Dreamer {
     const ID: &CStr = c"dream";
     const HELP: &CStr =
         c"A small turn-based game whose player, enemies, pickups and ability come from the theme.";
+    const REVISION: u32 = 2;
 }
 
 impl Recipe for Dreamer {

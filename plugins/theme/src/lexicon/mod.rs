@@ -81,15 +81,21 @@ impl Word {
 
     /// The same, or for an irregular form or a rare word, the entry that stands for it.
     pub fn find(text: &str) -> Option<&'static Self> {
-        static ALIASES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-            let rows = rows(include_str!("../../data/aliases.tsv"));
-            let pairs = rows.flat_map(|(word, forms)| forms.split(' ').map(move |f| (f, word)));
-            let mut pairs: Vec<_> = pairs.collect();
-            pairs.sort_unstable();
-            pairs
-        });
+        static ALIASES: LazyLock<Vec<(&str, &str)>> =
+            LazyLock::new(|| inverted(include_str!("../../data/aliases.tsv")));
         let alias = |stem: String| Self::exact(look_up(&ALIASES, &stem)?);
         Self::inflected(text).or_else(|| spelling::stems(text).find_map(alias))
+    }
+
+    /// If two words name one thing, as `ice creams` do: its name, and the entry that stands for it.
+    pub fn compound(first: &str, second: &str) -> Option<(String, &'static Self)> {
+        static COMPOUNDS: LazyLock<Vec<(&str, &str)>> =
+            LazyLock::new(|| inverted(include_str!("../../data/compounds.tsv")));
+        spelling::stems(second).find_map(|stem| {
+            let listed = look_up(&COMPOUNDS, &format!("{first}_{stem}"))?;
+            let entry = Self::find(&format!("{first}{stem}")).or(Self::exact(listed))?;
+            Some((format!("{first} {stem}"), entry))
+        })
     }
 
     /// Nouns that a very common word, such as `two` or `under`, brings to mind.
@@ -164,6 +170,14 @@ impl Meaning {
 /// The lines of a file, split at their first tab.
 fn rows(file: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     file.lines().filter_map(|line| line.split_once('\t'))
+}
+
+/// Each of the names on a file's lines, in order, with the word that it is listed under.
+fn inverted(file: &'static str) -> Vec<(&'static str, &'static str)> {
+    let pairs = rows(file).flat_map(|(word, names)| names.split(' ').map(move |name| (name, word)));
+    let mut pairs: Vec<_> = pairs.collect();
+    pairs.sort_unstable();
+    pairs
 }
 
 /// The lines of a file that are not comments.

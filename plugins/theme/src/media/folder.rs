@@ -105,6 +105,10 @@ fn kind_of(path: &Path, tags: &[String]) -> std::result::Result<Option<Kind>, St
         "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" => Kind::Picture,
         "wav" | "ogg" | "oga" | "mp3" | "flac" => Kind::Sound,
         "ttf" | "otf" | "woff" | "woff2" => Kind::Font,
+        "glb" | "gltf" => Kind::Model,
+        "obj" | "fbx" | "dae" | "blend" | "stl" => {
+            return Err("its format is not read; export it as glTF Binary (.glb)".into());
+        }
         "svg" | "heic" | "avif" | "tif" | "tiff" | "psd" | "m4a" | "aac" | "aiff" | "opus" => {
             return Err("its format is not read; save it as PNG or JPEG, or as WAV or Ogg".into());
         }
@@ -205,7 +209,7 @@ impl Folder {
         }
         if assets.is_empty() {
             notes.push(format!(
-                "{} has no pictures, sounds or fonts that can be used",
+                "{} has no pictures, sounds, fonts or models that can be used",
                 root.display()
             ));
         }

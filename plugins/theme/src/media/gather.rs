@@ -117,7 +117,13 @@ fn zones(
             hue = (hue + 11.0) % 360.0;
         }
         hues.push(hue);
-        for role in [Use::Wall, Use::Floor, Use::Scenery, Use::Ambience] {
+        for role in [
+            Use::Wall,
+            Use::Floor,
+            Use::Scenery,
+            Use::Ambience,
+            Use::Model,
+        ] {
             let wish = Wish {
                 zone: Some(zone),
                 ..Wish::new(role, word.text)
@@ -131,6 +137,8 @@ fn zones(
                 || chooser.spare(wish, names);
             match role {
                 _ if is_found => {}
+                // The host turns the scenery's picture into one.
+                Use::Model => {}
                 Use::Scenery => chooser.built_in(wish, picture),
                 _ => chooser.generated(wish, Some(picture), hue),
             }

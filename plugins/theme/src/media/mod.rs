@@ -1,10 +1,11 @@
-//! Pictures, sounds, music and fonts: from the user's folder, from Openverse, or made here.
+//! Pictures, sounds, music, fonts and models: from the user's folder, from Openverse, or made here.
 
 mod audio;
 mod chooser;
 mod drawing;
 mod folder;
 mod gather;
+mod model;
 mod openverse;
 mod picture;
 mod synth;
@@ -32,14 +33,16 @@ pub enum Use {
     Floor,
     Scenery,
     Ambience,
+    /// The scenery, in three dimensions.
+    Model,
 }
 
 impl Use {
     pub fn name(self) -> &'static str {
         #[rustfmt::skip]
-        const NAMES: [&str; 12] = [
+        const NAMES: [&str; 13] = [
             "player", "enemy", "pickup", "background", "picture", "sound", "music", "font", "wall",
-            "floor", "scenery", "ambience",
+            "floor", "scenery", "ambience", "model",
         ];
         NAMES[self as usize]
     }
@@ -49,6 +52,7 @@ impl Use {
             Self::Sound | Self::Ambience => Kind::Sound,
             Self::Music => Kind::Music,
             Self::Font => Kind::Font,
+            Self::Model => Kind::Model,
             _ => Kind::Picture,
         }
     }
@@ -60,6 +64,7 @@ enum Kind {
     Sound,
     Music,
     Font,
+    Model,
 }
 
 /// Where a file came from.
@@ -151,6 +156,7 @@ fn prepare(bytes: Vec<u8>, role: Use) -> Result<Shipped, String> {
         _ if bytes.is_empty() => Err("it is empty".into()),
         Kind::Picture => picture::prepare(&bytes, role),
         Kind::Sound | Kind::Music => audio::prepare(bytes, role.kind()),
+        Kind::Model => model::prepare(&bytes),
         Kind::Font => Ok(Shipped {
             extension: match bytes.first_chunk() {
                 Some(b"\0\x01\0\0" | b"true") => "ttf",

@@ -2,12 +2,14 @@
 
 use std::ffi::CStr;
 
+use ludogen_sdk::bytemuck::{self, Pod, Zeroable};
 use ludogen_sdk::{
     Grid, Host, Judge, Method, Named, Outcome, Param, Question, Result, Score, Sizes, Species,
     Text, Trial, Verdict, fail,
 };
 
 use super::game::{ABILITY, MAX_ENEMIES, MAX_PICKUPS, Power};
+use super::ladder::Ladder;
 
 /// A genome has a byte for each tile inside the wall, and then the tile of each thing.
 const INSIDE: (usize, usize) = (11, 7);
@@ -21,10 +23,23 @@ const UNWON: u8 = 1;
 const TOO_EASY: u8 = 2;
 const TOO_SHORT: u8 = 3;
 
+/// The species `dream.level`.
 pub struct Levels;
 
+/// An evaluation in progress.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "ludogen_sdk::bytemuck")]
+#[repr(C)]
+struct Findings {
+    /// The turns of the shortest win, once that has been found.
+    turns: u8,
+    /// Whether it has been found to have no flaw.
+    is_sound: u8,
+    ladder: Ladder,
+}
+
 /// The power that is set, or else the cast's.
-pub fn power(host: &Host<'_>) -> Power {
+fn power(host: &Host<'_>) -> Power {
     let cast = host
         .part(c"theme/cast/power")
         .and_then(|part| Power::named(part.text()?));
@@ -59,6 +74,7 @@ impl Named for Levels {
     const ID: &CStr = c"dream.level";
     const HELP: &CStr =
         c"A dream's walls, enemies and pickups, such that only the ability wins it.";
+    const REVISION: u32 = 2;
     #[rustfmt::skip]
     const PARAMS: &[&Param] = &[
         &Param::text(c"enemies", c"3", c"How many enemies there are.").int(1, MAX_ENEMIES as i32),
@@ -88,6 +104,7 @@ impl Judge for Levels {
         Ok(Sizes {
             genome: (TILES + THINGS) as u32,
             parts: (2 * 208 + WIDTH * HEIGHT + 8) as u32,
+            scratch: size_of::<Findings>() as u32,
             ..search_sizes(host)
         })
     }
@@ -108,31 +125,43 @@ impl Judge for Levels {
                 ..Question::default()
             })
         };
-        // The turns of the shortest win, once that has been found.
-        let turns = &mut trial.scratch[0];
-        if *turns == 0 {
+        let found: &mut Findings =
+            bytemuck::from_bytes_mut(&mut trial.scratch[..size_of::<Findings>()]);
+        if found.turns == 0 {
             match search(0) {
                 None => return Ok(Outcome::Pending),
                 Some(won) if won.verdict == Some(Verdict::Solvable) => {
-                    *turns = won.frames.clamp(1, 255) as u8
+                    found.turns = won.frames.clamp(1, 255) as u8
                 }
                 Some(_) => return Ok(Outcome::Scored(Score::flawed(0.0, UNWON))),
             }
         }
-        let Some(without) = search(ABILITY) else {
-            return Ok(Outcome::Pending);
-        };
-        let (turns, wanted) = (f64::from(*turns), host.number(c"turns"));
+        let (turns, wanted) = (f64::from(found.turns), host.number(c"turns"));
         let length = turns.min(wanted) / turns.max(wanted);
-        Ok(Outcome::Scored(match without.verdict {
-            Some(Verdict::Unsolvable) if 2.0 * turns >= wanted => Score::sound(0.5 + length / 2.0),
-            Some(Verdict::Unsolvable) => Score::flawed(0.3 + length / 5.0, TOO_SHORT),
-            // The more that the ability saves, the nearer it is to being needed.
-            _ => Score::flawed(
-                0.05 + 0.1 * length + 0.2 * (1.0 - turns / f64::from(without.frames).max(turns)),
-                TOO_EASY,
-            ),
-        }))
+        if found.is_sound == 0 {
+            let Some(without) = search(ABILITY) else {
+                return Ok(Outcome::Pending);
+            };
+            if without.verdict != Some(Verdict::Unsolvable) {
+                // The more that the ability saves, the nearer it is to being needed.
+                let saved = 1.0 - turns / f64::from(without.frames).max(turns);
+                return Ok(Outcome::Scored(Score::flawed(
+                    0.05 + 0.1 * length + 0.2 * saved,
+                    TOO_EASY,
+                )));
+            } else if 2.0 * turns < wanted {
+                return Ok(Outcome::Scored(Score::flawed(
+                    0.3 + length / 5.0,
+                    TOO_SHORT,
+                )));
+            }
+            found.is_sound = 1;
+        }
+        if !found.ladder.climb(host, 2 * u32::from(found.turns))? {
+            return Ok(Outcome::Pending);
+        }
+        let thought = 0.2 + 0.4 * found.ladder.depth() + 0.4 * found.ladder.stakes();
+        Ok(Outcome::Scored(Score::sound(0.5 + length * thought / 2.0)))
     }
 }
 

@@ -24,27 +24,33 @@ const LULL: u8 = 4;
 const GONE: u8 = u8::MAX;
 const TILE: i32 = 16;
 /// In the order of the buttons.
-const WAYS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+pub const WAYS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 /// What the player's ability does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Power {
+    /// It removes enemies.
     Strike,
+    /// It moves the player.
     Leap,
+    /// It stops enemies.
     Lull,
 }
 
 impl Power {
     const ALL: [Self; 3] = [Self::Strike, Self::Leap, Self::Lull];
 
+    /// Its value of the parameter `power`.
     pub fn name(self) -> &'static str {
         ["strike", "leap", "lull"][self as usize]
     }
 
+    /// The power with that name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|power| power.name() == name)
     }
 
+    /// What it does, to follow "which" in the rules.
     pub fn effect(self) -> &'static str {
         match self {
             Self::Strike => "removes every enemy in a clear straight line within three tiles",
@@ -64,18 +70,20 @@ pub struct Level {
     power: u8,
     pickup_count: u8,
     pickups: [u8; MAX_PICKUPS],
+    /// The column and row of each tile, which saves the searches a division.
+    places: [[u8; 2]; 256],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "ludogen_sdk::bytemuck")]
 #[repr(C)]
 pub struct State {
-    player: u8,
+    pub player: u8,
     /// In order, so that states which differ only by who is where are the same.
     enemies: [u8; MAX_ENEMIES],
     /// A bit for each pickup that is left.
-    left: u8,
-    is_ready: u8,
+    pub left: u8,
+    pub is_ready: u8,
     /// The turns for which the enemies still rest; or for a leap, the index of its way.
     memo: u8,
 }
@@ -86,12 +94,12 @@ impl Level {
     }
 
     fn place(&self, tile: u8) -> (i32, i32) {
-        let width = self.width.max(1);
-        ((tile % width).into(), (tile / width).into())
+        let [x, y] = self.places[usize::from(tile)];
+        (x.into(), y.into())
     }
 
     /// The tile at an offset from another, unless it is a wall or outside.
-    fn open(&self, from: u8, (dx, dy): (i32, i32)) -> Option<u8> {
+    pub fn open(&self, from: u8, (dx, dy): (i32, i32)) -> Option<u8> {
         let (x, y) = self.place(from);
         let (x, y, width) = (x + dx, y + dy, i32::from(self.width));
         let is_inside = (0..width).contains(&x) && (0..self.height.into()).contains(&y);
@@ -99,8 +107,16 @@ impl Level {
         (is_inside && self.tiles[usize::from(tile)] != b'#').then_some(tile)
     }
 
-    fn all(&self, glyph: u8) -> impl Iterator<Item = u8> {
+    pub fn all(&self, glyph: u8) -> impl Iterator<Item = u8> {
         (0..=u8::MAX).filter(move |tile| self.tiles[usize::from(*tile)] == glyph)
+    }
+
+    /// Whether an enemy is within so many steps of the player, walls or no walls.
+    pub fn has_enemy_within(&self, state: &State, steps: i32) -> bool {
+        let (x, y) = self.place(state.player);
+        let enemies = state.enemies.into_iter().filter(|tile| *tile != GONE);
+        let mut places = enemies.map(|tile| self.place(tile));
+        places.any(|enemy| (enemy.0 - x).abs() + (enemy.1 - y).abs() <= steps)
     }
 
     fn use_power(&self, state: &mut State) {
@@ -159,6 +175,7 @@ impl Level {
     }
 }
 
+/// The game `dream`.
 pub struct Dream;
 
 impl Named for Dream {
@@ -212,6 +229,10 @@ impl Game for Dream {
         level.tiles[..rows.tiles().len()].copy_from_slice(rows.tiles());
         (level.width, level.height, level.power) =
             (rows.width() as u8, rows.height() as u8, power as u8);
+        let width = level.width.max(1);
+        for (place, tile) in level.places.iter_mut().zip(0..=u8::MAX) {
+            *place = [tile % width, tile / width];
+        }
         let [starts, enemies, pickups] = [b'S', b'E', b'o'].map(|glyph| level.all(glyph).count());
         if starts != 1 || enemies > MAX_ENEMIES || pickups > MAX_PICKUPS {
             fail!(
