@@ -5,6 +5,7 @@ CARGO_TARGET_DIR ?= $(ROOT)/target
 TARGET := wasm32-unknown-unknown
 LIBRARY := $(CARGO_TARGET_DIR)/$(TARGET)/bare/libludogen_ffi.a
 SITE := $(CARGO_TARGET_DIR)/web
+TOML := $(CARGO_TARGET_DIR)/web-packages/node_modules/smol-toml
 MODULE ?= $(SITE)/ludogen.wasm
 PROGRAM ?= glue.c
 
@@ -13,8 +14,14 @@ LINKER := $(shell rustc --print target-libdir)/../bin/gcc-ld/wasm-ld
 
 .PHONY: site module
 
-site: module
-	cp index.html *.js $(SITE)
+site: module $(TOML)
+	mkdir -p $(SITE)/toml $(SITE)/games
+	cp index.html style.css *.js $(SITE)
+	cp ../games/*.toml $(SITE)/games
+	cp $(TOML)/dist/*.js $(TOML)/LICENSE $(SITE)/toml
+
+$(TOML):
+	npm install --silent --no-audit --no-fund --prefix $(CARGO_TARGET_DIR)/web-packages smol-toml@1.9.1
 
 module:
 	cargo rustc -q -p ludogen-ffi --crate-type staticlib --profile bare --target $(TARGET) \
@@ -22,4 +29,4 @@ module:
 	mkdir -p $(SITE)
 	clang --target=wasm32 -O2 -std=c99 -Wall -Wextra -Wpedantic -Werror -ffp-contract=off \
 		-ffreestanding -nostdlib -I$(ROOT)/include $(CFLAGS) -fuse-ld=$(LINKER) \
-		-Wl,--no-entry,--stack-first,--strip-all -o $(MODULE) $(PROGRAM) $(LIBRARY)
+		-Wl,--no-entry,--stack-first,-z,stack-size=1048576,--strip-all -o $(MODULE) $(PROGRAM) $(LIBRARY)

@@ -1,92 +1,94 @@
-// Ludogen in WebAssembly: one job at a time, and a player for its first stage. glue.c is the
-// other half.
+// Ludogen in WebAssembly. An instance holds one job or one player at a time. glue.c is the other half.
+import { cells, isNumeric } from "./parts.js";
 
 const OUTCOMES = ["playing", "won", "lost"];
 const FORMS = ["rect", "circle", "segment"];
+// The most bytes that a stored part takes besides its own.
+const OVERHEAD = 512;
 
-export async function load(url) {
+const chunks = (list, size) =>
+  Array.from({ length: list.length / size }, (_, at) => list.slice(at * size, (at + 1) * size));
+
+export async function instantiate(module) {
+  const decoder = new TextDecoder();
   const bytes = (at, length) => new Uint8Array(glue.memory.buffer, at >>> 0, length);
-  const text = (at, length = bytes(at).indexOf(0)) => new TextDecoder().decode(bytes(at, length));
+  const text = (at, length = -1) => decoder.decode(bytes(at, length < 0 ? bytes(at).indexOf(0) : length));
 
   // A call's callbacks leave what they are told here.
-  let told;
+  let told, shapes;
   const env = {
     fatal(message) {
       throw new Error(text(message));
     },
-    progress(phase, length, generation, fitness) {
-      Object.assign(told, { phase: text(phase, length), generation, fitness });
-    },
-    pack(at, length, hash) {
-      told.pack = bytes(at, length).slice();
-      told.hash = BigInt.asUintN(64, hash).toString(16).padStart(16, "0");
-    },
-    part(at, length, columns, columnsLength) {
-      told.data = bytes(at, length).slice();
-      told.columns = text(columns, columnsLength).split(",").map((name) => name.split(":")[0]);
-    },
-    state(outcome, on, frameRate, buttons) {
-      told = { outcome: OUTCOMES[outcome], switchedOn: on !== 0, frameRate, buttons: text(buttons) };
-    },
-    camera(width, height) {
-      told = { width, height, shapes: [], status: "" };
-    },
-    shape(form, tag, x, y, a, b, facing) {
-      told.shapes.push({ form: FORMS[form], tag: text(tag), at: [x, y], extent: [a, b], facing });
-    },
-    status(line) {
-      told.status = text(line);
-    },
+    text: (at, length) => told.push(text(at, length)),
+    bytes: (at, length) => told.push(bytes(at, length).slice()),
+    number: (number) => told.push(number),
+    shape: (form, tag, x, y, a, b, facing) =>
+      shapes.push({ form: FORMS[form], tag: text(tag), at: [x, y], extent: [a, b], facing }),
   };
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} could not be loaded: ${response.statusText}`);
-  const glue = (await WebAssembly.instantiate(await response.arrayBuffer(), { env })).instance.exports;
+  const glue = (await WebAssembly.instantiate(module, { env })).exports;
+
+  // Strings and arrays are copied into the module.
+  function pass(operand) {
+    if (typeof operand === "string") return pass(new TextEncoder().encode(`${operand}\0`));
+    if (!(operand instanceof Uint8Array)) return operand;
+    const at = glue.take(BigInt(operand.length));
+    if (!at) throw new Error("There is not enough memory.");
+    bytes(at, operand.length).set(operand);
+    return at;
+  }
 
   function call(exported, ...operands) {
-    told = {};
-    if (exported(...operands) !== 0) throw new Error(text(glue.message()));
+    [told, shapes] = [[], []];
+    if (exported(...operands.map(pass)) !== 0) throw new Error(text(glue.message()));
     return told;
   }
 
-  // Copies strings into the module, and gives their addresses.
-  function pass(...strings) {
-    let at = glue.text_buffer();
-    const end = at + glue.text_capacity();
-    return strings.map((string) => {
-      const encoded = new TextEncoder().encode(`${string}\0`);
-      if (at + encoded.length > end) {
-        throw new Error(`the request is over ${glue.text_capacity()} bytes long`);
-      }
-      bytes(at, encoded.length).set(encoded);
-      at += encoded.length;
-      return at - encoded.length;
-    });
-  }
-
-  // A part of the first stage, or undefined.
-  function part(name) {
-    told = {};
-    const found = pass(`levels/0/${name}`, name).some((path) => glue.find(path) === 0);
-    return found ? told : undefined;
+  function begin(parts = []) {
+    call(glue.begin, parts.reduce((sum, part) => sum + part.data.length + OVERHEAD, 0));
+    for (const part of parts) {
+      const count = isNumeric(part) ? cells(part).length : part.data.length;
+      call(glue.give, part.kind, part.name, part.columns, part.data, count, part.width);
+    }
   }
 
   return {
-    // `seed` is a BigInt, and `settings` are lines of key=value.
-    start: (recipe, seed, settings) => call(glue.start, ...pass(recipe, settings), seed),
-    // Gives { phase, generation, fitness }, and { pack, hash } too once the job is finished.
-    step: (budget) => call(glue.step, budget),
-    text: (name) => new TextDecoder().decode(part(name)?.data),
-    // The rows of a table, as objects.
-    table(name) {
-      const { data, columns } = part(name);
-      const cells = new Float64Array(data.buffer);
-      const row = (y) => columns.map((column, x) => [column, cells[y * columns.length + x]]);
-      return Array.from({ length: cells.length / columns.length }, (_, y) => Object.fromEntries(row(y)));
+    recipes: () => (begin(), chunks(call(glue.recipes), 2).map(([id, help]) => ({ id, help }))),
+    parameters(recipe, settings) {
+      begin();
+      return chunks(call(glue.parameters, recipe, settings), 3).map(([name, value, help]) => ({ name, value, help }));
     },
+
+    // `seed` is a BigInt, `settings` are lines of key=value, and `given` is a list of parts.
+    start: ({ recipe, seed, settings, given }) => (begin(given), call(glue.start, recipe, settings, seed)),
+    // It has `pack` once the job is finished.
+    step(budget) {
+      const [phase, done, total, pack] = call(glue.step, budget);
+      return { phase, done, total, pack };
+    },
+    // `parts` has the results, and then what the job was given.
+    open(pack) {
+      begin();
+      const [recipe, settings, hash, ...rest] = call(glue.open, pack, pack.length);
+      return {
+        recipe,
+        settings,
+        hash: new BigUint64Array(hash.buffer)[0].toString(16).padStart(16, "0"),
+        parts: chunks(rest, 5).map(([name, kind, width, columns, data]) => ({ name, kind, width, columns, data })),
+      };
+    },
+
+    load: (parts) => (begin(parts), call(glue.load)),
     restart: () => call(glue.restart),
     // One frame, with a bit of `hold` for each button.
     play: (hold, toggle) => call(glue.play, hold, toggle),
-    state: () => call(glue.look),
-    scene: () => call(glue.describe),
+    state() {
+      const [outcome, on, frameRate, buttons] = call(glue.look);
+      return { outcome: OUTCOMES[outcome], switchedOn: on !== 0, frameRate, buttons };
+    },
+    scene() {
+      const [width, x, height, y, status = ""] = call(glue.describe);
+      return { size: [width, height], focus: [x, y], status, shapes };
+    },
   };
 }

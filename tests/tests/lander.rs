@@ -12,7 +12,7 @@ use ludogen_tests::promises::assert_kept;
 
 /// A problem that skill lands and luck does not, judged as it stands.
 const FAIR: &str =
-    "vary=none\ngravity=12\nloss_factor=0.995\npads=2\npad_width=10\nsafe_speed=25\n";
+    "demands=none\nvary=none\ngravity=12\nloss_factor=0.995\npads=2\npad_width=10\nsafe_speed=25\n";
 /// The frames of 64 rollouts, and a unit for each number of their plans.
 const OVERSHOOT: u64 = 64 * (400 + 24);
 
@@ -104,7 +104,7 @@ fn a_winners_buttons_land_when_any_one_changes_early_or_late_and_luck_does_not()
     for seed in 0..3 {
         let tuned = Tuned::new(
             seed,
-            "population=6\ngenerations=2\nruns=1\nevaluations=4000\npads=4\nsafe_speed=30",
+            "population=6\ngenerations=2\nruns=1\nevaluations=4000\npads=4\nsafe_speed=30\ndemands=none",
         );
         let parts = tuned.read().parts();
         let mut block = vec![0; Player::bytes_needed(registry.library(), parts).unwrap() / 8];
@@ -145,6 +145,33 @@ fn a_winners_buttons_land_when_any_one_changes_early_or_late_and_luck_does_not()
 }
 
 #[test]
+fn a_lander_that_is_mostly_pad_or_needs_little_thrust_or_no_steering_is_turned_down() {
+    for (problem, reason) in [
+        (
+            "pads=20\npad_width=20",
+            "over a quarter of the ground is pad",
+        ),
+        ("thrust_limit=150", "under a second of thrust"),
+        (
+            "pads=2\npad_width=12\nthrust_limit=3\nsafe_speed=35\ngravity=10\nloss_factor=1",
+            "without turning",
+        ),
+    ] {
+        let seeds = (0..12).map(|seed| {
+            refusal(&format!(
+                "vary=none\nruns=1\nevaluations=100\nlandscape_seed={seed}\n{problem}"
+            ))
+        });
+        assert!(
+            seeds
+                .into_iter()
+                .any(|(_, message)| message.contains(reason)),
+            "{problem}"
+        );
+    }
+}
+
+#[test]
 fn the_default_problem_can_be_landed() {
     assert_eq!(
         Tuned::new(1, "vary=none\ntiming_error=0").number("landed"),
@@ -167,7 +194,7 @@ fn skill_is_near_zero_for_what_nobody_can_land_and_what_anybody_can() {
             "random plans win too often",
         ),
     ] {
-        let (score, message) = refusal(&format!("vary=none\nruns=1\n{problem}"));
+        let (score, message) = refusal(&format!("demands=none\nvary=none\nruns=1\n{problem}"));
         assert!(
             score < 0.01 && message.contains(reason),
             "{problem}: {message}"

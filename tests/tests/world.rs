@@ -227,7 +227,7 @@ fn an_ability_is_needed_twice_and_a_bridge_or_a_hole_is_found_by_both_searches()
         "it is a dead end, so the player comes back"
     );
 
-    let bridged = world.edited("gate", |_, _, tile| if tile == '^' { '#' } else { tile });
+    let bridged = world.edited("gate", |_, _, tile| if tile == '*' { '#' } else { tile });
     assert!(
         !opinion(game, world.parts(), &bridged).skipped.is_empty(),
         "{bridged}"

@@ -1,5 +1,6 @@
 //! `ludogen`, the reference host. It holds no design logic: it turns flags and files into jobs,
 //! and packs into text, JSON, pictures, a page, a window and editors' files.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod args;
 mod commands;
@@ -21,6 +22,7 @@ mod original;
 mod out_dir;
 mod page;
 mod parts;
+#[cfg(feature = "window")]
 mod play;
 mod plugins;
 mod progress;

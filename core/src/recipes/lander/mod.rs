@@ -40,7 +40,7 @@ const INFO: RecipeInfo = RecipeInfo {
             help: "A short search from a gentler start, for firmware.",
             settings: "population=4\ngenerations=3\nattempts=20\nruns=1\nrandom_plans=200\n\
                        evaluations=1000\nplan_population=16\nactions=5\ntiming_error=1\n\
-                       pads=2\npad_width=12\nsafe_speed=27\ngravity=12\nthrust_limit=12",
+                       pads=4\npad_width=8\nsafe_speed=30\ndemands=none",
         },
         tuning::PAPER,
     ],

@@ -11,6 +11,7 @@ use crate::args::{Play, Study};
 use crate::console::{inert, quoted};
 use crate::failure::{Failure, InFile, Result};
 use crate::inputs::{self, Typed};
+#[cfg(feature = "window")]
 use crate::play::{self, Window};
 use crate::replay::{self, Replay};
 use crate::report::BOLD;
@@ -65,6 +66,7 @@ fn stage_of<'a>(entry: &Entry, stages: &[Stage<'a>]) -> Option<Stage<'a>> {
         .find(|stage| json::hash(&stage.summary.pack) == entry.pack)
 }
 
+#[cfg(feature = "window")]
 fn open(title: &str, pack: &Path) -> Result<Window> {
     Window::open(title).map_err(|failure| {
         let page = pack.with_file_name(out_dir::PAGE);
@@ -81,6 +83,14 @@ fn open(title: &str, pack: &Path) -> Result<Window> {
     })
 }
 
+#[cfg(not(feature = "window"))]
+pub(super) fn run(_: &Host, _: &Play) -> Result<()> {
+    Err(Failure::refused(
+        "this build has no window; `ludogen show PACK --out DIR` makes a page that plays each solution",
+    ))
+}
+
+#[cfg(feature = "window")]
 pub(super) fn run(host: &Host, args: &Play) -> Result<()> {
     let stored = read_packs(&args.packs)?;
     let summaries = playable(host, &stored)?;

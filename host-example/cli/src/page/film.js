@@ -54,6 +54,12 @@ async function project(figure) {
     [time, isPlaying] = [slider.valueAsNumber, false];
     run();
   };
+  for (const step of figure.querySelectorAll("[data-step]")) {
+    step.onclick = () => {
+      slider.valueAsNumber += Number(step.dataset.step);
+      slider.oninput();
+    };
+  }
   new IntersectionObserver((changes) => {
     isInSight = changes.at(-1).isIntersecting;
     run();

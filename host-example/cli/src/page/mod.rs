@@ -76,7 +76,8 @@ fn figure(film: &Film, number: usize) -> String {
     };
     format!(
         "<figure data-reel='{}'>\n{image}<canvas {size}></canvas>\n<div class=\"controls\">\
-         <button>Play</button><input type=\"range\" value=\"0\" aria-label=\"Time in the proof\">\
+         <button>Play</button><button data-step=\"-1\" aria-label=\"Step back\">‹</button>\
+         <button data-step=\"1\" aria-label=\"Step on\">›</button><input type=\"range\" value=\"0\" aria-label=\"Time in the proof\">\
          </div>\n<figcaption></figcaption></figure>\n",
         encode_single_quoted_attribute(&reel.to_string())
     )

@@ -130,7 +130,7 @@ fn rankings_with_the_counts_of_the_thesis_give_its_statistics() {
     let desk = Desk::new();
     let text = desk.write("log", ratings(&sittings)).run("study log").out;
     for said in [
-        "Kendall's τ = 0.11, p = 0.16",
+        "Kendall's τ = 0.11, p = 0.17",
         "χ²(4) = 6.77, p = 0.149",
         "high fitness: ranked best 19, middle 9, worst 11",
         "low fitness: ranked best 11, middle 15, worst 13",

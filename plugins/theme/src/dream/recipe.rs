@@ -59,8 +59,15 @@ fn describe(host: &Host<'_>, (turns, lost): (u8, u8)) {
         text(c"theme/cast/ability").filter(|_| text(c"theme/cast/power") == Some(power.name()));
     let (ability, effect) = (ability.unwrap_or(power.name()), power.effect());
     let article = if takes_an(player) { "an" } else { "a" };
-    host.put_text("title", text(c"theme/title").unwrap_or("A Dream"));
-    host.put_text(
+    // Every revision has had the same words.
+    let put = |name: &str, words: &str| {
+        host.put_text(name, words);
+        if host.part(c"verifying").is_some() {
+            host.put_text(format_args!("verified/earlier/{name}"), words);
+        }
+    };
+    put("title", text(c"theme/title").unwrap_or("A Dream"));
+    put(
         "description",
         &format!("Last night, I dreamed I was {article} {player}."),
     );
@@ -69,8 +76,8 @@ fn describe(host: &Host<'_>, (turns, lost): (u8, u8)) {
          Each {avoids} steps towards you when you are near, and must not touch you.\n\
          You can {ability}, which {effect}. Each {collects} lets you do it once more."
     );
-    host.put_text("rules", &rules);
-    host.put_text(
+    put("rules", &rules);
+    put(
         "proved",
         "The inputs win. Without the ability no inputs do, and the player can be caught.",
     );
