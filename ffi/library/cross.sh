@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Building for other platforms on Linux, with no vendor's SDK. Sourced once `root`, `build` and `profile`
-# are set. It adds the Rust targets that are missing, and installs zig, which links, under $build.
+# are set. It adds the Rust targets that are missing, and installs zig under $build, to link for macOS and Android.
+# Windows needs MinGW: zig would export every symbol from a DLL.
 
 host=$(rustc -vV | sed -n 's/^host: //p')
 subfolder=$profile
@@ -20,7 +21,7 @@ compile() {
   [ -d "$(rustc --print target-libdir --target "$target")" ] || rustup target add "$target" >&2
   case $target in
   "$host") made=$build/$subfolder options=() ;;
-  *-windows-gnu | *-darwin) need_zig && cargo=(cargo-zigbuild) ;;
+  *-darwin) need_zig && cargo=(cargo-zigbuild) ;;
   # Unwinding there takes the vendor's own libraries.
   *-android* | *-emscripten) options+=(--config "profile.$profile.panic='abort'") ;;
   esac

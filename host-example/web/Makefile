@@ -3,7 +3,7 @@
 ROOT := $(abspath ../..)
 CARGO_TARGET_DIR ?= $(ROOT)/target
 TARGET := wasm32-unknown-unknown
-LIBRARY := $(CARGO_TARGET_DIR)/$(TARGET)/bare/libludogen_ffi.a
+LIBRARY := $(CARGO_TARGET_DIR)/$(TARGET)/browser/libludogen_ffi.a
 SITE := $(CARGO_TARGET_DIR)/web
 TOML := $(CARGO_TARGET_DIR)/web-packages/node_modules/smol-toml
 MODULE ?= $(SITE)/ludogen.wasm
@@ -24,7 +24,7 @@ $(TOML):
 	npm install --silent --no-audit --no-fund --prefix $(CARGO_TARGET_DIR)/web-packages smol-toml@1.9.1
 
 module:
-	cargo rustc -q -p ludogen-ffi --crate-type staticlib --profile bare --target $(TARGET) \
+	cargo rustc -q -p ludogen-ffi --crate-type staticlib --profile browser --target $(TARGET) \
 		--no-default-features --features "panic-handler all-genres"
 	mkdir -p $(SITE)
 	clang --target=wasm32 -O2 -std=c99 -Wall -Wextra -Wpedantic -Werror -ffp-contract=off \

@@ -43,12 +43,15 @@ pub fn output(command: &mut Command) -> String {
     out.into_owned()
 }
 
+/// It must take GCC's options. MinGW's links with a DLL of either of Rust's Windows toolchains.
+const USUAL_CC: &str = if cfg!(windows) { "gcc" } else { "cc" };
+
 /// Compiles C99 with warnings as errors. `inputs` are flags, and sources from the root.
 fn compile(file: &str, inputs: &[&str], linking: &[&OsStr]) -> PathBuf {
     let folder = built().with_file_name("native");
     std::fs::create_dir_all(&folder).expect("the build folder is writable");
     let variable = |name| std::env::var(name).ok();
-    let mut cc = Command::new(variable("CC").unwrap_or("cc".into()));
+    let mut cc = Command::new(variable("CC").unwrap_or(USUAL_CC.into()));
     cc.current_dir(root())
         .args("-std=c99 -Wall -Wextra -Wpedantic -Werror -ffp-contract=off -Iinclude".split(' '))
         .args(variable("CFLAGS").unwrap_or_default().split_whitespace())

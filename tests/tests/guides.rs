@@ -29,7 +29,14 @@ fn squeezed(code: &str) -> String {
 fn every_block_of_code_is_in_a_compiled_file() {
     let read = |path: &str| read_to_string(root().join(path)).unwrap();
     let compiled = squeezed(&SOURCES.map(read).concat());
-    for page in ["embedding", "game-files", "installing", "plugins", "unity"] {
+    for page in [
+        "embedding",
+        "game-files",
+        "installing",
+        "plugins",
+        "start-linking",
+        "unity",
+    ] {
         let guide = read(&format!("docs/{page}.md"));
         let blocks = guide.split("```").skip(1).step_by(2);
         let code = blocks.filter_map(|block| block.split_once('\n'));

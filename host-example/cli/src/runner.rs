@@ -30,13 +30,14 @@ pub(crate) fn catch_interrupts() -> Result<()> {
     // `ctrlc` can catch SIGTERM only together with SIGHUP, which would undo `nohup`.
     #[cfg(unix)]
     {
-        let signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]);
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        let signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]);
         let mut signals = signals.map_err(Failure::refused)?;
         let listen = move || signals.forever().for_each(|_| handler());
-        std::thread::Builder::new()
-            .spawn(listen)
-            .map_err(Failure::refused)?;
+        let listener = std::thread::Builder::new().spawn(listen);
+        listener.map(drop).map_err(Failure::refused)
     }
+    #[cfg(not(unix))]
     ctrlc::set_handler(handler).map_err(Failure::refused)
 }
 

@@ -78,7 +78,7 @@ impl Entry {
     pub fn facts(&self) -> Vec<(String, String)> {
         let facts = self
             .others()
-            .map(|(key, value)| (key.clone(), in_words(value)));
+            .map(|(key, value)| (label(key), in_words(value)));
         facts.filter(|(_, words)| !words.is_empty()).collect()
     }
 
@@ -130,6 +130,19 @@ pub(crate) fn rounded(number: f64) -> String {
     short.unwrap_or(number).to_string()
 }
 
+/// What a person would call a key of the JSON.
+fn label(key: &str) -> String {
+    match key {
+        "actions" => "inputs".into(),
+        "toggles" => "uses of the mechanic".into(),
+        "path_px" => "route in pixels".into(),
+        "slack_frames" => "frames to spare at the tightest input".into(),
+        "exit_steps" => "steps to the exit".into(),
+        "without" => "without the mechanic".into(),
+        _ => key.replace('_', " "),
+    }
+}
+
 fn in_words(value: &Value) -> String {
     match value {
         Value::String(text) => inert(text),
@@ -137,7 +150,9 @@ fn in_words(value: &Value) -> String {
         Value::Object(record) => {
             let words = record.iter().map(|(key, value)| (key, in_words(value)));
             let words = words.filter(|(_, words)| !words.is_empty());
-            let words: Vec<_> = words.map(|(key, words)| format!("{key} {words}")).collect();
+            let words: Vec<_> = words
+                .map(|(key, words)| format!("{} {words}", label(key)))
+                .collect();
             Listed(words.iter()).to_string()
         }
         Value::Array(_) | Value::Null => String::new(),

@@ -28,6 +28,7 @@ mod study;
 mod survey;
 mod themes;
 mod verifying;
+mod walk_throughs;
 mod window;
 mod worlds;
 mod writing_back;
