@@ -28,14 +28,14 @@
           "#......#\n"
           "#S..^..#\n"
           "########\n"},
-{0x0e953025fa241978ttings = "preset=small",
+{0x0e953025fa241978, "repair", .settings = "preset=small",
  .level = "#######\n"
           "#.....#\n"
           "#..#..#\n"
           "#..#..#\n"
           "#S.#.X#\n"
           "#######\n"},
-{0xf438385e109e04e1eed = 1, .settings = "preset=small\nrecipe=example.dungeon"},
+{0xf438385e109e04e1, "gallery", .seed = 1, .settings = "preset=small\nrecipe=example.dungeon"},
 {0xb5fe0e6cc93baf86, "fit", .settings = "preset=small"},
 {0x263d78d441fc586f, "solve", .settings = "preset=small\ngame=custom",
  .level = "##########\n"
@@ -45,8 +45,8 @@
           "##########\n"},
 {0x06af1cf1bdff2645, "example.dungeon", .seed = 1, .settings = "preset=small"},
 {0xfab8a8cdb276bfbd, "example.dungeon", .seed = 2},
-{0x847448336c52d927, "lander", .seed = 1, .settings = "preset=small"},
-{0xf40bcb1b35cef5b0, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
+{0x0c2266f03baeb1a9, "lander", .seed = 1, .settings = "preset=small"},
+{0x09889a1399079ce3, "lander", .seed = 2, .settings = "preset=small\nmeasure=paper\ngenerations=1"},
 {0x16ab63a470991e28, "metroidvania", .seed = 1, .settings = "preset=small"},
 {0x1857a2ce63305088, "world", .seed = 1, .settings = "preset=small"},
 {0x529670bd5c219c86, "maze", .seed = 1, .settings = "preset=small"},

@@ -41,7 +41,8 @@ fn a_plugins_gallery_is_certified_in_cells_of_its_own_and_unlike_itself() {
     verify(&registry, &pack).unwrap();
     let levels = Vec::from_iter(stages(parts(&pack)));
     let cells = BTreeSet::from_iter(levels.iter().map(|it| it.get("cell").unwrap().data));
-    assert_eq!([levels.len(), cells.len()], [70; 2]);
+    let routes = BTreeSet::from_iter(levels.iter().map(|it| it.get("inputs").unwrap().data));
+    assert_eq!([levels.len(), cells.len(), routes.len()], [70; 3]);
     for (index, level) in levels.iter().enumerate() {
         assert_eq!(
             level.get("measures").unwrap().cell(0, "x"),

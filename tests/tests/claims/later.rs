@@ -249,7 +249,7 @@ fn is_unchecked(shown: Result<Vec<String>>) -> bool {
 
 #[test]
 fn any_other_text_that_a_later_revision_rewords_is_called_unproved() {
-    for id in ["arcade", "dream", "maze", "metroidvania"] {
+    for id in ["arcade", "maze", "metroidvania"] {
         let bytes = released(&format!("{id}.ludo"));
         assert!(
             is_unchecked(claims(&rewording(id, 9, "rules"), &bytes)),

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::axes::{self, Cell};
 use crate::evolve::Context;
-use crate::ground::{Arena, Grid, Parts, PartsBuf, Reader, Result};
+use crate::ground::{Arena, Grid, Part, Parts, PartsBuf, Reader, Result};
 use crate::job::{Pack, stages};
 
 /// The blob in which a level keeps the pack that it is from.
@@ -89,12 +89,38 @@ fn rows(level: Parts<'_>) -> Option<Grid<'_>> {
     level.get("rows")?.grid()
 }
 
-/// Whether two stages have too many tiles in common.
+/// Whether two stages have too many tiles in common, or too much of their route.
 pub(super) fn are_alike(one: Parts<'_>, other: Parts<'_>) -> bool {
     rows(one).zip(rows(other)).is_some_and(|(one, other)| {
         one.tiles().len() == other.tiles().len()
             && 100 * one.difference(&other) < DIFFERENCE * one.tiles().len()
-    })
+    }) || (one.get("inputs").zip(other.get("inputs"))).is_some_and(share_a_route)
+}
+
+/// Whether two proofs begin and end alike, for half of the longer one's frames.
+fn share_a_route((one, other): (Part<'_>, Part<'_>)) -> bool {
+    let input = |proof: &Part<'_>, row| {
+        ["hold", "toggle", "frames"].map(|it| proof.cell(row, it).unwrap_or(0.0))
+    };
+    let counts = [one, other].map(|proof| proof.rows().len());
+    let pairs = (0..counts[0].min(counts[1])).map(|at| [at, at]);
+    let backwards = pairs
+        .clone()
+        .map(|[at, _]| counts.map(|count| count - 1 - at));
+    let shared = |pairs: &mut dyn Iterator<Item = [usize; 2]>| {
+        let inputs = pairs.map(|[ours, theirs]| (input(&one, ours), input(&other, theirs)));
+        inputs
+            .take_while(|(ours, theirs)| ours == theirs)
+            .map(|(it, _)| it[2])
+            .sum::<f64>()
+    };
+    let frames = |proof: &Part<'_>| {
+        (0..proof.rows().len())
+            .map(|row| input(proof, row)[2])
+            .sum::<f64>()
+    };
+    let shared = shared(&mut pairs.clone()) + shared(&mut backwards.clone());
+    shared > 0.0 && 2.0 * shared >= frames(&one).max(frames(&other))
 }
 
 /// What came of offering an exhibit.

@@ -126,7 +126,7 @@ impl<'m> Audit<'m> {
         {
             fail!(
                 CheckFailed,
-                "an earlier level has its cell, or nearly all of its tiles"
+                "an earlier level has its cell, nearly all of its tiles, or half of its inputs"
             );
         }
         Ok(())

@@ -1,13 +1,13 @@
 //! The manual's walk-throughs, run as they are written.
 
 use std::fs;
-
-use ludogen_tests::native::root;
+use std::path::Path;
 
 use crate::desk::Desk;
 
 fn follow(page: &str) {
-    let (desk, tour) = (Desk::new(), root().join("host-example/tour"));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let (desk, tour) = (Desk::new(), root.join("host-example/tour"));
     fs::create_dir(desk.path("levels")).unwrap();
     for name in [
         "hero.toml",
@@ -17,7 +17,7 @@ fn follow(page: &str) {
     ] {
         desk.write(name, fs::read(tour.join(name)).unwrap());
     }
-    let page = fs::read_to_string(root().join(format!("docs/{page}.md"))).unwrap();
+    let page = fs::read_to_string(root.join(format!("docs/{page}.md"))).unwrap();
     let blocks = |language: &str| {
         Vec::from_iter(
             page.split(language)

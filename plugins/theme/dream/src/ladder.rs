@@ -9,7 +9,7 @@ use super::game::{ABILITY, Dream, Level, MAX_PICKUPS, State, WAYS};
 /// The turns for which each player makes sure that it can stay alive. Above them all is the search,
 /// which wins.
 const FORESIGHT: [u8; 4] = [0, 1, 3, 6];
-const GAMES_EACH: usize = 3;
+const GAMES_EACH: usize = 2;
 /// The four ways, a wait and the ability.
 const MOVES: [u32; 6] = [1, 2, 4, 8, 0, ABILITY];
 /// The turns with a trap in one game that earn half of the credit for them.

@@ -19,7 +19,7 @@ const TOO_EASY: u8 = 1;
 const HARMLESS: u8 = 2;
 
 const DEFAULTS: &str = concat!(
-    "generations=40\npatience=6\npopulation=20\nattempts=6\n",
+    "generations=40\npatience=4\npopulation=16\nattempts=6\n",
     include_str!("stored.ini"),
     "\0"
 );
