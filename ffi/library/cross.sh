@@ -2,6 +2,7 @@
 # Building for other platforms on Linux, with no vendor's SDK. Sourced once `root`, `build` and `profile`
 # are set. It adds the Rust targets that are missing, and installs zig under $build, to link for macOS and Android.
 # Windows needs MinGW: zig would export every symbol from a DLL.
+# shellcheck disable=SC2034,SC2154 # It shares variables with the script that sources it.
 
 host=$(rustc -vV | sed -n 's/^host: //p')
 subfolder=$profile

@@ -61,7 +61,7 @@ fn can_aim(params: &Params<'_>, metric: &str) -> bool {
 }
 
 /// The lines of the gallery's settings that are its recipe's.
-pub(super) fn inherited<'a>(settings: &'a str) -> impl Iterator<Item = &'a str> {
+pub(super) fn inherited(settings: &str) -> impl Iterator<Item = &str> {
     let is_ours = |key: &str| key == "max_work" || PARAMS.iter().any(|it| it.name == key);
     (settings.lines())
         .filter(move |line| line.split_once('=').is_some_and(|(key, _)| !is_ours(key)))

@@ -54,8 +54,6 @@ fn export(desk: &Desk, pack: &str, formats: &str) {
     }
 }
 
-/// What a program prints, on the desk.
-
 /// A statement for each toggle of each mechanic, and what Ludogen's own toggles would print.
 /// `statement` gets the function's index, the field's kind, and the value to give it first.
 fn toggles(statement: impl Fn(usize, FieldKind, f64) -> String) -> (String, String) {

@@ -94,8 +94,11 @@ fn a_line_of_a_later_version_is_told_from_a_damaged_one() {
         .refuses("study log", &["log: line 1: it has version 2"]);
 }
 
-/// A log in which each sitting rates some levels, given as mechanic, preset, fitness, fun and difficulty.
-fn ratings(sittings: &[Vec<(&str, &str, f64, u8, u8)>]) -> String {
+/// A level's mechanic, preset, fitness, fun and difficulty.
+type Rated = (&'static str, &'static str, f64, u8, u8);
+
+/// A log in which each sitting rates some levels.
+fn ratings(sittings: &[Vec<Rated>]) -> String {
     let mut text = String::new();
     for (sitting, rated) in sittings.iter().enumerate() {
         for (number, (mechanic, preset, fitness, fun, difficulty)) in rated.iter().enumerate() {

@@ -184,6 +184,17 @@ impl Brush<'_, '_> {
         }
     }
 
+    /// Takes a tile off the lowest floor here and there, clear of the doorways and of what is kept.
+    pub(super) fn dent(&mut self) {
+        let floor = self.sheet.height - 2;
+        for x in 2..self.sheet.width - 2 {
+            if self.is_open((x, floor - 1)) && self.random.percent(35) {
+                self.sheet
+                    .fill(Rect::new((x, floor), (1, 1)), self.paints.empty);
+            }
+        }
+    }
+
     /// Lowers the ceiling here and there, as far as leaves room for every jump.
     pub(super) fn roof(&mut self) {
         let (width, mut left) = (self.sheet.width, 1);

@@ -219,7 +219,12 @@ pub(crate) fn room(subject: &Subject<'_, '_>, salt: u32, tiles: &mut [u8]) -> Op
             if ways[0].0.side == Side::Right {
                 brush.sheet.mirror();
             }
-            if falls { brush.roof() } else { brush.nibble() }
+            if falls {
+                brush.roof();
+                brush.dent();
+            } else {
+                brush.nibble();
+            }
         }
         _ if is_daring && wishes.examples.grids().next().is_some() => {
             brush.copy(wishes);

@@ -1,5 +1,6 @@
 //! Carrying out a plan on an LDtk project.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
@@ -59,7 +60,7 @@ impl<'a> Instance<'a> {
     }
 }
 
-fn defined<'v>(list: &'v Value, uid: i64) -> &'v Value {
+fn defined(list: &Value, uid: i64) -> &Value {
     (list.as_array().into_iter().flatten())
         .find(|def| def["uid"] == uid)
         .unwrap_or(&Value::Null)
@@ -76,20 +77,20 @@ fn instances(drawing: &Drawing) -> Result<Vec<Instance<'_>>> {
     for layer in &drawing.layers {
         let document = &drawing.rooms[layer.room].document;
         let root = Json(&document.text);
-        if !rooms.contains_key(&layer.room) {
+        if let Entry::Vacant(room) = rooms.entry(layer.room) {
             let mut level = root;
             if let [world, index, _] = layer.address[..] {
-                if !worlds.contains_key(&world) {
+                if let Entry::Vacant(levels) = worlds.entry(world) {
                     let owner = if world == 0 {
                         root
                     } else {
                         root.get("worlds")?.items()[world - 1]
                     };
-                    worlds.insert(world, owner.get("levels")?.items());
+                    levels.insert(owner.get("levels")?.items());
                 }
                 level = worlds[&world][index];
             }
-            rooms.insert(layer.room, level.get("layerInstances")?.items());
+            room.insert(level.get("layerInstances")?.items());
         }
         let keys = rooms[&layer.room][layer.address[layer.address.len() - 1]].members();
         all.push(Instance {

@@ -18,6 +18,9 @@ const AROUND: [(i32, i32, u32); 8] =
 /// Art stays on a changed cell if the map has it on the new tile a quarter as often as on the old.
 const PLAUSIBLE: usize = 4;
 
+/// A kin of layer, and what it has on a cell.
+type Stamped = (usize, Option<u32>);
+
 type Neighbours = [u8; 8];
 
 pub(super) struct Models<'a> {
@@ -35,7 +38,7 @@ pub(super) struct Models<'a> {
     /// By layer, and by column and row in it.
     stamps: HashMap<(usize, [i32; 2]), u32>,
     /// How many cells have this ground: in all, and with this stamp in this kin of layer.
-    counts: HashMap<(u8, Option<(usize, Option<u32>)>), usize>,
+    counts: HashMap<(u8, Option<Stamped>), usize>,
     /// The old cells, by their rooms' family and their tile.
     cells: HashMap<(usize, u8), BTreeMap<Neighbours, Vec<usize>>>,
     found: HashMap<(usize, u8, Neighbours), Option<usize>>,
