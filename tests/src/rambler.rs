@@ -282,12 +282,21 @@ pub fn opinion(game: &dyn Game, world: Parts<'_>, rows: &str) -> Opinion {
         (0..frames).for_each(|_| _ = game.step(&rambler.level, &mut last, hold));
     }
     rambler.is_shown_always = rambler.shown(&last).is_superset(&rambler.at_first);
-    let frames = inputs_of(world)
-        .into_iter()
-        .flat_map(|(hold, _, frames)| std::iter::repeat_n(hold, frames as usize));
-    frames
-        .take_while(|buttons| rambler.hold(&mut first, *buttons, 1))
-        .count();
+    let frames = inputs_of(world).into_iter();
+    let frames = Vec::from_iter(
+        frames.flat_map(|(hold, _, frames)| std::iter::repeat_n(hold, frames as usize)),
+    );
+    // Where the world's own inputs stand, and at which frames.
+    let mut hints = HashMap::<Spot, Vec<usize>>::new();
+    for (frame, buttons) in frames.iter().enumerate() {
+        let body = game.body(&rambler.level, &first.state);
+        if rambler.stands(body) {
+            hints.entry(rambler.tile(body)).or_default().push(frame);
+        }
+        if !rambler.hold(&mut first, *buttons, 1) {
+            break;
+        }
+    }
     let (mut played, mut round, mut last_new) = (0, 0, 0);
     while round < last_new + ROUNDS {
         let known = rambler.places.len();
@@ -302,6 +311,24 @@ pub fn opinion(game: &dyn Game, world: Parts<'_>, rows: &str) -> Opinion {
         }));
         let plays = MORE_PLAYS.min(1 + 100_000 / doubted.len().max(1));
         (0..plays).for_each(|_| doubted.iter().for_each(|it| rambler.play(*it)));
+        // Random play seldom chains three moves, so it also imitates those inputs.
+        for index in doubted
+            .iter()
+            .filter(|it| !can_win[rambler.walkers[**it].from])
+            .copied()
+            .collect::<Vec<_>>()
+        {
+            let here = rambler.tile(game.body(&rambler.level, &rambler.walkers[index].state));
+            for frame in hints.get(&here).into_iter().flatten().take(16) {
+                let (mut walker, ahead) = (
+                    rambler.walkers[index].clone(),
+                    frames[*frame..].iter().take(200),
+                );
+                ahead
+                    .take_while(|buttons| rambler.hold(&mut walker, **buttons, 1))
+                    .count();
+            }
+        }
         round += 1;
         last_new = if rambler.places.len() > known {
             round

@@ -255,13 +255,27 @@ fn check_with_others(desk: &Desk, pack: &str) {
         );
     };
     export(desk, pack, "tiled ldtk");
-    check_rendering(desk, rows);
-    desk.other("env QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=. tiled --export-map tmx level-01.tmx saved.tmx",
-    );
-    let read = desk.json("import saved.tmx");
-    assert_eq!(read["rows"], level["rows"]);
-    assert_eq!(read, desk.json("import level-01.tmx"));
-    assert_eq!(read, desk.json("import levels.ldtk --level 1"));
+    let save = |from: &str, to: &str| {
+        desk.other(&format!(
+            "env QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=. tiled --export-map tmx {from} {to}"
+        ))
+    };
+    if let Some(rooms) = level["rooms"].as_array() {
+        for room in (0..rooms.len()).map(|index| format!("room-{index:02}.tmx")) {
+            save(&room, &room);
+        }
+        assert_eq!(
+            desk.json("check rooms.world")["levels"][0]["rows"],
+            level["rows"]
+        );
+    } else {
+        check_rendering(desk, rows);
+        save("level-01.tmx", "saved.tmx");
+        let read = desk.json("import saved.tmx");
+        assert_eq!(read["rows"], level["rows"]);
+        assert_eq!(read, desk.json("import level-01.tmx"));
+        assert_eq!(read, desk.json("import levels.ldtk --level 1"));
+    }
     if let Ok(schema) = std::env::var("LDTK_SCHEMA") {
         std::fs::copy(schema, desk.path("schema.json")).unwrap();
         desk.other("/usr/bin/python3 -m jsonschema -V Draft7Validator -i levels.ldtk schema.json");
