@@ -196,19 +196,21 @@ impl<'m> Making<'m> {
                     .map(|it| wishes.gates[*it].pickup.name),
             ),
         );
-        let advice = Shown(|f| match (wishes.is_door(&gate), stage) {
+        let advice = Shown(|f| {
+            match (wishes.is_door(&gate), stage) {
             (true, _) => write!(
                 f,
                 "a wall of `{}` does not stop the hero, or does not open with it",
                 gate.opens
             ),
             (_, 0) => {
-                f.write_str("no pit, cliff or shaft stops the hero without it, and not with it")
+                f.write_str("it gets the hero over no pit, cliff or shaft; the move must be one that the hero lacks until then")
             }
             _ => write!(
                 f,
                 "it gets over no pit, cliff or shaft that {earlier} do not; name it earlier, or set `order=any`"
             ),
+        }
         });
         fail!(
             NothingFound,
@@ -253,9 +255,10 @@ impl<'m> Making<'m> {
                     true => {
                         "give rooms with more doorways, and one for each of `roles`, or set `generated=yes`"
                     }
-                    false => {
-                        "ask for fewer `rooms`, `loops` or `shortcuts`, or raise `width` and `height`"
+                    false if wishes.loops.unwrap_or(0) + wishes.shortcuts > 0 => {
+                        "ask for fewer `loops` and `shortcuts`, or for more `rooms` to make them of"
                     }
+                    false => "ask for fewer `rooms`, or raise `width` and `height`",
                 };
                 fail!(
                     NothingFound,
