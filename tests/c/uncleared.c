@@ -26,7 +26,7 @@ static void make_and_verify(const LudoRegistry *registry, const char *recipe, co
   LudoParts given = {.size = sizeof given, .bytes = room, .capacity = sizeof room};
   LudoRequest make = {.size = sizeof make, .recipe = recipe, .seed = 1, .settings = settings, .slots = 2};
   LudoRequest verify = {.size = sizeof verify, .action = LUDO_VERIFY};
-  if (!strcmp(recipe, "solve") || !strcmp(recipe, "check")) {
+  if (!strcmp(recipe, "solve") || !strcmp(recipe, "check") || !strcmp(recipe, "repair")) {
     OK(ludo_parts_add_level(&given, registry, NULL, "rows", LEVEL, &error));
     make.given = &given;
   }
