@@ -74,7 +74,8 @@ pub(super) fn draw(
             let place = [tile % brief.size.0, tile / brief.size.0];
             place.map(|at| at as f64).into_iter().chain(values)
         });
-        let name = format_args!("entities/{}", brief.entity_name(kind));
+        let entity = brief.entity_name(kind);
+        let name = format_args!("entities/{entity}");
         out.table(name, &columns, cells)?;
         first += count;
     }

@@ -159,7 +159,8 @@ impl Audit<'_> {
         };
         let is_done = self.judge(added, whole, budget)?;
         if is_done {
-            let says = format_args!("`{}` finds no flaw in its parts.", added.about().id);
+            let id = added.about().id;
+            let says = format_args!("`{id}` finds no flaw in its parts.");
             tick.claim(&about, "species", Strength::Searched, says)?;
         }
         Ok(is_done)
