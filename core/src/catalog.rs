@@ -20,6 +20,8 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     crate::recipes::fit::register(registry)?;
     #[cfg(feature = "world")]
     registry.add_recipe(&crate::recipes::world::World)?;
+    #[cfg(feature = "tiny")]
+    registry.add_recipe(&crate::recipes::tiny::Tiny)?;
     #[cfg(feature = "lander")]
     crate::recipes::lander::register(registry)?;
     #[cfg(feature = "metroidvania")]

@@ -4,7 +4,26 @@
 GENRES ?= puzzle
 # Those of them that the program makes.
 SHOWN ?= $(subst all-genres,puzzle lander maze arcade,$(GENRES))
+
+ifeq ($(GENRES),tiny)
+# A level for the game in these files, on a small part.
+FEATURES ?= panic-handler terse games-only
+PLUGIN_SOURCES ?= ../own-game/rules.c ../own-game/glue.c
+PLUGIN ?= example_dasher_plugin
+SETTINGS ?= game=example.dasher\nrequires=dash
+FLASH_KIB ?= 128
+RAM_KIB ?= 64
+STACK_KIB ?= 7
+JOB_KIB ?= 42
+STORAGE_KIB ?= 2
+REGISTRY_KIB ?= 12
+endif
+
 FEATURES ?= panic-handler terse
+PLUGIN_SOURCES ?= ../../plugins/dungeon/dungeon.c
+PLUGIN ?= example_dungeon_plugin
+SETTINGS ?= preset=small
+SEED ?= 1
 # `firmware` is the smallest, and `bare` the fastest.
 PROFILE ?= firmware
 
@@ -15,6 +34,7 @@ RAM_START ?= 0x20000000
 STACK_KIB ?= 16
 JOB_KIB ?= 128
 STORAGE_KIB ?= 16
+REGISTRY_KIB ?= 6
 
 ROOT := $(abspath ../..)
 CARGO_TARGET_DIR ?= $(ROOT)/target
@@ -23,21 +43,32 @@ LIBRARY := $(CARGO_TARGET_DIR)/$(TARGET)/$(PROFILE)/libludogen_ffi.a
 IMAGE ?= $(CARGO_TARGET_DIR)/$(TARGET)/firmware.elf
 PROGRAM ?= main.c
 
-FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 -Os -g \
-	-std=c99 -Wall -Wextra -Wpedantic -Werror -ffp-contract=off \
-	-ffreestanding -nostdlib -ffunction-sections -fdata-sections -fno-short-enums \
-	-I. -Ilibc -I$(ROOT)/include -DLUDO_STATIC $(addprefix -DWITH_,$(SHOWN)) \
-	-DJOB_KIB=$(JOB_KIB) -DSTORAGE_KIB=$(STORAGE_KIB) -Wl,--gc-sections,-z,noexecstack \
+C_FLAGS = -std=c99 -Wall -Wextra -Wpedantic -Werror -ffp-contract=off -Os -g \
+	-I. -I$(ROOT)/include -DLUDO_STATIC $(addprefix -DWITH_,$(SHOWN)) -DSETTINGS='"$(SETTINGS)"' \
+	$(foreach name,JOB_KIB STORAGE_KIB REGISTRY_KIB PLUGIN SEED,-D$(name)=$($(name)))
+FLAGS = -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 $(C_FLAGS) \
+	-ffreestanding -nostdlib -Ilibc -ffunction-sections -fdata-sections -fno-short-enums \
+	-Wl,--gc-sections,-z,noexecstack \
 	$(foreach size,FLASH_KIB RAM_KIB RAM_START STACK_KIB,-Wl,--defsym=$(size)=$($(size)))
 
-.PHONY: image run
+.PHONY: image run pc
 
 image:
 	cargo rustc -q -p ludogen-ffi --crate-type staticlib --profile $(PROFILE) --target $(TARGET) \
 		--no-default-features --features "$(FEATURES) $(GENRES)"
 	arm-none-eabi-gcc $(FLAGS) $(CFLAGS) -T memory.ld -o $(IMAGE) \
-		$(PROGRAM) board.c console.c $(ROOT)/plugins/dungeon/dungeon.c $(LIBRARY)
+		$(PROGRAM) board.c console.c $(PLUGIN_SOURCES) $(LIBRARY)
 
 run: image
 	qemu-system-arm -M mps2-an386 -display none -serial none -monitor none \
 		-semihosting -kernel $(IMAGE) 2>&1
+
+# The same program on this Linux machine, where errors have their messages.
+pc: REGISTRY_KIB := 64
+pc: JOB_KIB := 1024
+pc:
+	cargo rustc -q -p ludogen-ffi --crate-type staticlib --profile trial --no-default-features \
+		--target-dir $(CARGO_TARGET_DIR)/pc --features "std $(GENRES)"
+	$(CC) $(C_FLAGS) -o $(CARGO_TARGET_DIR)/pc/firmware $(PROGRAM) pc.c console.c $(PLUGIN_SOURCES) \
+		$(CARGO_TARGET_DIR)/pc/trial/libludogen_ffi.a -lm -pthread -ldl
+	$(CARGO_TARGET_DIR)/pc/firmware

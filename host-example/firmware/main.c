@@ -6,12 +6,12 @@
 #include "console.h"
 #include "ludogen.h"
 
-const LudoPlugin *example_dungeon_plugin(void);
+const LudoPlugin *PLUGIN(void);
 
 // The work between two chances to feed a watchdog or draw a frame.
 enum { SLICE = 2000 };
 
-static uint64_t registry_block[6144 / 8];
+static uint64_t registry_block[REGISTRY_KIB * 1024 / 8];
 static uint64_t job_block[JOB_KIB * 1024 / 8];
 // Stands for a page of flash or a save file. It holds the checkpoint, and then the pack.
 static char storage[STORAGE_KIB * 1024];
@@ -24,15 +24,14 @@ static LudoJob *start(const LudoRequest *request) {
   return job;
 }
 
-// Steps until the job is finished or has come to a generation. Says whether it is finished.
-static uint32_t run_until(LudoJob *job, uint32_t generation, uint32_t *slices) {
+// Steps until the job is finished or, if it is to `pause`, is past its first generation or attempt.
+static void run(LudoJob *job, int pause, uint32_t *slices) {
   LudoProgress progress = LUDO_INIT(LudoProgress);
   uint32_t finished = 0;
-  for (; !finished && progress.generation < generation; ++*slices) {
+  for (; !finished && !(pause && (progress.generation > 0 || progress.attempt > 1)); ++*slices) {
     must(ludo_job_step(job, SLICE, &finished, &error));
     must(ludo_job_progress(job, &progress, &error));
   }
-  return finished;
 }
 
 static void print_part(const LudoParts *results, const char *name) {
@@ -46,24 +45,23 @@ static void print_part(const LudoParts *results, const char *name) {
 }
 
 // Makes a result, and prints the parts that `shown` names, up to a null.
-static void make(const char *recipe, uint32_t seed, const char *const *shown) {
-  LudoRequest request = {
-      .size = sizeof request, .recipe = recipe, .seed = seed, .settings = "preset=small"};
+static void make(const char *recipe, const char *const *shown) {
+  LudoRequest request = {.size = sizeof request, .recipe = recipe, .seed = SEED, .settings = SETTINGS};
   uint64_t needed = 0, size = 0;
   uint32_t slices = 0;
   print(recipe);
-  print_number(", seed ", seed, "\n");
+  print_number(", seed ", SEED, "\n");
   must(ludo_job_size(registry, &request, &needed, &error));
   LudoJob *job = start(&request);
 
-  run_until(job, 1, &slices);
+  run(job, 1, &slices);
   must(ludo_job_write_checkpoint(job, storage, sizeof storage, &size, &error));
   print_number("saved ", (uint32_t)size, " bytes");
   print_number(" after ", slices, " slices\n");
   memset(job_block, 0xFF, sizeof job_block);
   job = start(&(LudoRequest){
       .size = sizeof request, .action = LUDO_RESUME, .stored = storage, .stored_size = size});
-  run_until(job, UINT32_MAX, &slices);
+  run(job, 0, &slices);
 
   LudoPack pack = LUDO_INIT(LudoPack);
   LudoParts results = LUDO_INIT(LudoParts);
@@ -81,19 +79,23 @@ static void make(const char *recipe, uint32_t seed, const char *const *shown) {
 
 int main(void) {
   must(ludo_registry_create(registry_block, sizeof registry_block, &registry, &error));
-  must(ludo_registry_add(registry, example_dungeon_plugin(), &error));
+  must(ludo_registry_add(registry, PLUGIN(), &error));
 #ifdef WITH_puzzle
-  make("puzzle", 1, PARTS("levels/0/mechanic", "levels/0/rows"));
+  make("puzzle", PARTS("levels/0/mechanic", "levels/0/rows"));
 #endif
 #ifdef WITH_lander
-  make("lander", 1, PARTS("title"));
+  make("lander", PARTS("title"));
 #endif
 #ifdef WITH_maze
-  make("maze", 1, PARTS("rules", "rows"));
+  make("maze", PARTS("rules", "rows"));
 #endif
 #ifdef WITH_arcade
-  make("arcade", 1, PARTS("rules", "rows"));
+  make("arcade", PARTS("rules", "rows"));
 #endif
-  make("example.dungeon", 1, PARTS("rows"));
+#ifdef WITH_tiny
+  make("tiny", PARTS("levels/0/rows"));
+#else
+  make("example.dungeon", PARTS("rows"));
+#endif
   return 0;
 }

@@ -14,7 +14,7 @@ fn every_scenario_gives_the_hash_in_the_table() {
         "-DLUDO_STATIC",
         "-Ihost-example/firmware",
         "tests/targets/runner.c",
-        "tests/targets/hosted.c",
+        "host-example/firmware/pc.c",
         "host-example/firmware/console.c",
         "plugins/dungeon/dungeon.c",
     ];

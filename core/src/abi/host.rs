@@ -283,5 +283,10 @@ unsafe extern "C" fn charge(call: *mut LudoCall, work: u32) -> u32 {
 }
 
 unsafe extern "C" fn ask(call: *mut LudoCall, query: *mut LudoQuery) -> u32 {
-    lend(call, |call| solver::ask(call, query)).unwrap_or(solver::LUDO_PENDING)
+    let answer = lend(call, |call| match crate::ground::GAMES_ONLY {
+        // Only a species is lent one.
+        true => Err(not_lent("a solver")),
+        false => solver::ask(call, query),
+    });
+    answer.unwrap_or(solver::LUDO_PENDING)
 }

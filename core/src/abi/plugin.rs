@@ -10,7 +10,7 @@ use super::species::Foreign;
 use super::tool::ForeignTool;
 use super::{LudoGame, LudoModifier, LudoRecipe, LudoSpecies, LudoTool, LudoTunable};
 use super::{recipe, tuning};
-use crate::ground::{Arena, Result};
+use crate::ground::{Arena, GAMES_ONLY, Result};
 use crate::job::Registry;
 use crate::{fail, table};
 
@@ -156,9 +156,17 @@ unsafe fn add_lists(
     store: &mut Store,
     registry: &mut Registry<'_>,
 ) -> Result<()> {
-    let list = (table.species, table.species_count);
-    for species in convert::tables(store, list, "species", |s, t| Foreign::species(s, t))? {
-        registry.add_species(species)?;
+    let others = table.species_count | table.recipe_count | table.tool_count | table.tunable_count;
+    if GAMES_ONLY && others != 0 {
+        fail!(
+            BadValue,
+            "a build with the feature `games-only` takes no species, recipe, tool or tunable"
+        );
+    } else if !GAMES_ONLY {
+        let list = (table.species, table.species_count);
+        for species in convert::tables(store, list, "species", |s, t| Foreign::species(s, t))? {
+            registry.add_species(species)?;
+        }
     }
     let list = (table.modifiers, table.modifier_count);
     for modifier in convert::tables(store, list, "modifiers", |_, t| ForeignModifier::new(t))? {
@@ -167,6 +175,9 @@ unsafe fn add_lists(
     let list = (table.games, table.game_count);
     for game in convert::tables(store, list, "games", |s, t| ForeignGame::new(s, t))? {
         registry.add_game(game)?;
+    }
+    if GAMES_ONLY {
+        return Ok(());
     }
     let list = (table.recipes, table.recipe_count);
     for recipe in convert::tables(store, list, "recipes", |s, t| recipe::recipe(s, t))?

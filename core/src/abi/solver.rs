@@ -402,7 +402,7 @@ impl Lent {
         budget: &mut Budget,
     ) -> Result<Option<u32>> {
         let (game, mechanic) = (course.game, course.mechanic);
-        let rules = crate::design::workbench::Ruleset { game, mechanic };
+        let rules = crate::design::ruleset::Ruleset { game, mechanic };
         let question =
             designer::Question::new(&reply.query, rules, context.params, self.max_states)?;
         let mut bench = designer::workbench(&mut arena, game, course.size, self.max_states);

@@ -1,6 +1,6 @@
 //! The things that a player can be made to do without, which `requires` names.
 
-use super::workbench::buttons;
+use super::ruleset::buttons;
 use crate::ground::{Grid, Result, unknown_name};
 use crate::play::{Buttons, GameInfo, Role, TileKind};
 

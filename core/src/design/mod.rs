@@ -10,12 +10,16 @@ pub(crate) mod lack;
 pub(crate) mod levels;
 #[cfg(feature = "puzzle")]
 pub(crate) mod mining;
+#[cfg(any(feature = "puzzle", feature = "tiny"))]
+pub(crate) mod naive;
 #[cfg(any(feature = "arcade", feature = "maze"))]
 pub(crate) mod overhead;
 #[cfg(feature = "puzzle")]
 pub(crate) mod refutation;
 #[cfg(feature = "repair")]
 pub(crate) mod repair;
+#[cfg(any(feature = "puzzle", feature = "tiny"))]
+pub(crate) mod ruleset;
 #[cfg(feature = "puzzle")]
 pub(crate) mod searches;
 #[cfg(feature = "puzzle")]

@@ -1,7 +1,8 @@
 //! Looking ever harder for a win, before saying that there is none.
 
+use super::ruleset::Ruleset;
 use super::searches::Fineness;
-use super::workbench::{Ruleset, Workbench};
+use super::workbench::Workbench;
 use crate::ground::Budget;
 use crate::play::{Method, Query, Search, Verdict};
 

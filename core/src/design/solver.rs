@@ -2,9 +2,10 @@
 
 use heapless::Vec;
 
+use super::ruleset::Ruleset;
 use super::searches::{Care, Fineness, Searches};
 use super::walls::Seal;
-use super::workbench::{Ruleset, Workbench};
+use super::workbench::Workbench;
 use crate::fail;
 use crate::ground::{Budget, Grid, Result};
 use crate::play::{Buttons, Inputs, Method, Query, Role, Search, Smoothing, Verdict};

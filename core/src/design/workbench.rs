@@ -1,23 +1,18 @@
 //! The memory in which one level at a time is loaded, searched and replayed.
 
 use super::lack::Lack;
+use super::naive::NaivePlayers;
+use super::ruleset::{GAME, REACTION_FRAMES, Ruleset, is_accepted};
 use super::walls::{Seal, seal};
 use crate::fail;
 use crate::ground::{
-    Arena, Budget, Code, Design, Grid, Param, ParamKind, Params, PartsBuf, Result, TileSet,
-    unknown_name,
+    Arena, Budget, Design, Grid, Param, ParamKind, Params, PartsBuf, Result, TileSet,
 };
 use crate::play::{
-    Button, Buttons, Course, Game, GameInfo, Input, Inputs, Measures, Mechanic, Query, Route,
-    Search, SearchMemory, Smoothing, TrapSearches, Traps, Verdict, idling, measure,
+    Course, Game, Input, Inputs, Measures, Query, Route, Search, SearchMemory, Smoothing,
+    TrapSearches, Traps, Verdict, idling, measure,
 };
 
-#[rustfmt::skip]
-pub(crate) const GAME: Param = Param::new("game", ParamKind::Text, "platformer",
-    "The game to play.");
-#[rustfmt::skip]
-pub(crate) const REACTION_FRAMES: Param = Param::new("reaction_frames", ParamKind::Int(1, 120), "6",
-    "A proof holds each input but the last for at least this many frames.");
 #[rustfmt::skip]
 pub(crate) const MERGE_PX: Param = Param::new("merge_px", ParamKind::Choice(&["1", "2", "4", "8", "16", "32"]), "4",
     "Coarse searches merge states that are about this close. Halving it halves the cells of a search by novelty.");
@@ -33,24 +28,6 @@ pub(crate) const WALLS: Param = Param::new("walls", ParamKind::Choice(&["unknown
 #[rustfmt::skip]
 pub(crate) const SOLVER_REVISION: Param = Param::new("solver_revision", ParamKind::Choice(&["1", "2"]), "2",
     "1 searches as release 0.1 did, and is what its packs are checked by: no search by novelty, and none for traps.");
-
-/// The bits of the buttons with these names or letters.
-pub(crate) fn buttons<'a>(
-    names: impl Iterator<Item = &'a str>,
-    game: &GameInfo,
-) -> Result<Buttons> {
-    let mut bits = 0;
-    for name in names.filter(|name| !name.is_empty()) {
-        let is_it = |button: &Button| {
-            button.name.eq_ignore_ascii_case(name)
-                || [button.letter].eq_ignore_ascii_case(name.as_bytes())
-        };
-        let known = game.buttons.iter().map(|button| button.name);
-        let index = game.buttons.iter().position(is_it);
-        bits |= 1 << index.ok_or_else(|| unknown_name("button", name, known).within("requires"))?;
-    }
-    Ok(bits)
-}
 
 /// Whether solid tiles can be trusted to stop a player who has these rules.
 pub(crate) fn walls_hold(rules: Ruleset<'_>, params: &Params<'_>) -> bool {
@@ -104,13 +81,6 @@ pub(crate) struct Workbench<'m> {
     pub walls: TileSet<'m>,
 }
 
-/// A game and a mechanic, to be played on a workbench's level.
-#[derive(Clone, Copy)]
-pub(crate) struct Ruleset<'a> {
-    pub game: &'a dyn Game,
-    pub mechanic: Option<Mechanic<'a>>,
-}
-
 impl<'a> Ruleset<'a> {
     pub fn without_mechanic(self) -> Self {
         Self {
@@ -126,13 +96,6 @@ impl<'a> Ruleset<'a> {
             size: (size[0] as usize, size[1] as usize),
             mechanic: self.mechanic,
         }
-    }
-}
-
-fn is_accepted(loaded: Result<()>) -> Result<bool> {
-    match loaded {
-        Err(error) if error.code() != Code::PluginFailed => Ok(false),
-        loaded => loaded.map(|()| true),
     }
 }
 
@@ -299,6 +262,17 @@ impl<'m> Workbench<'m> {
         let course = rules.on(self.level, self.size);
         rules.game.minds_traps()
             && idling(&course, self.inputs.get(), (0, 0), self.spare, budget).is_some()
+    }
+
+    /// Says whether any of these players wins the loaded level. The inputs are its proof.
+    pub fn naive_players_win(
+        &mut self,
+        rules: Ruleset<'_>,
+        (players, reaction_frames): (&mut NaivePlayers, u32),
+        budget: &mut Budget,
+    ) -> Option<bool> {
+        let (course, state, proof) = self.course(rules);
+        players.run(&course, (proof, reaction_frames), state, budget)
     }
 
     /// Mends what [`Workbench::idles`] finds, and says whether that is done.

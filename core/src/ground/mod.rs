@@ -32,5 +32,19 @@ pub(crate) use random::mix;
 pub(crate) use vectors::has_avx2;
 pub(crate) use vectors::{LANES, Lanes, each, gather, widest};
 
+/// Whether a plugin may bring nothing but games and modifiers.
+pub(crate) const GAMES_ONLY: bool = cfg!(feature = "games-only");
+/// Whether no recipe can run but `tiny`, which has its own search and no real parameter.
+pub(crate) const TINY_ALONE: bool = GAMES_ONLY
+    && !cfg!(any(
+        feature = "puzzle",
+        feature = "lander",
+        feature = "metroidvania",
+        feature = "maze",
+        feature = "arcade"
+    ));
+
 /// CRC-64/XZ: the checksum of stored data, and the hash of packs and fingerprints.
-pub(crate) static CRC: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
+pub(crate) static CRC: Crc = Crc::new(&crc::CRC_64_XZ);
+/// Its table takes 2 KiB of flash.
+type Crc = crc::Crc<u64, crc::Table<{ !TERSE as usize }>>;

@@ -375,7 +375,7 @@ impl Params<'_> {
             match &value {
                 _ if is_default(self) && is_default(stored) => {}
                 Some(Value::Int(number)) => writeln!(f, "{name}={number}")?,
-                Some(Value::Real(number)) => writeln!(f, "{name}={number}")?,
+                Some(Value::Real(number)) if !super::TINY_ALONE => writeln!(f, "{name}={number}")?,
                 _ => writeln!(f, "{name}={text}")?,
             }
         }

@@ -39,6 +39,8 @@ pub use search::{
     Fate, Method, Novelty, Query, Rest, Route, Search, SearchMemory, Searchable, Trap,
     TrapSearches, Traps,
 };
+#[cfg(feature = "tiny")]
+pub(crate) use search::{Moment, Node, Outcome, ReplayMemory, ReplayQuery, ReplaySearch};
 pub(crate) use search::{Pitch, SQUARES, Wave, chord};
 pub(crate) use slack::{MAX_SLACK, Polish};
 #[doc(hidden)]

@@ -18,5 +18,7 @@ pub(crate) mod metroidvania;
 pub(crate) mod puzzle;
 #[cfg(feature = "repair")]
 pub(crate) mod repair;
+#[cfg(feature = "tiny")]
+pub(crate) mod tiny;
 #[cfg(feature = "world")]
 pub(crate) mod world;

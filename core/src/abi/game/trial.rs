@@ -287,7 +287,7 @@ impl Trial {
             if variable.ignored {
                 bytemuck::cast_slice_mut::<_, u8>(state)[variable.bytes()].fill(0);
             } else if field.get(state) >= period {
-                field.set(state, field.get(state) % period);
+                field.set(state, (field.get(state) as u32 % variable.period).into());
             }
         };
         let (Some(what), name) = (self.vary(game, played, 0, reduce)?, field.name) else {

@@ -7,8 +7,9 @@ use super::{
     LUDO_UNKNOWN, LudoQuery, MAX_ACTIONS, Reply, verdict_number,
 };
 use crate::design::refutation::Refutation;
+use crate::design::ruleset::Ruleset;
 use crate::design::searches::{Care, Fineness, Searches};
-use crate::design::workbench::{Capacity, PLAY_PARAMS, Ruleset, Workbench};
+use crate::design::workbench::{Capacity, PLAY_PARAMS, Workbench};
 use crate::fail;
 use crate::ground::{Arena, Budget, Params, Result};
 use crate::play::{Buttons, Fate, Game, Method, Query, Search, TrapSearches, Traps, Verdict};

@@ -6,9 +6,9 @@ use super::Subject;
 use super::workspace::{REACHED, Workspace};
 use crate::design::lack::{Lack, furnishing};
 use crate::design::refutation::Refutation;
+use crate::design::ruleset::Ruleset;
 use crate::design::searches::{Care, Fineness};
 use crate::design::solver::Question;
-use crate::design::workbench::Ruleset;
 use crate::ground::{Arena, Budget, PartsBuf, Result, Shown};
 use crate::play::{Input, Query, Search, Verdict};
 

@@ -5,7 +5,8 @@
 //! they play it many times, with an error in the time of each change.
 
 use super::stretch::{Moment, Rehearsal, Stretch};
-use crate::design::workbench::{Ruleset, Workbench};
+use crate::design::ruleset::Ruleset;
+use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Random, Stream};
 use crate::play::Switch;
 

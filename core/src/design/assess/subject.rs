@@ -1,9 +1,10 @@
 //! The level that a job is given to assess, and the parameters that say how.
 
 use crate::design::lack::Lack;
+use crate::design::ruleset::Ruleset;
 use crate::design::searches::Searches;
 use crate::design::solver::Question;
-use crate::design::workbench::{Ruleset, WALLS, walls_hold};
+use crate::design::workbench::{WALLS, walls_hold};
 use crate::evolve::Context;
 use crate::ground::{About, Design, Param, ParamKind, Result, Stream};
 

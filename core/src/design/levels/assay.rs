@@ -2,8 +2,8 @@
 
 use super::denial::Denial;
 use super::grading::Grading;
-use super::naive::NaivePlayers;
 use super::{Brief, Flaw};
+use crate::design::naive::NaivePlayers;
 use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
 use crate::ground::Budget;
@@ -165,12 +165,16 @@ impl Assay {
                     grade.flaw.map(|_| grade)
                 }
                 Test::Demanding => {
-                    let won = self.naive.run(brief, bench, budget)?;
+                    let won = bench.naive_players_win(
+                        brief.rules,
+                        (&mut self.naive, brief.coarse.reaction_frames),
+                        budget,
+                    )?;
                     // A strong hero wins most rooms by chance, so there evolution must start from those.
                     let least = if brief.searches.is_novel() { 0.9 } else { 0.4 };
                     won.then_some(Grade {
                         flaw: Some(Flaw::Trivial),
-                        merit: least + 0.09 * self.naive.share_played(brief),
+                        merit: least + 0.09 * self.naive.share_played(brief.info()),
                     })
                 }
             };

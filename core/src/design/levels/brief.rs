@@ -7,10 +7,10 @@ use super::own_targets::THOUSANDTHS;
 use super::palette::Palette;
 use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets, endless};
 use crate::design::lack::Lack;
+use crate::design::ruleset::{GAME, REACTION_FRAMES, Ruleset};
 use crate::design::searches::Searches;
 use crate::design::workbench::{
-    Capacity, GAME, MAX_STATES, MAX_TWINS, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset,
-    SOLVER_REVISION, WALLS, Workbench,
+    Capacity, MAX_STATES, MAX_TWINS, MERGE_PX, METHOD, SOLVER_REVISION, WALLS, Workbench,
 };
 use crate::evolve::{Context, Original};
 use crate::fail;

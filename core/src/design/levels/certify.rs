@@ -2,9 +2,9 @@
 
 use super::denial::Denial;
 use super::margin::MarginCheck;
-use super::naive::NaivePlayers;
 use super::trap_check::TrapCheck;
 use super::{Brief, Checked, Flaw, Gauged, TrapFinding, endless};
+use crate::design::naive::NaivePlayers;
 use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Design, Result};
@@ -106,7 +106,11 @@ impl Certify {
             return Some(Ok(findings));
         } else if findings.slack < brief.slack {
             return Some(Err(Flaw::Slack));
-        } else if self.naive.run(brief, bench, budget)? {
+        } else if bench.naive_players_win(
+            brief.rules,
+            (&mut self.naive, brief.coarse.reaction_frames),
+            budget,
+        )? {
             return Some(Err(Flaw::Trivial));
         }
         let fineness = match self.denial.run(brief, &mut self.search, bench, budget)? {

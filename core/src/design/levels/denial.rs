@@ -5,8 +5,9 @@ use heapless::Vec;
 use super::{Brief, Checked, Flaw};
 use crate::design::lack::Lack;
 use crate::design::refutation::Refutation;
+use crate::design::ruleset::Ruleset;
 use crate::design::searches::{Care, Fineness};
-use crate::design::workbench::{Ruleset, Workbench};
+use crate::design::workbench::Workbench;
 use crate::ground::Budget;
 use crate::play::{Query, Search, Verdict};
 

@@ -21,7 +21,6 @@ mod grading;
 mod grow;
 mod looks;
 mod margin;
-mod naive;
 mod own_targets;
 mod palette;
 mod paper;

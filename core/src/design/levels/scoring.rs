@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::Brief;
-use crate::design::workbench::buttons;
+use crate::design::ruleset::buttons;
 use crate::fail;
 use crate::ground::{Budget, Result, mix, unknown_name};
 use crate::play::{Buttons, Camera, Course, Field, Form, Input, Scene, Shape, Status};

@@ -7,7 +7,7 @@ use super::course::{Attempt, Challenges};
 use super::rank::Record;
 use super::space::Space;
 use super::species::Genome;
-use crate::design::workbench::Ruleset;
+use crate::design::ruleset::Ruleset;
 use crate::evolve::{Context, Judge, Outcome, Trial};
 use crate::ground::{Arena, Budget, Listed, Parts, PartsBuf, Result, Scratch, Shown, Stream};
 use crate::job::{CLAIM_BYTES, Flow, Progress, Strength, Tick, is_proof, reads};

@@ -3,8 +3,9 @@
 use core::fmt::Display;
 
 use super::challenges::CHALLENGES;
+use crate::design::ruleset::Ruleset;
 use crate::design::searches::{Care, Searches};
-use crate::design::workbench::{Capacity, Ruleset, Workbench};
+use crate::design::workbench::{Capacity, Workbench};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Arena, Budget, Design, Grid, PartsBuf, Result, Shown};

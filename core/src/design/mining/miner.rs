@@ -9,7 +9,7 @@ use super::course::{Attempt, Challenges};
 use super::rank::Record;
 use super::space::Space;
 use super::species::{FAULTS, Genome};
-use crate::design::workbench::Ruleset;
+use crate::design::ruleset::Ruleset;
 use crate::evolve::{Coevolution, Context, Crew, Judge, Rules, Slots, Turn};
 use crate::fail;
 use crate::ground::{

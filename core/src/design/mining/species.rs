@@ -5,9 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use super::course::{Attempt, Challenges};
 use super::rank::{NEAR_MISS, Record, niche};
 use super::space::{Gene, Space};
-use crate::design::workbench::{
-    GAME, MAX_STATES, MERGE_PX, METHOD, REACTION_FRAMES, Ruleset, SOLVER_REVISION,
-};
+use crate::design::ruleset::{GAME, REACTION_FRAMES, Ruleset};
+use crate::design::workbench::{MAX_STATES, MERGE_PX, METHOD, SOLVER_REVISION};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, Arena, Param, ParamKind, PartsBuf, Random, Result, Scratch};
 use crate::play::Library;

@@ -8,9 +8,10 @@ use crate::design::assess::{Patience, SimulatedPlayer};
 use crate::design::gait::Gait;
 use crate::design::lack::Lack;
 use crate::design::refutation::Refutation;
+use crate::design::ruleset::Ruleset;
 use crate::design::searches::Care;
 use crate::design::solver::{Question, Solver};
-use crate::design::workbench::{Capacity, Ruleset, Workbench};
+use crate::design::workbench::{Capacity, Workbench};
 use crate::ground::{Arena, Budget, PartsBuf, Result};
 use crate::play::{
     Fate, Input, Inputs, Method, Query, Search, Status, TrapSearches, Traps, Verdict,

@@ -3,9 +3,9 @@
 use heapless::Vec;
 
 use super::own_rooms::OwnRooms;
+use crate::design::ruleset::{Ruleset, buttons};
 use crate::design::searches::Searches;
 use crate::design::style::Examples;
-use crate::design::workbench::{Ruleset, buttons};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Design, Listed, Params, Result, unknown_name};

@@ -9,6 +9,8 @@ mod places;
 mod profile;
 mod query;
 mod rays;
+#[cfg(feature = "tiny")]
+mod replaying;
 mod route;
 mod store;
 mod survey;
@@ -24,6 +26,8 @@ pub use places::{Fate, Rest};
 use profile::Profile;
 pub use query::{Method, Novelty, Query, Verdict};
 use rays::Rays;
+#[cfg(feature = "tiny")]
+pub(crate) use replaying::{Moment, Node, Outcome, ReplayMemory, ReplayQuery, ReplaySearch};
 pub use route::Route;
 use store::{Fill, Store};
 pub(crate) use survey::SQUARES;

@@ -8,15 +8,13 @@
 //! As in the search for the fewest actions, an input is held on and on, and leaves a node after
 //! each leg that is novel. A node's `covered` is its actions.
 
-use super::profile::Gains;
+use super::profile::{Gains, place_of};
 use super::store::BURST;
 use super::survey::Trail;
 use super::{Method, Novelty, Pass, Route, Verdict, alike, chord, state_for};
-use crate::ground::{Budget, Stream, mix};
+use crate::ground::{Budget, mix};
 use crate::play::{Body, Game, Status};
 
-/// Random inputs that are played before a search, to learn the usual sizes of the variables.
-const PROBES: u32 = 48;
 /// An input goes on for this long in one cell while the state is changing, in seconds over 60.
 const PATIENCE: u32 = 12;
 /// The feature of a cell in which the player has waited for the game's clocks.
@@ -27,34 +25,12 @@ const ACTION: u32 = 10;
 impl<G: Game> Pass<'_, '_, G> {
     /// Starts a profile of the game, from the origin.
     pub(super) fn probe(&mut self, on: bool, budget: &mut Budget) {
-        let (game, info, level) = (self.game, self.game.info(), self.course.level);
-        let (memory, query) = (&mut *self.memory, self.search.query);
-        let (origin, end) = memory.keys.split_at_mut(info.key_words + 1);
-        let state = state_for(memory.states, info, on);
-        game.unpack(&origin[..info.key_words], state);
-        memory.profile.reset(state);
-        memory.profile.follow(state);
-        let mut random = Stream::new(0).random();
-        for _ in 0..PROBES {
-            let hold = random
-                .pick(info.holds)
-                .map_or(0, |hold| hold & !query.banned);
-            for _ in 0..2 {
-                let (status, frames) =
-                    game.advance(level, state, hold, query.reaction_frames.min(6));
-                budget.charge(u64::from(frames) + 4);
-                if status != Status::Playing {
-                    game.unpack(&origin[..info.key_words], state);
-                    memory.profile.follow(state);
-                    break;
-                }
-                game.pack(state, &mut end[..info.key_words]);
-                game.unpack(&end[..info.key_words], state);
-                let place = place_of(game.body(level, state), info.tile_units);
-                memory.profile.watch(game, state, place);
-                memory.profile.describe(state, true);
-            }
-        }
+        let (info, query) = (self.game.info(), self.search.query);
+        let (origin, end) = self.memory.keys.split_at_mut(info.key_words + 1);
+        let keys = (&mut origin[..info.key_words], &mut end[..info.key_words]);
+        let memory = (state_for(self.memory.states, info, on), keys);
+        let inputs = (query.banned, query.reaction_frames);
+        (self.memory.profile).probe((self.game, self.course.level), inputs, memory, budget);
     }
 
     /// Plays inputs until the table needs work, the budget is spent or there is a verdict.
@@ -244,12 +220,6 @@ impl<G: Game> Pass<'_, '_, G> {
         }
         alike(info, buttons, heeded)
     }
-}
-
-/// The square of 2 × 2 tiles that a body is in.
-#[inline(always)]
-fn place_of(body: Body, tile_units: i32) -> u32 {
-    ((body.x / tile_units / 2) as u32) << 16 ^ (body.y / tile_units / 2) as u32
 }
 
 /// Least first. What has gained most comes first, since that is what opens a level.

@@ -26,6 +26,10 @@ impl<G: Game> Searchable for G {
         memory: &mut SearchMemory<'_>,
         budget: &mut Budget,
     ) {
+        if crate::ground::TINY_ALONE {
+            search.verdict = Some(Verdict::Unknown);
+            return;
+        }
         let holds = self.info().holds.iter().enumerate();
         let allowed = holds.filter(|(_, hold)| *hold & search.query.banned == 0);
         let setting = (course.mechanic.map(|mechanic| mechanic.field())).filter(|f| f.setting);

@@ -5,12 +5,14 @@
 
 use bytemuck::{Pod, Zeroable, pod_read_unaligned as read};
 
-use crate::ground::{Arena, mix};
-use crate::play::{FieldKind, Game, GameInfo};
+use crate::ground::{Arena, Budget, Stream, mix};
+use crate::play::{Body, Buttons, FieldKind, Game, GameInfo, Status};
 
 /// A bit for each class of each transient variable. A state has one of each variable's eight.
 pub(super) type Features = [u64; 4];
 
+/// Random inputs that are played before a search, to learn the usual sizes of the variables.
+const PROBES: u32 = 48;
 /// A variable that changes back in this many places is transient. A lever does so in one.
 const PLACES: u32 = 4;
 /// So is one that makes the same change in this many, as when a first jump is noted.
@@ -131,11 +133,42 @@ impl<'m> Profile<'m> {
         }
     }
 
-    pub fn reset(&mut self, initial: &[u64]) {
+    fn reset(&mut self, initial: &[u64]) {
         self.counts[0] = Counts::zeroed();
         self.initial.copy_from_slice(initial);
         self.known.fill(0);
         self.transient.fill(0);
+    }
+
+    /// Starts afresh by playing random inputs from the state whose key is `origin`.
+    pub fn probe(
+        &mut self,
+        (game, level): (&(impl Game + ?Sized), &[u64]),
+        (banned, leg_frames): (Buttons, u32),
+        (state, (origin, end)): (&mut [u64], (&mut [u64], &mut [u64])),
+        budget: &mut Budget,
+    ) {
+        let (info, mut random) = (game.info(), Stream::new(0).random());
+        game.unpack(origin, state);
+        self.reset(state);
+        self.follow(state);
+        for _ in 0..PROBES {
+            let hold = random.pick(info.holds).map_or(0, |hold| hold & !banned);
+            for _ in 0..2 {
+                let (status, frames) = game.advance(level, state, hold, leg_frames.min(6));
+                budget.charge(u64::from(frames) + 4);
+                if status != Status::Playing {
+                    game.unpack(origin, state);
+                    self.follow(state);
+                    break;
+                }
+                game.pack(state, end);
+                game.unpack(end, state);
+                let place = place_of(game.body(level, state), info.tile_units);
+                self.watch(game, state, place);
+                self.describe(state, true);
+            }
+        }
     }
 
     /// The bits of a state that are no gain.
@@ -153,7 +186,7 @@ impl<'m> Profile<'m> {
     /// Learns from the next state of the input, which is in a `place`. Says whether it differs from
     /// the last.
     #[inline(always)]
-    pub fn watch(&mut self, game: &impl Game, state: &[u64], place: u32) -> bool {
+    pub fn watch(&mut self, game: &(impl Game + ?Sized), state: &[u64], place: u32) -> bool {
         let (mut changed, mut lasting) = (0, 0);
         for ((now, before), transient) in state.iter().zip(&*self.before).zip(&*self.transient) {
             changed |= now ^ before;
@@ -279,4 +312,10 @@ impl<'m> Profile<'m> {
         }
         (Gains { id, count }, features)
     }
+}
+
+/// The square of 2 × 2 tiles that a body is in.
+#[inline(always)]
+pub(super) fn place_of(body: Body, tile_units: i32) -> u32 {
+    ((body.x / tile_units / 2) as u32) << 16 ^ (body.y / tile_units / 2) as u32
 }

@@ -3,11 +3,10 @@
 use core::fmt::Display;
 
 use super::audit;
+use crate::design::ruleset::{Ruleset, buttons};
 use crate::design::searches::{Fineness, Searches};
 use crate::design::solver::{Answer, Question, Solver};
-use crate::design::workbench::{
-    Capacity, PLAY_PARAMS, Ruleset, WALLS, Workbench, buttons, walls_hold,
-};
+use crate::design::workbench::{Capacity, PLAY_PARAMS, WALLS, Workbench, walls_hold};
 use crate::evolve::Context;
 use crate::ground::{
     About, Arena, Param, ParamKind, Part, Parts, PartsBuf, Preset, Reader, Result, Shown,

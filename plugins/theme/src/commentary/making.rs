@@ -41,6 +41,9 @@ fn levels(record: &Record<'_>) -> Option<String> {
         record.texts("levels", "/name"),
         record.texts("levels", "/mechanic"),
     );
+    if names.is_empty() {
+        names.clone_from(&mechanics);
+    }
     let count = counted(Some(names.len()).filter(|count| *count > 0)?, "level");
     names.dedup();
     Some(match mechanics.iter().all(|mechanic| *mechanic == "none") {

@@ -1,4 +1,4 @@
-// The runner's board where there is an operating system.
+// The board where there is an operating system.
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,7 @@
 //! Players with no plan, all of whom must fail at a level that has no mechanic.
 
-use super::Brief;
-use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Stream};
-use crate::play::{Input, Status};
+use crate::play::{Course, GameInfo, Input, Status};
 
 const RANDOM_PLAYERS: usize = 100;
 /// Each has this long, or three times as long as the proof takes.
@@ -12,28 +10,28 @@ const SECONDS: u32 = 30;
 /// One player for each hold, who keeps it down; then the random ones. They are the same for every
 /// level, so that anyone can check the claim again.
 #[derive(Clone, Copy, Default)]
-pub(super) struct NaivePlayers {
+pub(crate) struct NaivePlayers {
     played: usize,
 }
 
 impl NaivePlayers {
     /// The share of them that have played. The later the first winner, the harder the level.
-    pub fn share_played(&self, brief: &Brief<'_>) -> f64 {
-        self.played as f64 / (brief.info().holds.len() + RANDOM_PLAYERS + 1) as f64
+    pub fn share_played(&self, game: &GameInfo) -> f64 {
+        self.played as f64 / (game.holds.len() + RANDOM_PLAYERS + 1) as f64
     }
 
-    /// Says whether any of them wins the loaded level. The workbench's inputs are its proof.
+    /// Says whether any of them wins a level that has this proof.
     pub fn run(
         &mut self,
-        brief: &Brief<'_>,
-        bench: &mut Workbench<'_>,
+        course: &Course<'_>,
+        (proof, reaction): (&[Input], u32),
+        state: &mut [u64],
         budget: &mut Budget,
     ) -> Option<bool> {
-        let (course, state, proof) = bench.course(brief.rules);
-        let (holds, reaction) = (brief.info().holds, brief.coarse.reaction_frames);
+        let (info, holds) = (course.game.info(), course.game.info().holds);
         let proof_frames: u32 = proof.iter().map(|input| input.frames).sum();
-        let frames = (SECONDS * brief.info().frame_rate).max(3 * proof_frames);
-        while brief.rules.mechanic.is_none() && self.played <= holds.len() + RANDOM_PLAYERS {
+        let frames = (SECONDS * info.frame_rate).max(3 * proof_frames);
+        while course.mechanic.is_none() && self.played <= holds.len() + RANDOM_PLAYERS {
             if budget.is_spent() {
                 return None;
             }
