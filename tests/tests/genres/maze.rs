@@ -87,6 +87,18 @@ fn each_behaviour_does_what_its_words_say() {
 }
 
 #[test]
+fn a_maze_stores_a_death_by_each_kind_that_kills() {
+    let mut rows = SOUND;
+    rows[4] = "#.......b#";
+    let pack = check(&rows, &[PURPLE_KILLS, ORANGE_SCORES, [4, 4, 16, 0]]).unwrap();
+    let deaths = ["losing_inputs", "losing_inputs_2"];
+    assert_eq!(deaths.map(|name| replay(&pack, name)), [Status::Lost; 2]);
+    let [first, second] = deaths.map(|name| results(&pack).get(name).unwrap().rows().flatten());
+    assert!(first.ne(second));
+    assert!(results(&pack).get("losing_inputs_3").is_none());
+}
+
+#[test]
 fn a_sound_maze_passes_with_a_way_to_win_and_a_way_to_die() {
     let pack = check(&SOUND, &[PURPLE_KILLS, ORANGE_SCORES]).unwrap();
     assert_eq!(replay(&pack, "inputs"), Status::Won);

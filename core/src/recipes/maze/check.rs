@@ -42,7 +42,7 @@ impl Judge for Check {
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
         let site = Brief::checked(context)?.site;
         let grids = 2 * (PartsBuf::OVERHEAD + site.area());
-        let tapes = TAPES.len() * Input::part_bytes(visit::tape_length(&site));
+        let tapes = visit::tape_bytes(&site);
         Ok(Sizes {
             genome_bytes: 0,
             parts_bytes: grids
@@ -105,9 +105,16 @@ impl Judge for Check {
             }
         })?;
         visit.behaviours.write("behaviours", out)?;
-        let ends = [visit.is_won, visit.is_lost];
-        for ((name, tape), has_ended) in TAPES.iter().zip(&desk.tapes).zip(ends) {
-            Input::write(if has_ended { tape.get() } else { &[] }, &INFO, name, out)?;
+        for (index, has_ended) in visit.has_ended[..visit.kept].iter().enumerate() {
+            let inputs = if *has_ended {
+                desk.tapes[index].get()
+            } else {
+                &[]
+            };
+            // Every maze has the first two, if only as empty tables.
+            if index < 2 || *has_ended {
+                Input::write(inputs, &INFO, TAPES[index], out)?;
+            }
         }
         let [frames, score] = [visit.frames, visit.score].map(|it| it * u32::from(visit.is_won));
         let metrics = [route, visit.floor, frames, score, prizes];

@@ -8,10 +8,16 @@ use crate::design::overhead::{Cursor, FAR, Site, Spots, Walk, is_floor, record, 
 use crate::evolve::Context;
 use crate::games::maze::{Act, Behaviours, INFO, KINDS, State, World};
 use crate::ground::{Arena, Budget, Grid, Result, Scratch};
-use crate::play::{Inputs, Status, Tiles, check_level};
+use crate::play::{Input, Inputs, Status, Tiles, check_level};
 
-/// The parts that hold the two recordings.
-pub(super) const TAPES: [&str; 2] = ["inputs", "losing_inputs"];
+/// The parts that hold the recordings: the way out, and a death by each kind that kills.
+pub(super) const TAPES: [&str; 1 + KINDS] = [
+    "inputs",
+    "losing_inputs",
+    "losing_inputs_2",
+    "losing_inputs_3",
+    "losing_inputs_4",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flaw {
@@ -54,27 +60,45 @@ pub(super) struct Desk<'m> {
     /// The level with its things on it.
     pub tiles: &'m mut [u8],
     walk: Walk<'m>,
-    /// The way out, the first way to die, and whichever run is not kept.
-    pub tapes: [Inputs<'m>; 3],
+    pub tapes: [Inputs<'m>; TAPES.len()],
 }
 
 /// The most inputs in a recording.
-pub(super) fn tape_length(site: &Site<'_>) -> usize {
+fn tape_length(site: &Site<'_>) -> usize {
     6 * (site.width + site.height)
 }
 
+/// The room that a pack has for all of its recordings.
+pub(super) fn tape_bytes(site: &Site<'_>) -> usize {
+    2 * Input::part_bytes(tape_length(site))
+}
+
+/// How many recordings a pack may hold. Revision 1 kept only the first death.
+fn kept_tapes(context: &Context<'_>) -> usize {
+    match context.params.revision() {
+        1 => 2,
+        _ => TAPES.len(),
+    }
+}
+
 impl<'m> Desk<'m> {
-    fn layout(arena: &mut Arena<'m>, site: &Site<'_>) -> Self {
+    fn layout(arena: &mut Arena<'m>, site: &Site<'_>, kept: usize) -> Self {
+        // The later deaths share the room of one recording. Those that are not kept take turns in it.
+        let (whole, share) = (tape_length(site), tape_length(site) / 3 - 1);
+        let lengths = match kept {
+            2 => [whole, whole, whole, 0, 0],
+            _ => [whole, whole, share, share, share],
+        };
         Self {
             tiles: arena.slice(site.area()),
             walk: Walk::layout(arena, site.area()),
-            tapes: [(); 3].map(|()| Inputs::layout(arena, tape_length(site))),
+            tapes: lengths.map(|length| Inputs::layout(arena, length)),
         }
     }
 }
 
 pub(super) fn scratch_words(site: &Site<'_>) -> usize {
-    Scratch::words_for::<Option<Visit>>(Arena::words_of(|arena| Desk::layout(arena, site)))
+    Scratch::words_for::<Option<Visit>>(Arena::words_of(|arena| Desk::layout(arena, site, 2)))
 }
 
 /// A game in progress.
@@ -105,8 +129,9 @@ pub(super) struct Visit {
     pub score: u32,
     pub prizes: u32,
     close_calls: u32,
-    /// Whether the second recording ends in death.
-    pub is_lost: bool,
+    /// For each recording, whether it ends as it should.
+    pub has_ended: [bool; TAPES.len()],
+    pub kept: usize,
     fired: u32,
 
     /// Whether it stops at the way out, and whether it plays stored recordings.
@@ -156,15 +181,17 @@ impl Visit {
             score: 0,
             prizes: 0,
             close_calls: 0,
-            is_lost: false,
+            has_ended: Default::default(),
+            kept: kept_tapes(context),
             fired: 0,
             is_brief: site.is_paper,
             is_replay: is_check && stored(design, TAPES[0]).is_some(),
             run: None,
         };
-        for (tape, name) in desk.tapes.iter_mut().zip(TAPES) {
+        for (index, (tape, name)) in desk.tapes.iter_mut().zip(TAPES).enumerate() {
             tape.clear();
-            if let Some(table) = stored(design, name).filter(|_| visit.is_replay) {
+            let is_stored = visit.is_replay && index < visit.kept;
+            if let Some(table) = stored(design, name).filter(|_| is_stored) {
                 tape.read(&table, &INFO)?;
             }
         }
@@ -183,7 +210,7 @@ impl Visit {
             quarry,
             tape,
             walker: Walker::new(quarry),
-            cursor: (self.is_replay && tape < TAPES.len()).then(Cursor::default),
+            cursor: (self.is_replay && tape < self.kept).then(Cursor::default),
         }
     }
 
@@ -222,16 +249,18 @@ impl Visit {
         }
 
         // A run whose recording is cut short shows nothing.
-        let status = if goes_on { status } else { Status::Playing };
+        let kept = desk.tapes[..self.kept].iter().take(run.tape + 1);
+        let bytes: usize = kept.map(|tape| Input::part_bytes(tape.get().len())).sum();
+        let is_whole = goes_on && bytes <= tape_bytes(site);
+        let status = if is_whole { status } else { Status::Playing };
         match run.tape {
             0 => {
                 let prizes = (0..KINDS).filter(|kind| behaviours.is_prize(*kind));
                 self.prizes = prizes.map(|kind| run.state.count(kind) as u32).sum();
                 (self.is_won, self.score) = (status == Status::Won, run.state.score.into());
-                self.close_calls = run.walker.close_calls;
+                (self.close_calls, self.has_ended[0]) = (run.walker.close_calls, self.is_won);
             }
-            1 => self.is_lost = status == Status::Lost,
-            _ => {}
+            tape => self.has_ended[tape] = status == Status::Lost,
         }
         if run.quarry.is_none() || status == Status::Lost {
             self.fired |= run.state.fired;
@@ -241,9 +270,12 @@ impl Visit {
                 && behaviours.is_deadly(*kind)
                 && self.fired & Act::Kill.bit(*kind) == 0
         };
-        let goes_on = self.is_won && !self.is_brief && (run.tape == 0 || self.is_lost);
-        let (next, tape) = ((0..KINDS).find(is_untried), (run.tape + 1).min(2));
-        desk.tapes[2].clear();
+        let goes_on = self.is_won && !self.is_brief && (run.tape == 0 || self.has_ended[1]);
+        let (next, tape) = ((0..KINDS).find(is_untried), run.tape + 1);
+        let tape = tape.min(self.kept).min(TAPES.len() - 1);
+        if tape == self.kept {
+            desk.tapes[tape].clear();
+        }
         self.run = next
             .filter(|_| goes_on)
             .map(|kind| self.set_out(grid, Some(kind), tape));
@@ -281,7 +313,7 @@ pub(super) fn pay<'s>(
 ) -> Result<Option<(&'s Visit, Desk<'s>)>> {
     let site = Brief::read(context).site;
     let (visit, words) = scratch.resume(|| None);
-    let mut desk = Desk::layout(&mut Arena::new(words), &site);
+    let mut desk = Desk::layout(&mut Arena::new(words), &site, kept_tapes(context));
     let visit = match visit {
         Some(visit) => visit,
         None => {
