@@ -5,7 +5,9 @@
 
 // Ludogen: a game designer that you link into a game. docs/embedding.md is the guide.
 //
-// Make a registry, make a job from it, step the job until it is finished, and read its parts.
+// Create a registry, create a job from it, step the job until it is finished, and read its results.
+// A recipe is a kind of job, such as `puzzle` or `check`. A part is one named grid, table or text.
+// A pack is a saved result, and a proof is the inputs that win a level.
 //
 // These hold for every function, unless its comment says otherwise:
 // - It returns LUDO_OK or a status from ludogen_plugin.h. It writes its outputs only on success,
@@ -21,34 +23,34 @@
 
 #include "ludogen_plugin.h"
 
-// Why a search stopped: it has not.
+// Why CMA-ES stopped: it has not.
 #define LUDO_STOP_NONE 0
 
-// Why a search stopped: a fitness was at or below the target.
+// Why CMA-ES stopped: a fitness was at or below the target.
 #define LUDO_STOP_TARGET 1
 
-// Why a search stopped: another generation would pass `max_evaluations`.
+// Why CMA-ES stopped: another generation would pass `max_evaluations`.
 #define LUDO_STOP_EVALUATIONS 2
 
-// Why a search stopped: each generation's best fitness has stayed within its tolerance.
+// Why CMA-ES stopped: each generation's best fitness has stayed within its tolerance.
 #define LUDO_STOP_FITNESS_SETTLED 3
 
-// Why a search stopped: every coordinate's steps are within their tolerance.
+// Why CMA-ES stopped: every coordinate's steps are within their tolerance.
 #define LUDO_STOP_STEPS_SETTLED 4
 
-// Why a search stopped: all candidates tied, for ten generations.
+// Why CMA-ES stopped: all candidates tied, for ten generations.
 #define LUDO_STOP_FLAT 5
 
-// Why a search stopped: no fitness was finite, for ten generations.
+// Why CMA-ES stopped: no fitness was finite, for ten generations.
 #define LUDO_STOP_NOTHING_FINITE 6
 
-// Why a search stopped: nothing has improved for a long time.
+// Why CMA-ES stopped: nothing has improved for a long time.
 #define LUDO_STOP_STAGNATED 7
 
-// Why a search stopped: the covariance is singular to within rounding.
+// Why CMA-ES stopped: the covariance is singular to within rounding.
 #define LUDO_STOP_ILL_CONDITIONED 8
 
-// Why a search stopped: the steps grew without end, so there may be no minimum.
+// Why CMA-ES stopped: the steps grew without end, so there may be no minimum.
 #define LUDO_STOP_DIVERGED 9
 
 // An action: run a recipe. Solving a level and mining mechanics are the recipes `solve` and `mine`.
@@ -80,11 +82,11 @@
 // A minimiser for functions of real and whole numbers. It needs no registry.
 typedef struct LudoCmaes LudoCmaes;
 
-// A recipe at work.
+// A running job.
 typedef struct LudoJob LudoJob;
 
-// One stage of a result, being played. The stages are the groups under `levels/`, or else the
-// result as a whole.
+// Plays one level of a result. A `stage` is the index of a group under `levels/`, or 0 if the
+// result is a single level.
 typedef struct LudoPlayer LudoPlayer;
 
 // The recipes, species, games, modifiers and tools that jobs are made from.
@@ -132,7 +134,7 @@ typedef struct LudoError {
   char message[328];
 } LudoError;
 
-// How a search stands. Its pointers last until the next `ludo_cmaes_tell`.
+// The state of a CMA-ES search. Its pointers last until the next `ludo_cmaes_tell`.
 typedef struct LudoCmaesState {
   // `sizeof(LudoCmaesState)`.
   uint32_t size;
@@ -142,7 +144,7 @@ typedef struct LudoCmaesState {
   uint32_t population;
   // The restarts so far.
   uint32_t restarts;
-  // The fitnesses told so far.
+  // The evaluations so far.
   uint64_t evaluations;
   // The fitness of `best`, or NaN.
   double best_fitness;
@@ -166,13 +168,14 @@ typedef struct LudoRequest {
   const char *recipe;
   // Its parameters, as lines of `key=value`, or null.
   const char *settings;
-  // Content to work from, such as a level to solve, or null.
+  // Input parts, such as a level to solve, or null.
   const LudoParts *given;
-  // A checkpoint or pack, which stands in for `recipe`, `seed`, `settings` and `given`.
+  // A checkpoint or pack, which replaces `recipe`, `seed`, `settings` and `given`.
   const void *stored;
   // Its size in bytes.
   uint64_t stored_size;
-  // How many evaluations can be in progress at once: one for each worker. 0 means 1.
+  // How many candidates can be evaluated at once: set it to your number of worker threads. 0
+  // means 1.
   uint32_t slots;
   // For `LUDO_MAKE`: unless it is 0, a recipe of any other revision is refused.
   uint32_t revision;
@@ -196,7 +199,7 @@ typedef struct LudoWorkers {
 typedef struct LudoProgress {
   // `sizeof(LudoProgress)`.
   uint32_t size;
-  // The generations of the present attempt.
+  // Generations so far in the current attempt.
   uint32_t generation;
   // How much of the phase is done.
   uint32_t done;
@@ -204,22 +207,23 @@ typedef struct LudoProgress {
   uint32_t total;
   // The best fitness in the last generation, from 0 to 1.
   double fitness;
-  // The work done, through every resumption. It grows with every step.
+  // Total work done, including before a checkpoint. It grows with every step.
   uint64_t work;
   // What it is doing, such as "mining". It lasts as long as the registry.
   LudoText phase;
   // What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
   // It is empty if there is no attempt, and lasts as long as the registry.
   LudoText activity;
-  // The attempt in hand, from 1. It is 0 in a phase that makes no attempts.
+  // The current attempt, from 1. It is 0 in a phase that makes no attempts.
   uint32_t attempt;
-  // The section in hand of a long level, from 1. It is 0 if there are no sections.
+  // The current section of a long level, from 1. It is 0 if there are no sections.
   uint32_t section;
   // Out of how many.
   uint32_t sections;
 } LudoProgress;
 
-// Who something is. Its text lasts as long as the registry or pack that it came from.
+// The id, revision and help of a recipe, game or the like. Its text lasts as long as the registry
+// or pack that it came from.
 typedef struct LudoAbout {
   // `sizeof(LudoAbout)`.
   uint32_t size;
@@ -252,7 +256,7 @@ typedef struct LudoSetting {
   char choices[256];
 } LudoSetting;
 
-// What a pack says of itself. Its text points into the pack's bytes.
+// A pack's header. Its text points into the pack's bytes.
 typedef struct LudoPack {
   // `sizeof(LudoPack)`.
   uint32_t size;
@@ -268,7 +272,7 @@ typedef struct LudoPack {
   LudoText settings;
 } LudoPack;
 
-// How a stage stands.
+// The state of a level that is being played.
 typedef struct LudoPlayerState {
   // `sizeof(LudoPlayerState)`.
   uint32_t size;
@@ -284,7 +288,7 @@ typedef struct LudoPlayerState {
   char buttons[24];
 } LudoPlayerState;
 
-// A mechanic's part of a state. Keep it beside yours, and zero it when a level starts.
+// Whether a mechanic is on. Keep it beside your game's state, and zero it when a level starts.
 typedef struct LudoSwitch {
   // `sizeof(LudoSwitch)`.
   uint32_t size;
@@ -292,7 +296,7 @@ typedef struct LudoSwitch {
   uint32_t on;
   // The value that switching off will restore.
   double saved;
-  // 1 if the field could not hold its new value. To a proof, that loses the game.
+  // 1 if the field could not hold its new value. A proof counts that as a loss.
   uint32_t broken;
 } LudoSwitch;
 
@@ -314,7 +318,7 @@ typedef struct LudoTrace {
   uint32_t state_size;
 } LudoTrace;
 
-// Where a trace first parts from the registered game.
+// The first frame in which a recording differs from the registered game.
 typedef struct LudoDivergence {
   // `sizeof(LudoDivergence)`.
   uint32_t size;
@@ -344,7 +348,7 @@ LudoStatus ludo_cmaes_size(const struct LudoCmaesOptions *options,
                            uint64_t *size,
                            struct LudoError *error);
 
-// Starts a search, and keeps nothing of `options`.
+// Starts a search. `options` need not outlive the call.
 LudoStatus ludo_cmaes_create(const struct LudoCmaesOptions *options,
                              void *block,
                              uint64_t size,
@@ -354,13 +358,13 @@ LudoStatus ludo_cmaes_create(const struct LudoCmaesOptions *options,
 // Ends a search. Null is allowed.
 LudoStatus ludo_cmaes_destroy(struct LudoCmaes *search, struct LudoError *error);
 
-// Gives the candidates to evaluate, and how the search stands. Asking changes nothing.
+// Gives the candidates to evaluate, and the search's state. It changes nothing.
 LudoStatus ludo_cmaes_ask(const struct LudoCmaes *search,
                           struct LudoCmaesState *state,
                           struct LudoError *error);
 
-// Takes the fitness of each candidate, less being better, and draws the next generation. NaN means
-// "cannot be evaluated", and ranks last.
+// Takes the fitness of each candidate, where lower is better, and samples the next generation. NaN
+// means "cannot be evaluated", and ranks last.
 LudoStatus ludo_cmaes_tell(struct LudoCmaes *search,
                            const double *fitness,
                            uint32_t count,
@@ -388,8 +392,8 @@ LudoStatus ludo_job_create(const struct LudoRegistry *registry,
 // forgotten, since it holds nothing else.
 LudoStatus ludo_job_destroy(struct LudoJob *job, struct LudoError *error);
 
-// Lends a job your task system for its later steps, or with null takes it back. The struct is
-// copied, and its `user` must last while it is lent. Only a job with several slots uses it.
+// Runs a job's later steps on your task system, or with null on the calling thread. The struct is
+// copied, and its `user` must stay valid while it is set. Only a job with several slots uses it.
 LudoStatus ludo_job_set_workers(struct LudoJob *job,
                                 const struct LudoWorkers *workers,
                                 struct LudoError *error);
@@ -424,7 +428,8 @@ LudoStatus ludo_job_write_pack(const struct LudoJob *job,
                                uint64_t *size,
                                struct LudoError *error);
 
-// Writes a checkpoint, in the same way. Resuming it gives the result of an unbroken run.
+// Writes a checkpoint, in the same way. Resuming it gives the same result as a run that never
+// stopped.
 LudoStatus ludo_job_write_checkpoint(const struct LudoJob *job,
                                      void *buffer,
                                      uint64_t capacity,
@@ -499,7 +504,7 @@ LudoStatus ludo_part_cell(const LudoPart *part,
 LudoStatus ludo_parts_add(LudoParts *parts, const LudoNewPart *part, struct LudoError *error);
 
 // Reads a level as a person would type it, a row a line, and adds it as a grid: `rows` for
-// `solve`, or `keep` for `puzzle`, where `?` leaves a tile to evolution. A null `game` means the
+// `solve`, or `keep` for `puzzle`, where `?` marks a tile to generate. A null `game` means the
 // platformer. An error names the line.
 LudoStatus ludo_parts_add_level(LudoParts *parts,
                                 const struct LudoRegistry *registry,
@@ -508,15 +513,16 @@ LudoStatus ludo_parts_add_level(LudoParts *parts,
                                 const char *text,
                                 struct LudoError *error);
 
-// Gives the size of the block for playing a stage. Past the last stage: `LUDO_END`.
+// Gives the size of the block for playing the level with the index `stage`. Past the last:
+// `LUDO_END`.
 LudoStatus ludo_player_size(const struct LudoRegistry *registry,
                             const LudoParts *results,
                             uint32_t stage,
                             uint64_t *size,
                             struct LudoError *error);
 
-// Starts a stage of a job's or a pack's results, and keeps nothing of them. The registry must
-// outlive the player.
+// Starts a level from a job's or a pack's results, which need not outlive the call. The registry
+// must outlive the player.
 LudoStatus ludo_player_create(const struct LudoRegistry *registry,
                               const LudoParts *results,
                               uint32_t stage,
@@ -528,7 +534,7 @@ LudoStatus ludo_player_create(const struct LudoRegistry *registry,
 // Ends a player. Null is allowed.
 LudoStatus ludo_player_destroy(struct LudoPlayer *player, struct LudoError *error);
 
-// Goes back to the start of the stage.
+// Restarts the level.
 LudoStatus ludo_player_restart(struct LudoPlayer *player, struct LudoError *error);
 
 // Toggles the mechanic unless `toggle` is 0, then plays one frame with `buttons` held, a bit
@@ -539,19 +545,19 @@ LudoStatus ludo_player_step(struct LudoPlayer *player,
                             uint32_t *outcome,
                             struct LudoError *error);
 
-// Restarts the stage and plays a table with the columns `hold,toggle,frames`: a result's proof,
+// Restarts the level and plays a table with the columns `hold,toggle,frames`: a result's proof,
 // or a person's own inputs. They win if it gives `LUDO_WON`.
 LudoStatus ludo_player_replay(struct LudoPlayer *player,
                               const LudoPart *inputs,
                               uint32_t *outcome,
                               struct LudoError *error);
 
-// Says how a stage stands.
+// Gives the player's hitbox, and whether the level is won or lost.
 LudoStatus ludo_player_state(const struct LudoPlayer *player,
                              struct LudoPlayerState *state,
                              struct LudoError *error);
 
-// Describes the present frame to a canvas, whose functions are called on this thread.
+// Draws the current frame on a canvas, whose functions are called on this thread.
 LudoStatus ludo_player_scene(const struct LudoPlayer *player,
                              const LudoCanvas *canvas,
                              struct LudoError *error);
@@ -606,8 +612,9 @@ LudoStatus ludo_mechanic_toggle(const struct LudoRegistry *registry,
                                 struct LudoSwitch *power,
                                 struct LudoError *error);
 
-// Checks a trace of the player's stage, and leaves the player as it was. Each frame is stepped
-// from the recorded state before it. Ignored fields and whole periods are no difference.
+// Compares a recording of the player's level with the registered step, and does not change the
+// player. Each frame is stepped from the recorded state before it. Ignored fields are skipped, and
+// clocks are compared modulo their period.
 LudoStatus ludo_player_check_trace(struct LudoPlayer *player,
                                    const struct LudoTrace *trace,
                                    struct LudoDivergence *divergence,

@@ -134,17 +134,18 @@
 // An entity's placement: only where a room or the user has drawn it.
 #define LUDO_AS_DRAWN 0
 
-// An entity's placement: evolved with the terrain, on the ground; from above, on any open tile.
+// An entity's placement: generated with the terrain, on the ground; in a top-down game, on any
+// open tile.
 #define LUDO_ON_GROUND 1
 
-// An entity's placement: evolved with the terrain, in the open.
+// An entity's placement: generated with the terrain, in the air.
 #define LUDO_IN_AIR 2
 
-// An entity's placement: a pickup, laid along the way through the finished terrain. A level must
-// be winnable with no pickups in it.
+// An entity's placement: a pickup, placed along the solution once the terrain is finished. A level
+// must be winnable with no pickups in it.
 #define LUDO_ON_ROUTE 3
 
-// An entity's placement: a pickup, put where the player must leave that way to fetch it.
+// An entity's placement: a pickup, placed off the solution, so that it takes a detour.
 #define LUDO_ON_DETOUR 4
 
 // An operand: the modifier takes none.
@@ -189,13 +190,13 @@
 // Changes only if a table changes other than by growing.
 #define LUDO_ABI_VERSION 1
 
-// How a game stands: it goes on.
+// An outcome: the game is still being played.
 #define LUDO_PLAYING 0
 
-// How a game stands: the player has won.
+// An outcome: the player has won.
 #define LUDO_WON 1
 
-// How a game stands: the player has lost.
+// An outcome: the player has lost.
 #define LUDO_LOST 2
 
 // A view from the side: down the screen is down.
@@ -205,7 +206,7 @@
 #define LUDO_TOP_VIEW 1
 
 // A view through the player's eyes: from the camera's focus, along the `player` shape's facing.
-// The shapes are still a plan from above, and their heights stand up from the floor.
+// The shapes are still a top-down map, and their heights stand up from the floor.
 #define LUDO_FIRST_PERSON_VIEW 2
 
 // A form: an upright rectangle whose top left is `at`, and whose width and height are `extent`.
@@ -217,7 +218,7 @@
 // A form: a line from `at` to the point `extent`.
 #define LUDO_SEGMENT 2
 
-// The slice is spent, and the work goes on in the next.
+// The step's budget has run out, and the work goes on in the next step.
 #define LUDO_PENDING 3
 
 // A verdict: some inputs win.
@@ -226,16 +227,16 @@
 // A verdict: every reachable state was visited, frame by frame, and none wins.
 #define LUDO_UNSOLVABLE 5
 
-// A verdict: the coarse search was exhausted.
+// A verdict: an approximate search found no win. One may still exist.
 #define LUDO_NOT_FOUND 6
 
 // A verdict: a limit was reached first. It says nothing about the level.
 #define LUDO_UNKNOWN 7
 
-// An answer: the level has a trap.
+// An answer: the level has a trap, or soft lock.
 #define LUDO_TRAPPED 10
 
-// A method: search for the fewest actions, at a person's pace. It gives a verdict.
+// A method: search for the fewest inputs, each held for `reaction_frames`. It gives a verdict.
 #define LUDO_SEARCH_COARSE 0
 
 // A method: search frame by frame. It gives a verdict.
@@ -254,26 +255,27 @@
 // is discrete. It gives a verdict. This method and the later ones need a build with `puzzle`.
 #define LUDO_SEARCH_FEWEST 5
 
-// A method: look ever harder for any win, however quick its inputs, as level design does before it
-// says that a button or mechanic is needed. It gives a verdict.
+// A method: run finer and finer searches for any win, however quick its inputs, as level design
+// does before it says that a button or mechanic is needed. It gives a verdict.
 #define LUDO_SEARCH_THOROUGH 6
 
 // A method: search on after a win, so that `touched` has every tile that was found within reach.
 // It gives a verdict, which is `LUDO_UNKNOWN` if `touched` is cut short.
 #define LUDO_SEARCH_REACH 7
 
-// A method: search for traps, from which the player can neither win nor die. `touched` gets the
-// tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or `LUDO_UNKNOWN`.
-// A discrete game's dead ends are not traps.
+// A method: search for traps: soft locks, from which the player can neither win nor die. `touched`
+// gets the tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or
+// `LUDO_UNKNOWN`. A discrete game's dead ends are not traps.
 #define LUDO_SEARCH_TRAPS 8
 
-// An outcome: the design has a fitness.
+// An evaluation's outcome: the design has a fitness.
 #define LUDO_SCORED 8
 
-// An outcome: the design has a flaw that keeps it from being scored, and ranks below all others.
+// An evaluation's outcome: the design has a flaw that keeps it from being scored, and ranks below
+// all others.
 #define LUDO_INVALID 9
 
-// In place of a flaw: the design may be delivered.
+// No flaw: the design may be delivered.
 #define LUDO_SOUND -1
 
 // One callback in progress. Pass it to the host's functions, on the callback's own thread.
@@ -282,7 +284,7 @@ typedef struct LudoCall LudoCall;
 // `LUDO_OK`, or what went wrong.
 typedef int32_t LudoStatus;
 
-// The player's box, in the game's own whole units, with y down.
+// The player's hitbox, in the game's own integer units, with y down.
 typedef struct LudoBody {
   // `sizeof(LudoBody)` in the host's release.
   uint32_t size;
@@ -306,7 +308,7 @@ typedef struct LudoButton {
   const char *name;
 } LudoButton;
 
-// What there is to look at. Lengths are pixels, y is down, and the world's top left is 0, 0.
+// The camera. Lengths are pixels, y is down, and the world's top left is 0, 0.
 typedef struct LudoCamera {
   // `sizeof(LudoCamera)`.
   uint32_t size;
@@ -318,7 +320,7 @@ typedef struct LudoCamera {
   float focus[2];
 } LudoCamera;
 
-// One thing to draw, in plan view. Lengths are pixels.
+// One shape to draw, in 2D. Lengths are pixels.
 typedef struct LudoShape {
   // `sizeof(LudoShape)`.
   uint32_t size;
@@ -330,7 +332,7 @@ typedef struct LudoShape {
   float extent[2];
   // The way that it points, in turns clockwise from up the screen.
   float facing;
-  // How far it stands out of the plan.
+  // Its height in a 3D view.
   float height;
   // What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.
   // A host is given up to 63 bytes of it.
@@ -346,7 +348,7 @@ typedef struct LudoCanvas {
   uint32_t size;
   // The first argument of each function.
   void *user;
-  // What there is to look at.
+  // Sets the camera.
   void (*camera)(void *user, const struct LudoCamera *camera);
   // One thing to draw.
   void (*shape)(void *user, const struct LudoShape *shape);
@@ -400,7 +402,8 @@ typedef struct LudoEntityParam {
   double step;
 } LudoEntityParam;
 
-// A player's words for one effect on a field. Mining tries every effect, with words or without.
+// How to describe one effect on a field to a player. Mining tries every effect, with words or
+// without.
 typedef struct LudoPhrase {
   // `sizeof(LudoPhrase)`.
   uint32_t size;
@@ -412,7 +415,7 @@ typedef struct LudoPhrase {
   const char *says;
 } LudoPhrase;
 
-// A variable in a game's state. Its numbers are in users' units.
+// A variable in a game's state. Its range and step are in the units that users see: see `scale`.
 //
 // A mechanic may change it if it is a flag or has a range, unless it is `fixed`, `ignored`,
 // periodic or an array.
@@ -431,9 +434,9 @@ typedef struct LudoField {
   double high;
   // A typical value. For a setting it is the value at the start, and 0 means to look there.
   double usual;
-  // The round step in which operands are mined. 0 means an eighth of the range.
+  // Mining tries operands that are multiples of this. 0 means an eighth of the range.
   double step;
-  // The stored value of one of users' units. 0 means 1.
+  // The stored value of one `unit`. 0 means 1.
   double scale;
   // Its name in a mechanic, with no space, `:` or `,`.
   const char *name;
@@ -444,15 +447,15 @@ typedef struct LudoField {
   // Coarse searches merge values about this close at `merge_px=4`, and in proportion at others.
   // 0 means a 64th of a float's range, a quarter of a `period`, and otherwise only equal values.
   double merge;
-  // For a whole number that counts frames: the step heeds only its remainder by this, as stored.
+  // For a whole number that counts frames: only its stored value modulo this affects the step.
   uint32_t period;
-  // 1 if it has no bearing on play, as with an animation. Searches set it to zero.
+  // 1 if it does not affect play, as with an animation. Searches set it to zero.
   uint32_t ignored;
   // 1 if no mechanic may change it.
   uint32_t fixed;
   // For an array: its length. Each element is treated alike.
   uint32_t count;
-  // A player's words for the effects that have them.
+  // Descriptions of its effects, for players.
   const struct LudoPhrase *const *phrases;
   // How many `phrases` there are.
   uint32_t phrase_count;
@@ -510,9 +513,9 @@ typedef struct LudoQuery {
   uint32_t size;
   // `LUDO_SEARCH_COARSE` or another method.
   uint32_t method;
-  // Unless it is 0, the player does without the mechanic.
+  // Unless it is 0, the mechanic is disabled.
   uint32_t without_mechanic;
-  // The buttons that a search or playout does without.
+  // The buttons that a search or playout may not press.
   uint32_t banned;
   // The frames between the choices of a coarse search or a playout, up to 120. 0 means 6, or from
   // `LUDO_SEARCH_FEWEST` on, the job's parameter of this name or else the game's default.
@@ -545,9 +548,10 @@ typedef struct LudoQuery {
   uint32_t traps;
 } LudoQuery;
 
-// What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
-// the callback fail when it returns, so a plugin need not check each one. The functions keep no
-// pointer of yours, and the text and parts that they give last until the callback returns.
+// Ludogen's functions for a plugin's callbacks. A function that is misused gives zero (`ask` gives
+// `LUDO_PENDING`) and makes the callback fail when it returns, so a plugin need not check each
+// one. The functions keep no pointer of yours, and the text and parts that they give last until
+// the callback returns.
 typedef struct LudoHost {
   // `sizeof(LudoHost)` in the host's release.
   uint32_t size;
@@ -565,7 +569,8 @@ typedef struct LudoHost {
   // Gives the value of any parameter, as text.
   void (*text)(struct LudoCall *call, const char *name, struct LudoText *value);
   // Gives the design's part of that name and returns 1, or returns 0 if there is none. The
-  // design is the candidate, then its collaborators, the recipe's brief and the given parts.
+  // design is the candidate, then the other species' members, the recipe's own parts and the
+  // input parts.
   uint32_t (*find)(struct LudoCall *call, const char *name, struct LudoPart *part);
   // Likewise, the design's part at an index. It is quickest when the indexes rise.
   uint32_t (*at)(struct LudoCall *call, uint32_t index, struct LudoPart *part);
@@ -577,12 +582,13 @@ typedef struct LudoHost {
   // Writes a part. For `express`, a recipe's check, and a tool.
   void (*put)(struct LudoCall *call, const struct LudoNewPart *part);
   // Records work done by `evaluate`, in units of about one simulated frame or 50 ns. Returns 0
-  // once the slice is spent: a long evaluation then keeps its place in its scratch, and reports
-  // `LUDO_PENDING`. The total that it charges must not depend on where the slices fall.
+  // once the step's budget has run out: a long evaluation then saves its progress in its
+  // scratch, and reports `LUDO_PENDING`. The total that it charges must not depend on how it is
+  // split into steps.
   uint32_t (*charge)(struct LudoCall *call, uint32_t work);
   // For `evaluate`: searches or plays the level that the parts `game`, `rows` and `mechanic`
   // give, counting those that a check has just written. If it returns `LUDO_PENDING`, report
-  // that, and ask the same again in the next slice. It charges for its own work.
+  // that, and ask the same again in the next call. It charges for its own work.
   uint32_t (*ask)(struct LudoCall *call, struct LudoQuery *query);
 } LudoHost;
 
@@ -611,7 +617,7 @@ typedef struct LudoTileKind {
   uint32_t param_count;
 } LudoTileKind;
 
-// A drawn piece of a level.
+// A prefab: a hand-drawn piece of a level.
 typedef struct LudoRoom {
   // `sizeof(LudoRoom)`.
   uint32_t size;
@@ -628,7 +634,8 @@ typedef struct LudoRoom {
 // lasts until the thread's next callback, and give `LUDO_PANIC` or `LUDO_PLUGIN_FAILED`. With no
 // failure, give `LUDO_OK`.
 //
-// No verdict rests on a failure. It drops the mined mechanic in play, or else ends the job.
+// A failure is never taken for a loss. It drops the mined mechanic that is being tried, or else
+// ends the job.
 typedef LudoStatus (*LudoFault)(void *user, const char **message);
 
 // A game: a read-only level, a small plain state, and a deterministic step of one frame.
@@ -671,7 +678,7 @@ typedef struct LudoGame {
   // `LUDO_LOST`, to which it may add `LUDO_UNHEEDED`. No value of any field may make it crash
   // or hang.
   uint32_t (*step)(void *user, const void *level, void *state, uint32_t buttons);
-  // Says where the player is.
+  // Gives the player's hitbox.
   void (*body)(void *user, const void *level, const void *state, struct LudoBody *body);
   // Its buttons, from the lowest bit.
   const struct LudoButton *const *buttons;
@@ -702,9 +709,9 @@ typedef struct LudoGame {
   // Gives about how many pixels are left to go, and a few hundred more for each thing that is
   // left to collect. It steers the search of a long level or one with pickups. May be null.
   uint32_t (*hint)(void *user, const void *level, const void *state);
-  // Gives your opinion of a loaded level, from 0 to 1, or `LUDO_VETO`. May be null.
+  // Rates a loaded level, from 0 to 1, or `LUDO_VETO`. May be null.
   double (*rate)(const struct LudoHost *host, struct LudoCall *call, const void *level);
-  // Pieces that level design may build with, besides its own shapes.
+  // Prefabs that level design may use, besides its own shapes.
   const struct LudoRoom *const *rooms;
   // How many `rooms` there are.
   uint32_t room_count;
@@ -736,7 +743,7 @@ typedef struct LudoSizes {
   uint32_t parts;
   // The scratch of one evaluation, in bytes.
   uint32_t scratch;
-  // The most states that a search may visit. Unless it is at least 1, `ask` is not lent.
+  // The most states that a search may visit. Unless it is at least 1, `ask` cannot be called.
   uint32_t search_states;
   // The greatest width of a level to `ask` about. 0 means that of the given `rows` or `keep`, or
   // else the parameter `width`.
@@ -745,7 +752,7 @@ typedef struct LudoSizes {
   uint32_t height;
 } LudoSizes;
 
-// One slice of one evaluation.
+// One call of `evaluate`. A long evaluation takes several.
 typedef struct LudoTrial {
   // `sizeof(LudoTrial)` in the host's release.
   uint32_t size;
@@ -761,7 +768,7 @@ typedef struct LudoTrial {
   // The candidate's genome, which you may repair or leave notes in. It is null when a finished
   // design is examined, so judge the parts.
   void *genome;
-  // Aligned to 8 bytes, zeroed before the first slice, and kept until the last.
+  // Aligned to 8 bytes, zeroed before the first call, and kept until the last.
   void *scratch;
   // The size of the genome.
   uint32_t genome_size;
@@ -775,18 +782,18 @@ typedef struct LudoJudge {
   uint32_t size;
   // How many `flaws` there are, up to 24.
   uint32_t flaw_count;
-  // The reasons to turn a design down, such as "the exit cannot be reached".
+  // The reasons to reject a design, such as "the exit cannot be reached".
   const char *const *flaws;
   // Says what memory it needs, from the parameters and given parts alone, or refuses them. It
   // is called often. Null means none.
   void (*sizes)(const struct LudoHost *host, struct LudoCall *call, struct LudoSizes *sizes);
-  // Does a slice of an evaluation.
+  // Evaluates a design, or goes on with an evaluation that was pending.
   void (*evaluate)(const struct LudoHost *host, struct LudoCall *call, struct LudoTrial *trial);
   // What `host->user` gives in these callbacks, and in those of its species.
   void *user;
 } LudoJudge;
 
-// Gives a field's new value. One that the field cannot hold, such as NaN, ends that line of play.
+// Gives a field's new value. One that the field cannot hold, such as NaN, counts as a loss.
 typedef double (*LudoOperation)(void *user, const struct LudoChange *change);
 
 // An operation on a field, which mining tries beside the built-in ones.
@@ -850,7 +857,7 @@ typedef struct LudoParts {
   uint64_t capacity;
 } LudoParts;
 
-// A stretch of an attempt in which only some species evolve.
+// A part of an attempt in which only some species evolve.
 typedef struct LudoPhase {
   // `sizeof(LudoPhase)`.
   uint32_t size;
@@ -870,7 +877,7 @@ typedef void (*LudoBreed)(const struct LudoHost *host,
                           void *genome,
                           uint32_t size);
 
-// A kind of thing that evolves.
+// One evolving piece of a design, such as its walls or its rules, with its own population.
 //
 // A genome is private bytes, aligned to 8. It is stored in checkpoints, so it holds no pointers,
 // and one that comes back from a checkpoint may hold anything.
@@ -889,7 +896,7 @@ typedef struct LudoSpecies {
   LudoBreed generate;
   // Changes a genome a little.
   LudoBreed mutate;
-  // Writes a genome's parts. Its collaborators are not in the design.
+  // Turns a genome into parts. It cannot see the other species.
   void (*express)(const struct LudoHost *host,
                   struct LudoCall *call,
                   const void *genome,
@@ -990,7 +997,7 @@ typedef struct LudoTool {
   void *user;
 } LudoTool;
 
-// What came of playing one plan. It starts zeroed, apart from its size.
+// The result of playing one plan. It starts zeroed, apart from its size.
 typedef struct LudoRollout {
   // `sizeof(LudoRollout)`.
   uint32_t size;

@@ -16,6 +16,11 @@ const CASES: &[(&str, &str, &str)] = &[
     ("dungeon", "example.dungeon", ""),
     ("own-game", "puzzle", "game=example.dasher\nrequires=dash\nlevels=2"),
     ("metroidvania", "metroidvania", ""),
+    ("tiny", "tiny", "game=example.dasher\nrequires=dash"),
+    ("world", "world", "rooms=6"),
+    ("gallery", "gallery", "mechanic=gravity_y:negate\nlevels=12"),
+    ("arcade", "arcade", ""),
+    ("maze", "maze", ""),
     ("lander", "lander", "preset=small"),
 ];
 

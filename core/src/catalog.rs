@@ -11,15 +11,15 @@ fn register(registry: &mut Registry<'_>) -> Result<()> {
     #[cfg(feature = "puzzle")]
     crate::recipes::puzzle::register(registry)?;
     #[cfg(feature = "check")]
-    registry.add_recipe(&crate::recipes::check::Check)?;
+    registry.add_recipe(&crate::recipes::check::CheckRecipe)?;
     #[cfg(feature = "repair")]
     registry.add_recipe(&crate::recipes::repair::RepairRecipe)?;
     #[cfg(feature = "gallery")]
-    registry.add_recipe(&crate::recipes::gallery::Gallery)?;
+    registry.add_recipe(&crate::recipes::gallery::GalleryRecipe)?;
     #[cfg(feature = "custom")]
     crate::recipes::fit::register(registry)?;
     #[cfg(feature = "world")]
-    registry.add_recipe(&crate::recipes::world::World)?;
+    registry.add_recipe(&crate::recipes::world::WorldRecipe)?;
     #[cfg(feature = "tiny")]
     registry.add_recipe(&crate::recipes::tiny::Tiny)?;
     #[cfg(feature = "lander")]

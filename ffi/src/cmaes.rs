@@ -9,27 +9,27 @@ use ludogen_core::ground::Result;
 use ludogen_core::table;
 
 use crate::call::{LudoError, call};
-use crate::handle::{self, Object};
+use crate::handle::{self, HandleTarget};
 
-/// Why a search stopped: it has not.
+/// Why CMA-ES stopped: it has not.
 pub const LUDO_STOP_NONE: u32 = 0;
-/// Why a search stopped: a fitness was at or below the target.
+/// Why CMA-ES stopped: a fitness was at or below the target.
 pub const LUDO_STOP_TARGET: u32 = 1;
-/// Why a search stopped: another generation would pass `max_evaluations`.
+/// Why CMA-ES stopped: another generation would pass `max_evaluations`.
 pub const LUDO_STOP_EVALUATIONS: u32 = 2;
-/// Why a search stopped: each generation's best fitness has stayed within its tolerance.
+/// Why CMA-ES stopped: each generation's best fitness has stayed within its tolerance.
 pub const LUDO_STOP_FITNESS_SETTLED: u32 = 3;
-/// Why a search stopped: every coordinate's steps are within their tolerance.
+/// Why CMA-ES stopped: every coordinate's steps are within their tolerance.
 pub const LUDO_STOP_STEPS_SETTLED: u32 = 4;
-/// Why a search stopped: all candidates tied, for ten generations.
+/// Why CMA-ES stopped: all candidates tied, for ten generations.
 pub const LUDO_STOP_FLAT: u32 = 5;
-/// Why a search stopped: no fitness was finite, for ten generations.
+/// Why CMA-ES stopped: no fitness was finite, for ten generations.
 pub const LUDO_STOP_NOTHING_FINITE: u32 = 6;
-/// Why a search stopped: nothing has improved for a long time.
+/// Why CMA-ES stopped: nothing has improved for a long time.
 pub const LUDO_STOP_STAGNATED: u32 = 7;
-/// Why a search stopped: the covariance is singular to within rounding.
+/// Why CMA-ES stopped: the covariance is singular to within rounding.
 pub const LUDO_STOP_ILL_CONDITIONED: u32 = 8;
-/// Why a search stopped: the steps grew without end, so there may be no minimum.
+/// Why CMA-ES stopped: the steps grew without end, so there may be no minimum.
 pub const LUDO_STOP_DIVERGED: u32 = 9;
 
 const _: () = {
@@ -47,7 +47,7 @@ const _: () = {
 /// A minimiser for functions of real and whole numbers. It needs no registry.
 pub struct LudoCmaes(Cmaes<'static>);
 
-impl Object for LudoCmaes {
+impl HandleTarget for LudoCmaes {
     const NAME: &'static str = "search";
     const TAG: [u8; 4] = *b"Lcma";
 }
@@ -87,7 +87,7 @@ pub struct LudoCmaesOptions {
 }
 table!(LudoCmaesOptions, low);
 
-/// How a search stands. Its pointers last until the next `ludo_cmaes_tell`.
+/// The state of a CMA-ES search. Its pointers last until the next `ludo_cmaes_tell`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LudoCmaesState {
@@ -99,7 +99,7 @@ pub struct LudoCmaesState {
     pub population: u32,
     /// The restarts so far.
     pub restarts: u32,
-    /// The fitnesses told so far.
+    /// The evaluations so far.
     pub evaluations: u64,
     /// The fitness of `best`, or NaN.
     pub best_fitness: f64,
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn ludo_cmaes_size(
     })
 }
 
-/// Starts a search, and keeps nothing of `options`.
+/// Starts a search. `options` need not outlive the call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_cmaes_create(
     options: *const LudoCmaesOptions,
@@ -196,7 +196,7 @@ pub unsafe extern "C" fn ludo_cmaes_destroy(
     call(error, || handle::destroy(search))
 }
 
-/// Gives the candidates to evaluate, and how the search stands. Asking changes nothing.
+/// Gives the candidates to evaluate, and the search's state. It changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_cmaes_ask(
     search: *const LudoCmaes,
@@ -222,8 +222,8 @@ pub unsafe extern "C" fn ludo_cmaes_ask(
     })
 }
 
-/// Takes the fitness of each candidate, less being better, and draws the next generation. NaN means
-/// "cannot be evaluated", and ranks last.
+/// Takes the fitness of each candidate, where lower is better, and samples the next generation. NaN
+/// means "cannot be evaluated", and ranks last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_cmaes_tell(
     search: *mut LudoCmaes,

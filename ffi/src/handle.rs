@@ -12,7 +12,7 @@ use ludogen_core::{error, fail};
 use crate::call::caught;
 
 /// What a handle points to. To C it is opaque. It is never dropped, so it owns only its block.
-pub(crate) trait Object: Sized {
+pub(crate) trait HandleTarget: Sized {
     /// Its name in errors, which is also the name of the argument.
     const NAME: &'static str;
     /// Tells it from other kinds of object, and from rubbish.
@@ -24,7 +24,7 @@ const BUSY: u32 = 1;
 const POISONED: u32 = 2;
 
 #[repr(C)]
-struct Head<T> {
+struct HandleHeader<T> {
     tag: [u8; 4],
     state: AtomicU32,
     /// The size of the block if it is ours to free, and otherwise 0.
@@ -33,14 +33,14 @@ struct Head<T> {
 }
 
 /// The size of a block for an object that needs `bytes` after itself.
-pub(crate) fn block_size<T: Object>(bytes: usize) -> usize {
-    const { assert!(align_of::<Head<T>>() <= 8) };
-    bytes.saturating_add(size_of::<Head<T>>().next_multiple_of(8))
+pub(crate) fn block_size<T: HandleTarget>(bytes: usize) -> usize {
+    const { assert!(align_of::<HandleHeader<T>>() <= 8) };
+    bytes.saturating_add(size_of::<HandleHeader<T>>().next_multiple_of(8))
 }
 
 /// Builds an object that needs `bytes` after itself, in the host's block or else in a new one.
 /// `build` gets all of the block after the object, and must let nothing but the object keep it.
-pub(crate) unsafe fn create<T: Object>(
+pub(crate) unsafe fn create<T: HandleTarget>(
     (block, size): (*mut c_void, u64),
     bytes: usize,
     handle: *mut *mut T,
@@ -66,7 +66,7 @@ pub(crate) unsafe fn create<T: Object>(
     // Whatever lived in this block is about to be overwritten.
     start.write(0);
     let object = caught(|| build(rest)).inspect_err(|_| heap::free(start, owned))?;
-    start.cast::<Head<T>>().write(Head {
+    start.cast::<HandleHeader<T>>().write(HandleHeader {
         tag: T::TAG,
         state: AtomicU32::new(IDLE),
         owned,
@@ -75,8 +75,8 @@ pub(crate) unsafe fn create<T: Object>(
     out.put(start.cast())
 }
 
-unsafe fn head<'a, T: Object>(handle: *const T) -> Result<&'a Head<T>> {
-    let (head, name) = (handle.cast::<Head<T>>(), T::NAME);
+unsafe fn head<'a, T: HandleTarget>(handle: *const T) -> Result<&'a HandleHeader<T>> {
+    let (head, name) = (handle.cast::<HandleHeader<T>>(), T::NAME);
     raw::check(head, name)?;
     if head.cast::<[u8; 4]>().read() != T::TAG {
         fail!(BadHandle, "`{name}` is not a {name}, or has been destroyed");
@@ -84,7 +84,7 @@ unsafe fn head<'a, T: Object>(handle: *const T) -> Result<&'a Head<T>> {
     Ok(&*head)
 }
 
-fn admit<T: Object>(state: u32) -> Result<()> {
+fn admit<T: HandleTarget>(state: u32) -> Result<()> {
     match (state, T::NAME) {
         (IDLE, _) => Ok(()),
         (BUSY, name) => Err(error!(
@@ -109,7 +109,7 @@ fn enter(state: &AtomicU32) -> u32 {
 }
 
 /// Gives `work` the object to itself. A panic poisons the object.
-pub(crate) unsafe fn with<T: Object, R>(
+pub(crate) unsafe fn with<T: HandleTarget, R>(
     handle: *const T,
     work: impl FnOnce(&mut T) -> Result<R>,
 ) -> Result<R> {
@@ -122,18 +122,18 @@ pub(crate) unsafe fn with<T: Object, R>(
 }
 
 /// The object, to read while others do. The caller must keep [`with`] off it for `'a`.
-pub(crate) unsafe fn share<'a, T: Object>(handle: *const T) -> Result<&'a T> {
+pub(crate) unsafe fn share<'a, T: HandleTarget>(handle: *const T) -> Result<&'a T> {
     let head = head(handle)?;
     admit::<T>(head.state.load(Acquire))?;
     Ok(&*head.object.get())
 }
 
 /// Ends an object, poisoned or not. Null is no object, and no error.
-pub(crate) unsafe fn destroy<T: Object>(handle: *mut T) -> Result<()> {
+pub(crate) unsafe fn destroy<T: HandleTarget>(handle: *mut T) -> Result<()> {
     if handle.is_null() {
         return Ok(());
     }
-    let Head { state, owned, .. } = head(handle)?;
+    let HandleHeader { state, owned, .. } = head(handle)?;
     let owned = *owned;
     if enter(state) == BUSY {
         return admit::<T>(BUSY);

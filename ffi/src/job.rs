@@ -10,7 +10,7 @@ use ludogen_core::job::{Checkpoint, Job, Order, Pack, Request};
 use ludogen_core::{fail, table};
 
 use crate::call::{LudoError, call};
-use crate::handle::{self, Object};
+use crate::handle::{self, HandleTarget};
 use crate::registry::{LudoRegistry, sealed};
 use crate::workers::LudoWorkers;
 
@@ -37,13 +37,14 @@ pub struct LudoRequest {
     pub recipe: *const c_char,
     /// Its parameters, as lines of `key=value`, or null.
     pub settings: *const c_char,
-    /// Content to work from, such as a level to solve, or null.
+    /// Input parts, such as a level to solve, or null.
     pub given: *const LudoParts,
-    /// A checkpoint or pack, which stands in for `recipe`, `seed`, `settings` and `given`.
+    /// A checkpoint or pack, which replaces `recipe`, `seed`, `settings` and `given`.
     pub stored: *const c_void,
     /// Its size in bytes.
     pub stored_size: u64,
-    /// How many evaluations can be in progress at once: one for each worker. 0 means 1.
+    /// How many candidates can be evaluated at once: set it to your number of worker threads. 0
+    /// means 1.
     pub slots: u32,
     /// For `LUDO_MAKE`: unless it is 0, a recipe of any other revision is refused.
     pub revision: u32,
@@ -75,13 +76,13 @@ unsafe fn order<'a>(request: *const LudoRequest) -> Result<(Order<'a>, usize)> {
     Ok((order, asked.slots.max(1) as usize))
 }
 
-/// A recipe at work.
+/// A running job.
 pub struct LudoJob {
     job: Job<'static>,
     workers: Option<LudoWorkers>,
 }
 
-impl Object for LudoJob {
+impl HandleTarget for LudoJob {
     const NAME: &'static str = "job";
     const TAG: [u8; 4] = *b"Ljob";
 }
@@ -128,8 +129,8 @@ pub unsafe extern "C" fn ludo_job_destroy(job: *mut LudoJob, error: *mut LudoErr
     call(error, || handle::destroy(job))
 }
 
-/// Lends a job your task system for its later steps, or with null takes it back. The struct is
-/// copied, and its `user` must last while it is lent. Only a job with several slots uses it.
+/// Runs a job's later steps on your task system, or with null on the calling thread. The struct is
+/// copied, and its `user` must stay valid while it is set. Only a job with several slots uses it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_job_set_workers(
     job: *mut LudoJob,
@@ -172,7 +173,7 @@ pub unsafe extern "C" fn ludo_job_step(
 pub struct LudoProgress {
     /// `sizeof(LudoProgress)`.
     pub size: u32,
-    /// The generations of the present attempt.
+    /// Generations so far in the current attempt.
     pub generation: u32,
     /// How much of the phase is done.
     pub done: u32,
@@ -180,16 +181,16 @@ pub struct LudoProgress {
     pub total: u32,
     /// The best fitness in the last generation, from 0 to 1.
     pub fitness: f64,
-    /// The work done, through every resumption. It grows with every step.
+    /// Total work done, including before a checkpoint. It grows with every step.
     pub work: u64,
     /// What it is doing, such as "mining". It lasts as long as the registry.
     pub phase: LudoText,
     /// What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
     /// It is empty if there is no attempt, and lasts as long as the registry.
     pub activity: LudoText,
-    /// The attempt in hand, from 1. It is 0 in a phase that makes no attempts.
+    /// The current attempt, from 1. It is 0 in a phase that makes no attempts.
     pub attempt: u32,
-    /// The section in hand of a long level, from 1. It is 0 if there are no sections.
+    /// The current section of a long level, from 1. It is 0 if there are no sections.
     pub section: u32,
     /// Out of how many.
     pub sections: u32,
@@ -278,7 +279,8 @@ pub unsafe extern "C" fn ludo_job_write_pack(
     })
 }
 
-/// Writes a checkpoint, in the same way. Resuming it gives the result of an unbroken run.
+/// Writes a checkpoint, in the same way. Resuming it gives the same result as a run that never
+/// stopped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_job_write_checkpoint(
     job: *const LudoJob,

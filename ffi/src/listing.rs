@@ -22,7 +22,8 @@ pub const LUDO_MODIFIERS: u32 = 3;
 /// A registry's list of tools.
 pub const LUDO_TOOLS: u32 = 4;
 
-/// Who something is. Its text lasts as long as the registry or pack that it came from.
+/// The id, revision and help of a recipe, game or the like. Its text lasts as long as the registry
+/// or pack that it came from.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LudoAbout {

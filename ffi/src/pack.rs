@@ -11,7 +11,7 @@ use ludogen_core::table;
 use crate::call::{LudoError, call, nth};
 use crate::listing::LudoAbout;
 
-/// What a pack says of itself. Its text points into the pack's bytes.
+/// A pack's header. Its text points into the pack's bytes.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LudoPack {

@@ -93,7 +93,7 @@ pub unsafe extern "C" fn ludo_parts_add(
 }
 
 /// Reads a level as a person would type it, a row a line, and adds it as a grid: `rows` for
-/// `solve`, or `keep` for `puzzle`, where `?` leaves a tile to evolution. A null `game` means the
+/// `solve`, or `keep` for `puzzle`, where `?` marks a tile to generate. A null `game` means the
 /// platformer. An error names the line.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_parts_add_level(

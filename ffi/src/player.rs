@@ -10,14 +10,14 @@ use ludogen_core::play::{Buttons, Input};
 use ludogen_core::{fail, table};
 
 use crate::call::{LudoError, call, nth};
-use crate::handle::{self, Object};
+use crate::handle::{self, HandleTarget};
 use crate::registry::{LudoRegistry, sealed};
 
-/// One stage of a result, being played. The stages are the groups under `levels/`, or else the
-/// result as a whole.
+/// Plays one level of a result. A `stage` is the index of a group under `levels/`, or 0 if the
+/// result is a single level.
 pub struct LudoPlayer(pub(crate) Player<'static>);
 
-impl Object for LudoPlayer {
+impl HandleTarget for LudoPlayer {
     const NAME: &'static str = "player";
     const TAG: [u8; 4] = *b"Lply";
 }
@@ -26,7 +26,8 @@ unsafe fn stage_of<'a>(results: *const LudoParts, index: u32) -> Result<Parts<'a
     nth(stages(LudoParts::get(results)?), index, "playable stage")
 }
 
-/// Gives the size of the block for playing a stage. Past the last stage: `LUDO_END`.
+/// Gives the size of the block for playing the level with the index `stage`. Past the last:
+/// `LUDO_END`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_size(
     registry: *const LudoRegistry,
@@ -41,8 +42,8 @@ pub unsafe extern "C" fn ludo_player_size(
     })
 }
 
-/// Starts a stage of a job's or a pack's results, and keeps nothing of them. The registry must
-/// outlive the player.
+/// Starts a level from a job's or a pack's results, which need not outlive the call. The registry
+/// must outlive the player.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_create(
     registry: *const LudoRegistry,
@@ -71,7 +72,7 @@ pub unsafe extern "C" fn ludo_player_destroy(
     call(error, || handle::destroy(player))
 }
 
-/// Goes back to the start of the stage.
+/// Restarts the level.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_restart(
     player: *mut LudoPlayer,
@@ -111,7 +112,7 @@ pub unsafe extern "C" fn ludo_player_step(
     })
 }
 
-/// Restarts the stage and plays a table with the columns `hold,toggle,frames`: a result's proof,
+/// Restarts the level and plays a table with the columns `hold,toggle,frames`: a result's proof,
 /// or a person's own inputs. They win if it gives `LUDO_WON`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_replay(
@@ -150,7 +151,7 @@ pub unsafe extern "C" fn ludo_player_replay(
     })
 }
 
-/// How a stage stands.
+/// The state of a level that is being played.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LudoPlayerState {
@@ -169,7 +170,7 @@ pub struct LudoPlayerState {
 }
 table!(LudoPlayerState);
 
-/// Says how a stage stands.
+/// Gives the player's hitbox, and whether the level is won or lost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_state(
     player: *const LudoPlayer,
@@ -195,7 +196,7 @@ pub unsafe extern "C" fn ludo_player_state(
     })
 }
 
-/// Describes the present frame to a canvas, whose functions are called on this thread.
+/// Draws the current frame on a canvas, whose functions are called on this thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_scene(
     player: *const LudoPlayer,

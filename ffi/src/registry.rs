@@ -11,7 +11,7 @@ use ludogen_core::ground::Result;
 use ludogen_core::job::Registry;
 
 use crate::call::{LudoError, call};
-use crate::handle::{self, Object};
+use crate::handle::{self, HandleTarget};
 
 /// The recipes, species, games, modifiers and tools that jobs are made from.
 pub struct LudoRegistry {
@@ -25,7 +25,7 @@ pub struct LudoRegistry {
 /// The room for plugins in a block that we allocate, in bytes.
 const AMPLE_ROOM: usize = 1 << 20;
 
-impl Object for LudoRegistry {
+impl HandleTarget for LudoRegistry {
     const NAME: &'static str = "registry";
     const TAG: [u8; 4] = *b"Lreg";
 }

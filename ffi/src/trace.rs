@@ -28,7 +28,7 @@ fn check_size(size: u32, game: &GameInfo, name: &str) -> Result<usize> {
     Ok(size)
 }
 
-/// A mechanic's part of a state. Keep it beside yours, and zero it when a level starts.
+/// Whether a mechanic is on. Keep it beside your game's state, and zero it when a level starts.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LudoSwitch {
@@ -38,7 +38,7 @@ pub struct LudoSwitch {
     pub on: u32,
     /// The value that switching off will restore.
     pub saved: f64,
-    /// 1 if the field could not hold its new value. To a proof, that loses the game.
+    /// 1 if the field could not hold its new value. A proof counts that as a loss.
     pub broken: u32,
 }
 table!(LudoSwitch);
@@ -109,7 +109,7 @@ pub struct LudoTrace {
 }
 table!(LudoTrace);
 
-/// Where a trace first parts from the registered game.
+/// The first frame in which a recording differs from the registered game.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct LudoDivergence {
@@ -133,8 +133,9 @@ pub struct LudoDivergence {
 }
 table!(LudoDivergence);
 
-/// Checks a trace of the player's stage, and leaves the player as it was. Each frame is stepped
-/// from the recorded state before it. Ignored fields and whole periods are no difference.
+/// Compares a recording of the player's level with the registered step, and does not change the
+/// player. Each frame is stepped from the recorded state before it. Ignored fields are skipped, and
+/// clocks are compared modulo their period.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ludo_player_check_trace(
     player: *mut LudoPlayer,

@@ -24,14 +24,14 @@ pub struct LudoWorkers {
 }
 table!(LudoWorkers);
 
-type Task<'a> = &'a (dyn Fn(usize) + Sync);
+type WorkerTask<'a> = &'a (dyn Fn(usize) + Sync);
 
 unsafe extern "C" fn run_task(data: *mut c_void, index: u32) {
-    (*data.cast::<Task<'_>>())(index as usize);
+    (*data.cast::<WorkerTask<'_>>())(index as usize);
 }
 
 impl LudoWorkers {
-    fn hand_over(&self, count: usize, task: Task<'_>) {
+    fn hand_over(&self, count: usize, task: WorkerTask<'_>) {
         let data = (&raw const task).cast_mut().cast();
         if let Some(run) = self.run {
             // SAFETY: the host vouched for `run`, which is done with `data` when it returns.
@@ -42,13 +42,13 @@ impl LudoWorkers {
 
 impl Workers for LudoWorkers {
     #[cfg(not(feature = "std"))]
-    fn run(&self, count: usize, task: Task<'_>) {
+    fn run(&self, count: usize, task: WorkerTask<'_>) {
         self.hand_over(count, task);
     }
 
     /// A panic must not unwind through the host's frames, so it is carried round them.
     #[cfg(feature = "std")]
-    fn run(&self, count: usize, task: Task<'_>) {
+    fn run(&self, count: usize, task: WorkerTask<'_>) {
         use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
         let carried = std::sync::Mutex::new(None);
         self.hand_over(count, &|index| {

@@ -6,7 +6,7 @@ project(first C)
 if(LUDOGEN_CHECKOUT)
   add_subdirectory("${LUDOGEN_CHECKOUT}/ffi/library" ludogen)
 else()
-  find_package(ludogen 0.1 REQUIRED)
+  find_package(ludogen 0.2 REQUIRED)
 endif()
 
 add_executable(first first.c)

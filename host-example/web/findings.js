@@ -27,7 +27,7 @@ export function findings(recipe, parts) {
     text(parts, "trap_search") === "not_found" && "No soft lock was found.",
     text(parts, "needs") && `It needs: ${text(parts, "needs").replaceAll(",", ", ")}.`,
     unused.length && `No good route uses ${count(unused.length, "tile")}, framed in violet.`,
-    tightest.length && `The tightest input, framed in amber, has ${count(tightest[0].slack, "frame")} in which to begin.`,
+    tightest.length && `The tightest input, framed in amber, has a timing window of ${count(tightest[0].slack, "frame")}.`,
     difficulty >= 0 && `A simulated player fails ${Math.round(100 * difficulty)}% of its tries.`,
   ].filter(Boolean);
 }

@@ -17,6 +17,16 @@ namespace Ludogen.Tests
             Expect.That(repair.Changes.Count > 0 && repair.Inputs.Count > 0, "something changed");
         }
 
+        public static void AGallerysLevelsHaveCellsOfTheirOwn()
+        {
+            using var registry = new Registry();
+            var request = new Request("gallery", 1).Set("preset", "small").Set("mechanic", "gravity_y:negate");
+            var gallery = new Gallery(registry.Generate(request));
+            Expect.Equal(("actions", "path_px"), gallery.Metrics);
+            Expect.Equal(4, gallery.Levels.Select(level => level.Cell).Distinct().Count());
+            Expect.That(gallery.Levels.All(level => level.Measures.X == level.Inputs.Count && level.Tiles?.Width == 20), "each is measured");
+        }
+
         public static void AWorldsKeyLiesInItsRoom()
         {
             using var registry = new Registry();

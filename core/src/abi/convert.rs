@@ -11,17 +11,17 @@ use crate::fail;
 use crate::ground::{About, Arena, Result};
 
 /// The registry's memory, which the host keeps for as long as anything points into it.
-pub(super) type Store = Arena<'static>;
+pub(super) type RegistryArena = Arena<'static>;
 
 /// No list is longer, so a larger count was never set.
 const LONGEST: u32 = 256;
 
 /// Converts each item of an array.
 pub(super) unsafe fn each<C: Copy, T>(
-    store: &mut Store,
+    store: &mut RegistryArena,
     (start, count): (*const C, u32),
     name: &str,
-    mut convert: impl FnMut(&mut Store, C) -> Result<T>,
+    mut convert: impl FnMut(&mut RegistryArena, C) -> Result<T>,
 ) -> Result<&'static [T]> {
     if count > LONGEST {
         fail!(
@@ -46,10 +46,10 @@ pub(super) unsafe fn each<C: Copy, T>(
 
 /// Converts each table in an array of pointers.
 pub(super) unsafe fn tables<C: Table, T>(
-    store: &mut Store,
+    store: &mut RegistryArena,
     list: (*const *const C, u32),
     name: &str,
-    mut convert: impl FnMut(&mut Store, C) -> Result<T>,
+    mut convert: impl FnMut(&mut RegistryArena, C) -> Result<T>,
 ) -> Result<&'static [T]> {
     each(store, list, name, |store, table| {
         convert(store, raw::read(table, C::NAME)?)
@@ -57,7 +57,7 @@ pub(super) unsafe fn tables<C: Table, T>(
 }
 
 pub(super) unsafe fn texts(
-    store: &mut Store,
+    store: &mut RegistryArena,
     list: (*const *const c_char, u32),
     name: &str,
 ) -> Result<&'static [&'static str]> {

@@ -11,7 +11,8 @@ use crate::play::FaultLog;
 /// lasts until the thread's next callback, and give `LUDO_PANIC` or `LUDO_PLUGIN_FAILED`. With no
 /// failure, give `LUDO_OK`.
 ///
-/// No verdict rests on a failure. It drops the mined mechanic in play, or else ends the job.
+/// A failure is never taken for a loss. It drops the mined mechanic that is being tried, or else
+/// ends the job.
 pub type LudoFault =
     Option<unsafe extern "C" fn(user: *mut c_void, message: *mut *const c_char) -> LudoStatus>;
 

@@ -28,7 +28,7 @@ pub struct LudoButton {
 }
 table!(LudoButton);
 
-/// The player's box, in the game's own whole units, with y down.
+/// The player's hitbox, in the game's own integer units, with y down.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoBody {
@@ -102,7 +102,7 @@ pub struct LudoGame {
             buttons: u32,
         ) -> u32,
     >,
-    /// Says where the player is.
+    /// Gives the player's hitbox.
     pub body: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -159,7 +159,7 @@ pub struct LudoGame {
     pub hint: Option<
         unsafe extern "C" fn(user: *mut c_void, level: *const c_void, state: *const c_void) -> u32,
     >,
-    /// Gives your opinion of a loaded level, from 0 to 1, or `LUDO_VETO`. May be null.
+    /// Rates a loaded level, from 0 to 1, or `LUDO_VETO`. May be null.
     pub rate: Option<
         unsafe extern "C" fn(
             host: *const LudoHost,
@@ -167,7 +167,7 @@ pub struct LudoGame {
             level: *const c_void,
         ) -> f64,
     >,
-    /// Pieces that level design may build with, besides its own shapes.
+    /// Prefabs that level design may use, besides its own shapes.
     pub rooms: *const *const LudoRoom,
     /// How many `rooms` there are.
     pub room_count: u32,

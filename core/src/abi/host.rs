@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 
 use super::raw::{self, Out};
-use super::solver::{self, Lent, LudoQuery};
+use super::solver::{self, LentSolver, LudoQuery};
 use super::unwind::Carried;
 use super::{LudoNewPart, LudoPart, LudoStatus, LudoText};
 use crate::evolve::Context;
@@ -13,9 +13,10 @@ use crate::{error, table};
 /// One callback in progress. Pass it to the host's functions, on the callback's own thread.
 pub struct LudoCall(());
 
-/// What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
-/// the callback fail when it returns, so a plugin need not check each one. The functions keep no
-/// pointer of yours, and the text and parts that they give last until the callback returns.
+/// Ludogen's functions for a plugin's callbacks. A function that is misused gives zero (`ask` gives
+/// `LUDO_PENDING`) and makes the callback fail when it returns, so a plugin need not check each
+/// one. The functions keep no pointer of yours, and the text and parts that they give last until
+/// the callback returns.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoHost {
@@ -39,7 +40,8 @@ pub struct LudoHost {
         unsafe extern "C" fn(call: *mut LudoCall, name: *const c_char, value: *mut LudoText),
     >,
     /// Gives the design's part of that name and returns 1, or returns 0 if there is none. The
-    /// design is the candidate, then its collaborators, the recipe's brief and the given parts.
+    /// design is the candidate, then the other species' members, the recipe's own parts and the
+    /// input parts.
     pub find: Option<
         unsafe extern "C" fn(call: *mut LudoCall, name: *const c_char, part: *mut LudoPart) -> u32,
     >,
@@ -58,12 +60,13 @@ pub struct LudoHost {
     /// Writes a part. For `express`, a recipe's check, and a tool.
     pub put: Option<unsafe extern "C" fn(call: *mut LudoCall, part: *const LudoNewPart)>,
     /// Records work done by `evaluate`, in units of about one simulated frame or 50 ns. Returns 0
-    /// once the slice is spent: a long evaluation then keeps its place in its scratch, and reports
-    /// `LUDO_PENDING`. The total that it charges must not depend on where the slices fall.
+    /// once the step's budget has run out: a long evaluation then saves its progress in its
+    /// scratch, and reports `LUDO_PENDING`. The total that it charges must not depend on how it is
+    /// split into steps.
     pub charge: Option<unsafe extern "C" fn(call: *mut LudoCall, work: u32) -> u32>,
     /// For `evaluate`: searches or plays the level that the parts `game`, `rows` and `mechanic`
     /// give, counting those that a check has just written. If it returns `LUDO_PENDING`, report
-    /// that, and ask the same again in the next slice. It charges for its own work.
+    /// that, and ask the same again in the next call. It charges for its own work.
     pub ask: Option<unsafe extern "C" fn(call: *mut LudoCall, query: *mut LudoQuery) -> u32>,
 }
 table!(LudoHost);
@@ -90,7 +93,7 @@ pub(super) struct Call<'a, 'm> {
     pub random: Option<&'a mut Random>,
     pub out: Option<&'a mut PartsBuf<'m>>,
     pub budget: Option<&'a mut Budget>,
-    pub solver: Option<(&'a mut Lent, &'a mut [u64])>,
+    pub solver: Option<(&'a mut LentSolver, &'a mut [u64])>,
     /// The index that `at` has come to, and the design from there on.
     cursor: (u32, Design<'a>),
     user: *mut c_void,

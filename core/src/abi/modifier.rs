@@ -36,7 +36,7 @@ pub struct LudoChange {
 }
 table!(LudoChange);
 
-/// Gives a field's new value. One that the field cannot hold, such as NaN, ends that line of play.
+/// Gives a field's new value. One that the field cannot hold, such as NaN, counts as a loss.
 pub type LudoOperation =
     Option<unsafe extern "C" fn(user: *mut c_void, change: *const LudoChange) -> f64>;
 

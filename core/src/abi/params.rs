@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use super::convert::{self, Store};
+use super::convert::{self, RegistryArena};
 use super::raw;
 use crate::ground::{Param, ParamKind, Preset, Result};
 use crate::{fail, table};
@@ -56,7 +56,7 @@ pub struct LudoPreset {
 }
 table!(LudoPreset);
 
-unsafe fn param(store: &mut Store, row: LudoParam) -> Result<Param> {
+unsafe fn param(store: &mut RegistryArena, row: LudoParam) -> Result<Param> {
     let (name, low, high) = (raw::text(row.name, "name")?, row.low, row.high);
     let default = raw::text_or_empty(row.unless_set, "unless_set")?;
     let list = (row.choices, row.choice_count);
@@ -111,14 +111,14 @@ unsafe fn param(store: &mut Store, row: LudoParam) -> Result<Param> {
 }
 
 pub(super) unsafe fn params(
-    store: &mut Store,
+    store: &mut RegistryArena,
     list: (*const *const LudoParam, u32),
 ) -> Result<&'static [Param]> {
     convert::tables(store, list, "params", |store, row| param(store, row))
 }
 
 pub(super) unsafe fn presets(
-    store: &mut Store,
+    store: &mut RegistryArena,
     list: (*const *const LudoPreset, u32),
 ) -> Result<&'static [Preset]> {
     convert::tables(store, list, "presets", |_, row| {

@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use super::convert::{self, Store};
+use super::convert::{self, RegistryArena};
 use super::game::ForeignGame;
 use super::modifier::ForeignModifier;
 use super::raw::{self, Table};
@@ -97,7 +97,7 @@ impl Plugin {
         Ok(())
     }
 
-    unsafe fn adapt(self, store: &mut Store, registry: &mut Registry<'_>) -> Result<()> {
+    unsafe fn adapt(self, store: &mut RegistryArena, registry: &mut Registry<'_>) -> Result<()> {
         raw::check(self.0, "plugin")?;
         // Another version's table may have any shape after these two numbers.
         let [size, version] = self.0.cast::<[u32; 2]>().read();
@@ -153,7 +153,7 @@ unsafe fn check_ids(table: &LudoPlugin) -> Result<()> {
 
 unsafe fn add_lists(
     table: &LudoPlugin,
-    store: &mut Store,
+    store: &mut RegistryArena,
     registry: &mut Registry<'_>,
 ) -> Result<()> {
     let others = table.species_count | table.recipe_count | table.tool_count | table.tunable_count;

@@ -2,7 +2,7 @@
 
 use core::ffi::c_char;
 
-use super::convert::{self, Store};
+use super::convert::{self, RegistryArena};
 use super::species::Foreign;
 use super::{LudoJudge, LudoParam, LudoPreset, params, raw};
 use crate::evolve::{Judge, Rules};
@@ -10,7 +10,7 @@ use crate::ground::Result;
 use crate::job::{CoevolutionRecipe, Phase, RecipeInfo};
 use crate::{fail, table};
 
-/// A stretch of an attempt in which only some species evolve.
+/// A part of an attempt in which only some species evolve.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoPhase {
@@ -75,7 +75,7 @@ table!(LudoRecipe, phase_count);
 
 /// `None` when the store only measures.
 pub(super) unsafe fn recipe(
-    store: &mut Store,
+    store: &mut RegistryArena,
     table: LudoRecipe,
 ) -> Result<Option<CoevolutionRecipe>> {
     let about = convert::about(table.id, table.revision, table.help)?;

@@ -10,11 +10,11 @@ use crate::ground::Result;
 use crate::play::{Camera, Form, Scene, Shape, Status, View};
 use crate::table;
 
-/// How a game stands: it goes on.
+/// An outcome: the game is still being played.
 pub const LUDO_PLAYING: u32 = 0;
-/// How a game stands: the player has won.
+/// An outcome: the player has won.
 pub const LUDO_WON: u32 = 1;
-/// How a game stands: the player has lost.
+/// An outcome: the player has lost.
 pub const LUDO_LOST: u32 = 2;
 
 /// The number of a game's status.
@@ -32,14 +32,14 @@ pub const LUDO_SIDE_VIEW: u32 = 0;
 /// A view from above.
 pub const LUDO_TOP_VIEW: u32 = 1;
 /// A view through the player's eyes: from the camera's focus, along the `player` shape's facing.
-/// The shapes are still a plan from above, and their heights stand up from the floor.
+/// The shapes are still a top-down map, and their heights stand up from the floor.
 pub const LUDO_FIRST_PERSON_VIEW: u32 = 2;
 
 pub(super) fn view(number: u32) -> Result<View> {
     numbered(&[View::Side, View::Top, View::FirstPerson], number, "view")
 }
 
-/// What there is to look at. Lengths are pixels, y is down, and the world's top left is 0, 0.
+/// The camera. Lengths are pixels, y is down, and the world's top left is 0, 0.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoCamera {
@@ -61,7 +61,7 @@ pub const LUDO_CIRCLE: u32 = 1;
 /// A form: a line from `at` to the point `extent`.
 pub const LUDO_SEGMENT: u32 = 2;
 
-/// One thing to draw, in plan view. Lengths are pixels.
+/// One shape to draw, in 2D. Lengths are pixels.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoShape {
@@ -75,7 +75,7 @@ pub struct LudoShape {
     pub extent: [f32; 2],
     /// The way that it points, in turns clockwise from up the screen.
     pub facing: f32,
-    /// How far it stands out of the plan.
+    /// Its height in a 3D view.
     pub height: f32,
     /// What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.
     /// A host is given up to 63 bytes of it.
@@ -94,7 +94,7 @@ pub struct LudoCanvas {
     pub size: u32,
     /// The first argument of each function.
     pub user: *mut c_void,
-    /// What there is to look at.
+    /// Sets the camera.
     pub camera: Option<unsafe extern "C" fn(user: *mut c_void, camera: *const LudoCamera)>,
     /// One thing to draw.
     pub shape: Option<unsafe extern "C" fn(user: *mut c_void, shape: *const LudoShape)>,
@@ -104,9 +104,9 @@ pub struct LudoCanvas {
 table!(LudoCanvas);
 
 /// A canvas as a scene.
-struct Painter(LudoCanvas);
+struct CanvasScene(LudoCanvas);
 
-impl Scene for Painter {
+impl Scene for CanvasScene {
     fn camera(&mut self, camera: Camera) {
         let camera = LudoCamera {
             view: match camera.view {
@@ -160,12 +160,12 @@ impl LudoCanvas {
     /// Passes on to this canvas what `describe` describes.
     #[doc(hidden)]
     pub unsafe fn paint(self, describe: impl FnOnce(&mut dyn Scene)) {
-        describe(&mut Painter(self));
+        describe(&mut CanvasScene(self));
     }
 
     /// Passes on to `scene` what `draw` draws on a canvas, less anything that is malformed.
     pub(super) fn lend(scene: &mut dyn Scene, draw: impl FnOnce(&Self)) {
-        let mut lent: Lent<'_> = (scene, Carried::default());
+        let mut lent: LentCanvas<'_> = (scene, Carried::default());
         draw(&Self {
             user: (&raw mut lent).cast(),
             camera: Some(take_camera),
@@ -178,10 +178,10 @@ impl LudoCanvas {
 }
 
 /// What the `user` of a lent canvas points to.
-type Lent<'a> = (&'a mut dyn Scene, Carried);
+type LentCanvas<'a> = (&'a mut dyn Scene, Carried);
 
 unsafe fn pass_on(user: *mut c_void, describe: impl FnOnce(&mut dyn Scene)) {
-    let (scene, carried) = &mut *user.cast::<Lent<'_>>();
+    let (scene, carried) = &mut *user.cast::<LentCanvas<'_>>();
     carried.run(|| describe(*scene));
 }
 

@@ -15,20 +15,20 @@ use crate::play::{
 };
 use crate::{error, fail, table};
 
-/// The slice is spent, and the work goes on in the next.
+/// The step's budget has run out, and the work goes on in the next step.
 pub const LUDO_PENDING: u32 = 3;
 /// A verdict: some inputs win.
 pub const LUDO_SOLVABLE: u32 = 4;
 /// A verdict: every reachable state was visited, frame by frame, and none wins.
 pub const LUDO_UNSOLVABLE: u32 = 5;
-/// A verdict: the coarse search was exhausted.
+/// A verdict: an approximate search found no win. One may still exist.
 pub const LUDO_NOT_FOUND: u32 = 6;
 /// A verdict: a limit was reached first. It says nothing about the level.
 pub const LUDO_UNKNOWN: u32 = 7;
-/// An answer: the level has a trap.
+/// An answer: the level has a trap, or soft lock.
 pub const LUDO_TRAPPED: u32 = 10;
 
-/// A method: search for the fewest actions, at a person's pace. It gives a verdict.
+/// A method: search for the fewest inputs, each held for `reaction_frames`. It gives a verdict.
 pub const LUDO_SEARCH_COARSE: u32 = 0;
 /// A method: search frame by frame. It gives a verdict.
 pub const LUDO_SEARCH_EXACT: u32 = 1;
@@ -41,15 +41,15 @@ pub const LUDO_SEARCH_BEST_FIRST: u32 = 4;
 /// A method: search for the fewest actions as level design does, which is by novelty unless the game
 /// is discrete. It gives a verdict. This method and the later ones need a build with `puzzle`.
 pub const LUDO_SEARCH_FEWEST: u32 = 5;
-/// A method: look ever harder for any win, however quick its inputs, as level design does before it
-/// says that a button or mechanic is needed. It gives a verdict.
+/// A method: run finer and finer searches for any win, however quick its inputs, as level design
+/// does before it says that a button or mechanic is needed. It gives a verdict.
 pub const LUDO_SEARCH_THOROUGH: u32 = 6;
 /// A method: search on after a win, so that `touched` has every tile that was found within reach.
 /// It gives a verdict, which is `LUDO_UNKNOWN` if `touched` is cut short.
 pub const LUDO_SEARCH_REACH: u32 = 7;
-/// A method: search for traps, from which the player can neither win nor die. `touched` gets the
-/// tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or `LUDO_UNKNOWN`.
-/// A discrete game's dead ends are not traps.
+/// A method: search for traps: soft locks, from which the player can neither win nor die. `touched`
+/// gets the tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or
+/// `LUDO_UNKNOWN`. A discrete game's dead ends are not traps.
 pub const LUDO_SEARCH_TRAPS: u32 = 8;
 
 /// The most inputs in a proof that a plugin asks for.
@@ -63,9 +63,9 @@ pub struct LudoQuery {
     pub size: u32,
     /// `LUDO_SEARCH_COARSE` or another method.
     pub method: u32,
-    /// Unless it is 0, the player does without the mechanic.
+    /// Unless it is 0, the mechanic is disabled.
     pub without_mechanic: u32,
-    /// The buttons that a search or playout does without.
+    /// The buttons that a search or playout may not press.
     pub banned: u32,
     /// The frames between the choices of a coarse search or a playout, up to 120. 0 means 6, or from
     /// `LUDO_SEARCH_FEWEST` on, the job's parameter of this name or else the game's default.
@@ -101,7 +101,7 @@ table!(LudoQuery, merge_px);
 
 /// A replay or playout in progress.
 #[derive(Clone, Copy)]
-struct Play {
+struct Playout {
     switch: Switch,
     status: Status,
     /// What is left of the present input.
@@ -114,21 +114,21 @@ struct Play {
     clippy::large_enum_variant,
     reason = "it lives in scratch, one to a slot"
 )]
-enum Task {
+enum SolverTask {
     Search(Search),
-    Play(Play),
+    Play(Playout),
     #[cfg(feature = "puzzle")]
     Inquiry(designer::Inquiry),
 }
 
 /// The question in progress. It lives in the evaluation's scratch, as does its memory.
-pub(super) struct Lent {
+pub(super) struct LentSolver {
     max_states: u32,
     /// With its method.
-    task: Option<(u32, Task)>,
+    task: Option<(u32, SolverTask)>,
 }
 
-struct Memory<'m> {
+struct SolverMemory<'m> {
     level: &'m mut [u64],
     state: &'m mut [u64],
     proof: Inputs<'m>,
@@ -136,7 +136,7 @@ struct Memory<'m> {
     search: SearchMemory<'m>,
 }
 
-impl<'m> Memory<'m> {
+impl<'m> SolverMemory<'m> {
     fn layout(arena: &mut Arena<'m>, game: &dyn Game, size: (usize, usize), states: u32) -> Self {
         Self {
             level: arena.slice(game.level_words(size.0, size.1)),
@@ -148,7 +148,7 @@ impl<'m> Memory<'m> {
     }
 }
 
-impl Lent {
+impl LentSolver {
     pub fn new(max_states: u32) -> Self {
         let task = None;
         Self { max_states, task }
@@ -156,7 +156,7 @@ impl Lent {
 
     /// The memory for questions about levels of up to this size.
     pub fn words(game: &dyn Game, size: (usize, usize), max_states: u32) -> usize {
-        let words = Arena::words_of(|arena| Memory::layout(arena, game, size, max_states));
+        let words = Arena::words_of(|arena| SolverMemory::layout(arena, game, size, max_states));
         // One question is asked at a time, so the two layouts share their memory.
         #[cfg(feature = "puzzle")]
         let words = words.max(Arena::words_of(|arena| {
@@ -170,7 +170,7 @@ impl Lent {
         query: &LudoQuery,
         course: &Course<'_>,
         memory: (&mut [u64], &mut TileSet<'_>),
-    ) -> Result<Task> {
+    ) -> Result<SolverTask> {
         let mut search = match query.method {
             LUDO_SEARCH_COARSE => Query::fewest(self.max_states, query.reaction_frames),
             LUDO_SEARCH_BEST_FIRST => Query::best_first(self.max_states, query.reaction_frames),
@@ -179,7 +179,7 @@ impl Lent {
                 let runner = course.start(memory.0);
                 memory.1.clear();
                 touch(course, runner.body(), memory.1);
-                return Ok(Task::Play(Play {
+                return Ok(SolverTask::Play(Playout {
                     switch: runner.switch(),
                     status: runner.status(),
                     input: Input::default(),
@@ -194,7 +194,7 @@ impl Lent {
             other => fail!(BadValue, "there is no `method` numbered {other}"),
         };
         search.banned = query.banned as u16;
-        Ok(Task::Search(Search::new(search)))
+        Ok(SolverTask::Search(Search::new(search)))
     }
 }
 
@@ -208,13 +208,13 @@ fn touch(course: &Course<'_>, body: Body, touched: &mut TileSet<'_>) {
 }
 
 /// Where a play's inputs come from.
-enum Source<'a> {
+enum InputSource<'a> {
     Table(Part<'a>),
     Chance(&'a mut Random, &'a LudoQuery),
 }
 
-impl Source<'_> {
-    fn next(&mut self, course: &Course<'_>, play: &Play) -> Result<Option<Input>> {
+impl InputSource<'_> {
+    fn next(&mut self, course: &Course<'_>, play: &Playout) -> Result<Option<Input>> {
         let game = course.game.info();
         Ok(match self {
             Self::Table(_) if play.frames > Input::MAX_FRAMES => {
@@ -237,12 +237,12 @@ impl Source<'_> {
     }
 }
 
-impl Play {
+impl Playout {
     /// Plays until the inputs or the game end, or else the budget does.
     fn run(
         &mut self,
         course: &Course<'_>,
-        mut source: Source<'_>,
+        mut source: InputSource<'_>,
         (state, touched): (&mut [u64], &mut TileSet<'_>),
         budget: &mut Budget,
     ) -> Result<Option<u32>> {
@@ -334,7 +334,7 @@ fn design_of<'a>(design: &'a Design<'a>, out: &'a Option<&mut PartsBuf<'_>>) -> 
     design.with(out.as_ref().map(|out| out.parts()).unwrap_or_default())
 }
 
-impl Lent {
+impl LentSolver {
     /// Does a slice of a plain search, a replay or a playout.
     fn run(
         &mut self,
@@ -347,7 +347,8 @@ impl Lent {
         reply.query.reaction_frames = or(reply.query.reaction_frames, 6);
         reply.query.max_frames = or(reply.query.max_frames, 3000).min(Input::MAX_FRAMES);
         let (query, design) = (reply.query, design_of(design, &reply.out));
-        let mut memory = Memory::layout(&mut arena, course.game, course.size, self.max_states);
+        let mut memory =
+            SolverMemory::layout(&mut arena, course.game, course.size, self.max_states);
         check_room(&arena, course.size)?;
         if self.task.is_none() {
             course.game.load(&design, memory.level)?;
@@ -362,7 +363,7 @@ impl Lent {
             self.task = Some((query.method, task));
         }
         match &mut self.task {
-            Some((_, Task::Search(search))) => {
+            Some((_, SolverTask::Search(search))) => {
                 let Some(verdict) = search.run(&course, &mut memory.search, budget) else {
                     return Ok(None);
                 };
@@ -371,14 +372,14 @@ impl Lent {
                 let answer = verdict_number(verdict);
                 Ok(Some(if fits { answer } else { LUDO_UNKNOWN }))
             }
-            Some((_, Task::Play(play))) => {
+            Some((_, SolverTask::Play(play))) => {
                 let source = if query.method == LUDO_PLAYOUT {
-                    Source::Chance(random, &query)
+                    InputSource::Chance(random, &query)
                 } else {
                     let name = Some(reply.name).filter(|name| !name.is_empty());
                     let name = name.unwrap_or("inputs");
                     let missing = || error!(BadPart, "there is no part `{name}` to replay");
-                    Source::Table(design.get(name).ok_or_else(missing)?)
+                    InputSource::Table(design.get(name).ok_or_else(missing)?)
                 };
                 let playing = (memory.state, &mut memory.touched);
                 let answer = play.run(&course, source, playing, budget)?;
@@ -402,18 +403,20 @@ impl Lent {
         budget: &mut Budget,
     ) -> Result<Option<u32>> {
         let (game, mechanic) = (course.game, course.mechanic);
-        let rules = crate::design::ruleset::Ruleset { game, mechanic };
+        let rules = crate::design::ruleset::PlayRules { game, mechanic };
         let question =
-            designer::Question::new(&reply.query, rules, context.params, self.max_states)?;
+            designer::ForeignQuestion::new(&reply.query, rules, context.params, self.max_states)?;
         let mut bench = designer::workbench(&mut arena, game, course.size, self.max_states);
         check_room(&arena, course.size)?;
         if self.task.is_none() {
             bench.load(game, &design_of(&context.design, &reply.out), budget)?;
-            let task = Task::Inquiry(designer::Inquiry::new(&question));
+            let task = SolverTask::Inquiry(designer::Inquiry::new(&question));
             self.task = Some((reply.query.method, task));
         }
         match &mut self.task {
-            Some((_, Task::Inquiry(inquiry))) => inquiry.run(&question, &mut bench, reply, budget),
+            Some((_, SolverTask::Inquiry(inquiry))) => {
+                inquiry.run(&question, &mut bench, reply, budget)
+            }
             _ => Err(out_of_order()),
         }
     }

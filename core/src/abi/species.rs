@@ -2,10 +2,10 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::convert::{self, Store, needed};
+use super::convert::{self, RegistryArena, needed};
 use super::host::Call;
 use super::raw;
-use super::solver::Lent;
+use super::solver::LentSolver;
 use super::{LUDO_PENDING, LudoCall, LudoHost, LudoParam, params};
 use crate::evolve::{Context, Judge, MAX_FLAWS, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, MAX_SIDE, Param, PartsBuf, Random, Result, Scratch};
@@ -24,7 +24,7 @@ pub struct LudoSizes {
     pub parts: u32,
     /// The scratch of one evaluation, in bytes.
     pub scratch: u32,
-    /// The most states that a search may visit. Unless it is at least 1, `ask` is not lent.
+    /// The most states that a search may visit. Unless it is at least 1, `ask` cannot be called.
     pub search_states: u32,
     /// The greatest width of a level to `ask` about. 0 means that of the given `rows` or `keep`, or
     /// else the parameter `width`.
@@ -34,14 +34,15 @@ pub struct LudoSizes {
 }
 table!(LudoSizes);
 
-/// An outcome: the design has a fitness.
+/// An evaluation's outcome: the design has a fitness.
 pub const LUDO_SCORED: u32 = 8;
-/// An outcome: the design has a flaw that keeps it from being scored, and ranks below all others.
+/// An evaluation's outcome: the design has a flaw that keeps it from being scored, and ranks below
+/// all others.
 pub const LUDO_INVALID: u32 = 9;
-/// In place of a flaw: the design may be delivered.
+/// No flaw: the design may be delivered.
 pub const LUDO_SOUND: i32 = -1;
 
-/// One slice of one evaluation.
+/// One call of `evaluate`. A long evaluation takes several.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoTrial {
@@ -59,7 +60,7 @@ pub struct LudoTrial {
     /// The candidate's genome, which you may repair or leave notes in. It is null when a finished
     /// design is examined, so judge the parts.
     pub genome: *mut c_void,
-    /// Aligned to 8 bytes, zeroed before the first slice, and kept until the last.
+    /// Aligned to 8 bytes, zeroed before the first call, and kept until the last.
     pub scratch: *mut c_void,
     /// The size of the genome.
     pub genome_size: u32,
@@ -76,14 +77,14 @@ pub struct LudoJudge {
     pub size: u32,
     /// How many `flaws` there are, up to 24.
     pub flaw_count: u32,
-    /// The reasons to turn a design down, such as "the exit cannot be reached".
+    /// The reasons to reject a design, such as "the exit cannot be reached".
     pub flaws: *const *const c_char,
     /// Says what memory it needs, from the parameters and given parts alone, or refuses them. It
     /// is called often. Null means none.
     pub sizes: Option<
         unsafe extern "C" fn(host: *const LudoHost, call: *mut LudoCall, sizes: *mut LudoSizes),
     >,
-    /// Does a slice of an evaluation.
+    /// Evaluates a design, or goes on with an evaluation that was pending.
     pub evaluate: Option<
         unsafe extern "C" fn(host: *const LudoHost, call: *mut LudoCall, trial: *mut LudoTrial),
     >,
@@ -102,7 +103,7 @@ pub type LudoBreed = Option<
     ),
 >;
 
-/// A kind of thing that evolves.
+/// One evolving piece of a design, such as its walls or its rules, with its own population.
 ///
 /// A genome is private bytes, aligned to 8. It is stored in checkpoints, so it holds no pointers,
 /// and one that comes back from a checkpoint may hold anything.
@@ -123,7 +124,7 @@ pub struct LudoSpecies {
     pub generate: LudoBreed,
     /// Changes a genome a little.
     pub mutate: LudoBreed,
-    /// Writes a genome's parts. Its collaborators are not in the design.
+    /// Turns a genome into parts. It cannot see the other species.
     pub express: Option<
         unsafe extern "C" fn(
             host: *const LudoHost,
@@ -169,7 +170,7 @@ pub(super) struct Foreign {
 
 impl Foreign {
     pub unsafe fn judge(
-        store: &mut Store,
+        store: &mut RegistryArena,
         about: About,
         table: *const LudoJudge,
         name: &str,
@@ -189,7 +190,7 @@ impl Foreign {
         })
     }
 
-    pub unsafe fn species(store: &mut Store, species: LudoSpecies) -> Result<Self> {
+    pub unsafe fn species(store: &mut RegistryArena, species: LudoSpecies) -> Result<Self> {
         let about = convert::about(species.id, species.revision, species.help)?;
         needed(species.generate, "generate")?;
         needed(species.mutate, "mutate")?;
@@ -239,7 +240,11 @@ impl Foreign {
             );
         }
         let game = game.map_err(|error| error.within(format_args!("`{}`", self.about.id)))?;
-        Ok(Lent::words(game, (width, height), sizes.search_states))
+        Ok(LentSolver::words(
+            game,
+            (width, height),
+            sizes.search_states,
+        ))
     }
 
     fn breed(
@@ -283,10 +288,10 @@ impl Foreign {
 }
 
 /// What an evaluation keeps between slices, ahead of the plugin's scratch and the solver's.
-struct Evaluation {
+struct ForeignEvaluation {
     random: Random,
     /// `None` before the first slice.
-    sizes: Option<(u32, Option<Lent>)>,
+    sizes: Option<(u32, Option<LentSolver>)>,
 }
 
 impl Judge for Foreign {
@@ -308,14 +313,14 @@ impl Judge for Foreign {
         Ok(Sizes {
             genome_bytes: sizes.genome as usize,
             parts_bytes: sizes.parts as usize,
-            scratch_words: Scratch::words_for::<Evaluation>(
+            scratch_words: Scratch::words_for::<ForeignEvaluation>(
                 own.saturating_add(self.solver_words(context, &sizes)?),
             ),
         })
     }
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
-        let (evaluation, words) = trial.scratch.resume(|| Evaluation {
+        let (evaluation, words) = trial.scratch.resume(|| ForeignEvaluation {
             random: trial.stream.random(),
             sizes: None,
         });
@@ -330,7 +335,7 @@ impl Judge for Foreign {
                 } = self.own_sizes(&trial.context)?;
                 none.insert((
                     scratch,
-                    (search_states > 0).then(|| Lent::new(search_states)),
+                    (search_states > 0).then(|| LentSolver::new(search_states)),
                 ))
             }
         };

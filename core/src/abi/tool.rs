@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::convert::{self, Store, needed};
+use super::convert::{self, RegistryArena, needed};
 use super::host::Call;
 use super::{LudoCall, LudoHost, LudoParam, params};
 use crate::evolve::Context;
@@ -42,7 +42,7 @@ pub(super) struct ForeignTool {
 }
 
 impl ForeignTool {
-    pub unsafe fn new(store: &mut Store, table: LudoTool) -> Result<Self> {
+    pub unsafe fn new(store: &mut RegistryArena, table: LudoTool) -> Result<Self> {
         needed(table.run, "run")?;
         Ok(Self {
             about: convert::about(table.id, table.revision, table.help)?,

@@ -2,7 +2,7 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::convert::{self, Store};
+use super::convert::{self, RegistryArena};
 use super::{LUDO_LOST, LUDO_PLAYING, LUDO_WON, LudoParam, LudoStatus, params, raw};
 use crate::design::tuning::{self, Control, Finish, Measure, Rollout, Traits, Tunable, Tuner};
 use crate::evolve::cmaes::Dimension;
@@ -30,7 +30,7 @@ pub struct LudoControl {
 }
 table!(LudoControl);
 
-/// What came of playing one plan. It starts zeroed, apart from its size.
+/// The result of playing one plan. It starts zeroed, apart from its size.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoRollout {
@@ -109,7 +109,10 @@ fn control(name: &str, (low, high): (f64, f64), whole: bool, idle: f64) -> Contr
 }
 
 /// The recipe that tunes a host's game.
-pub(super) unsafe fn tuner(store: &mut Store, table: LudoTunable) -> Result<Tuner<ForeignTunable>> {
+pub(super) unsafe fn tuner(
+    store: &mut RegistryArena,
+    table: LudoTunable,
+) -> Result<Tuner<ForeignTunable>> {
     let about = convert::about(table.id, table.revision, table.help)?;
     convert::needed(table.rollout, "rollout")?;
     let (shortest, longest) = (table.min_frames, table.max_frames);

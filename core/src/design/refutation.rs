@@ -1,6 +1,6 @@
 //! Looking ever harder for a win, before saying that there is none.
 
-use super::ruleset::Ruleset;
+use super::ruleset::PlayRules;
 use super::searches::Fineness;
 use super::workbench::Workbench;
 use crate::ground::Budget;
@@ -30,7 +30,7 @@ impl Refutation {
     /// Gives the verdict on the loaded level. If it is `solvable`, `search` has the way.
     pub fn run(
         &mut self,
-        (rules, queries): (Ruleset<'_>, &[Query]),
+        (rules, queries): (PlayRules<'_>, &[Query]),
         search: &mut Search,
         bench: &mut Workbench<'_>,
         budget: &mut Budget,
@@ -54,7 +54,7 @@ impl Refutation {
     }
 
     /// For the verdict `not_found`.
-    pub fn fineness(&self, rules: Ruleset<'_>, queries: &[Query]) -> Option<Fineness> {
+    pub fn fineness(&self, rules: PlayRules<'_>, queries: &[Query]) -> Option<Fineness> {
         let query = queries.get(usize::from(self.exhausted?))?;
         Some(Fineness::of(query, rules.game.info()))
     }

@@ -5,14 +5,14 @@ use crate::play::{Button, Buttons, Game, GameInfo, Mechanic};
 
 #[rustfmt::skip]
 pub(crate) const GAME: Param = Param::new("game", ParamKind::Text, "platformer",
-    "The game to play.");
+    "The game whose rules are played.");
 #[rustfmt::skip]
 pub(crate) const REACTION_FRAMES: Param = Param::new("reaction_frames", ParamKind::Int(1, 120), "6",
     "A proof holds each input but the last for at least this many frames.");
 
 /// A game, and the mechanic that the player has in it.
 #[derive(Clone, Copy)]
-pub(crate) struct Ruleset<'a> {
+pub(crate) struct PlayRules<'a> {
     pub game: &'a dyn Game,
     pub mechanic: Option<Mechanic<'a>>,
 }

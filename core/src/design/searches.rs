@@ -27,7 +27,7 @@ pub(crate) enum Care {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum SearchStyle {
     /// States merge by the game's coarse key, with nothing finer to follow. The published method
     /// searches so, and so does `solver_revision=1`, which release 0.1's packs are checked by.
     Plain,
@@ -42,7 +42,7 @@ enum Kind {
 pub(crate) struct Searches {
     /// What the parameters ask for.
     asked: Query,
-    kind: Kind,
+    kind: SearchStyle,
     discrete: bool,
     frame_rate: u32,
 }
@@ -96,9 +96,9 @@ impl Searches {
                 ..asked
             },
             kind: if game.discrete {
-                Kind::Discrete
+                SearchStyle::Discrete
             } else {
-                Kind::Novel
+                SearchStyle::Novel
             },
             discrete: game.discrete,
             frame_rate: game.frame_rate,
@@ -108,7 +108,7 @@ impl Searches {
     fn plain(asked: Query, game: &GameInfo) -> Self {
         Self {
             asked,
-            kind: Kind::Plain,
+            kind: SearchStyle::Plain,
             ..Self::new(asked, game)
         }
     }
@@ -128,12 +128,12 @@ impl Searches {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.kind == Kind::Plain
+        self.kind == SearchStyle::Plain
     }
 
     /// Whether they go by novelty. Such a game costs about a hundred times as much to search.
     pub fn is_novel(&self) -> bool {
-        self.kind == Kind::Novel
+        self.kind == SearchStyle::Novel
     }
 
     /// A search by novelty with cells of two tiles halved so often, at the usual `merge_px`.
@@ -164,13 +164,13 @@ impl Searches {
             0
         };
         let grain = match (self.kind, care) {
-            (Kind::Novel, Care::Rough) => return self.novel(0, false, reaction, grace),
-            (Kind::Novel, Care::Usual) => return self.novel(1, true, reaction, grace),
-            (Kind::Novel, Care::Fine) => return self.novel(2, true, reaction, grace),
-            (Kind::Novel, Care::Utmost) => return self.novel(3, true, reaction, grace),
+            (SearchStyle::Novel, Care::Rough) => return self.novel(0, false, reaction, grace),
+            (SearchStyle::Novel, Care::Usual) => return self.novel(1, true, reaction, grace),
+            (SearchStyle::Novel, Care::Fine) => return self.novel(2, true, reaction, grace),
+            (SearchStyle::Novel, Care::Utmost) => return self.novel(3, true, reaction, grace),
             // Half the detail is a quarter of the work.
             (_, Care::Rough) => grain + u32::from(grain < 4),
-            (Kind::Plain, _) | (_, Care::Usual) => grain,
+            (SearchStyle::Plain, _) | (_, Care::Usual) => grain,
             _ => grain.saturating_sub(2),
         };
         Query {
@@ -208,21 +208,21 @@ impl Searches {
         };
         let [quick, quickest] = self.quick();
         let queries: &[Query] = match (self.kind, care) {
-            (Kind::Plain, _) if self.discrete => &[exact(most)],
-            (Kind::Plain, Care::Utmost) => &[exact(most.min(HOPEFUL_STATES)), usual],
-            (Kind::Plain, _) => &[usual],
+            (SearchStyle::Plain, _) if self.discrete => &[exact(most)],
+            (SearchStyle::Plain, Care::Utmost) => &[exact(most.min(HOPEFUL_STATES)), usual],
+            (SearchStyle::Plain, _) => &[usual],
             // A mechanic can multiply a discrete game's states past all bounds.
-            (Kind::Discrete, _) if !has_mechanic => &[exact(most)],
-            (Kind::Discrete, Care::Utmost) => &[exact(most), usual, finer],
-            (Kind::Discrete, Care::Fine) => &[finer],
-            (Kind::Discrete, _) => &[self.fewest(care)],
-            (Kind::Novel, Care::Rough) => &[Query {
+            (SearchStyle::Discrete, _) if !has_mechanic => &[exact(most)],
+            (SearchStyle::Discrete, Care::Utmost) => &[exact(most), usual, finer],
+            (SearchStyle::Discrete, Care::Fine) => &[finer],
+            (SearchStyle::Discrete, _) => &[self.fewest(care)],
+            (SearchStyle::Novel, Care::Rough) => &[Query {
                 method: Method::BestFirst,
                 ..self.novel(1, false, self.asked.reaction_frames.max(USUAL_FRAMES), 0)
             }],
-            (Kind::Novel, Care::Usual) => &[usual],
-            (Kind::Novel, Care::Fine) => &[quick],
-            (Kind::Novel, Care::Utmost) => &[
+            (SearchStyle::Novel, Care::Usual) => &[usual],
+            (SearchStyle::Novel, Care::Fine) => &[quick],
+            (SearchStyle::Novel, Care::Utmost) => &[
                 usual,
                 exact(most.min(HOPEFUL_STATES)),
                 quickest,

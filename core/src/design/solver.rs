@@ -2,7 +2,7 @@
 
 use heapless::Vec;
 
-use super::ruleset::Ruleset;
+use super::ruleset::PlayRules;
 use super::searches::{Care, Fineness, Searches};
 use super::walls::Seal;
 use super::workbench::Workbench;
@@ -17,8 +17,8 @@ const HOPELESS_STATES: u32 = 2000;
 
 /// What is asked of the loaded level.
 #[derive(Clone, Copy)]
-pub(crate) struct Question<'a> {
-    pub rules: Ruleset<'a>,
+pub(crate) struct SolverQuestion<'a> {
+    pub rules: PlayRules<'a>,
     pub grid: Grid<'a>,
     pub searches: Searches,
     /// Buttons that the player must do without.
@@ -30,7 +30,7 @@ pub(crate) struct Question<'a> {
 
 /// If the verdict is `solvable`, the workbench's inputs are the proof. Otherwise they are empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Answer {
+pub(crate) struct SolverAnswer {
     pub verdict: Verdict,
     /// Whether there is a win, but only by hasty inputs that were not allowed.
     pub is_only_hasty: bool,
@@ -40,7 +40,7 @@ pub(crate) struct Answer {
     pub seal: Option<Seal>,
 }
 
-impl Answer {
+impl SolverAnswer {
     /// One that has nothing to add to its verdict.
     pub fn of(verdict: Verdict) -> Self {
         Self {
@@ -65,7 +65,7 @@ enum When {
 }
 
 #[derive(Clone, Copy)]
-enum Stage {
+enum SolverStep {
     New,
     Searching(u8),
     Smoothing(Smoothing),
@@ -73,12 +73,12 @@ enum Stage {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Solver {
-    stage: Stage,
+    stage: SolverStep,
     search: Search,
-    answer: Answer,
+    answer: SolverAnswer,
 }
 
-impl Question<'_> {
+impl SolverQuestion<'_> {
     /// The searches, from the one whose proof is best to the one that is hardest to hide from.
     fn searches(&self) -> Vec<(When, Query), 7> {
         let searches = &self.searches;
@@ -126,9 +126,9 @@ impl Question<'_> {
 impl Solver {
     pub fn new() -> Self {
         Self {
-            stage: Stage::New,
+            stage: SolverStep::New,
             search: Search::new(Query::exact(0)),
-            answer: Answer::of(Verdict::Unknown),
+            answer: SolverAnswer::of(Verdict::Unknown),
         }
     }
 
@@ -140,15 +140,15 @@ impl Solver {
     /// Works until there is an answer or the budget is spent. `trial` is for working in.
     pub fn run(
         &mut self,
-        question: &Question<'_>,
+        question: &SolverQuestion<'_>,
         (bench, trial): (&mut Workbench<'_>, &mut Inputs<'_>),
         budget: &mut Budget,
-    ) -> Result<Option<Answer>> {
+    ) -> Result<Option<SolverAnswer>> {
         let (rules, list) = (question.rules, question.searches());
         let reaction = question.searches.fewest(Care::Usual).reaction_frames;
         while !budget.is_spent() {
             let round = match &mut self.stage {
-                Stage::New => {
+                SolverStep::New => {
                     bench.inputs.clear();
                     if !question.searches.is_plain() {
                         self.answer.seal = bench.seal(rules.game, question.grid, budget);
@@ -156,14 +156,14 @@ impl Solver {
                     if self.answer.seal.is_some() && question.walls_hold {
                         return Ok(self.end(Verdict::Unsolvable));
                     }
-                    (self.stage, self.search) = (Stage::Searching(0), Search::new(list[0].1));
+                    (self.stage, self.search) = (SolverStep::Searching(0), Search::new(list[0].1));
                     continue;
                 }
-                Stage::Smoothing(smoothing) => {
+                SolverStep::Smoothing(smoothing) => {
                     let is_done = bench.smooth((rules, reaction), smoothing, trial, budget);
                     return Ok(is_done.then(|| self.end(Verdict::Solvable)).flatten());
                 }
-                Stage::Searching(round) => usize::from(*round),
+                SolverStep::Searching(round) => usize::from(*round),
             };
             let (Some(verdict), query) =
                 (bench.search(rules, &mut self.search, budget), list[round].1)
@@ -187,7 +187,7 @@ impl Solver {
                     } else if question.searches.is_plain() {
                         return Ok(self.end(verdict));
                     }
-                    self.stage = Stage::Smoothing(Smoothing::without(question.banned));
+                    self.stage = SolverStep::Smoothing(Smoothing::without(question.banned));
                     continue;
                 }
                 Verdict::NotFound if is_paced || !self.answer.is_only_hasty => {
@@ -218,7 +218,7 @@ impl Solver {
                 .find(|(_, (when, _))| is_due(*when))
             {
                 Some((round, (_, query))) => {
-                    (self.stage, self.search) = (Stage::Searching(round), Search::new(*query))
+                    (self.stage, self.search) = (SolverStep::Searching(round), Search::new(*query))
                 }
                 None => return Ok(self.end(self.answer.verdict)),
             }
@@ -228,7 +228,7 @@ impl Solver {
 
     /// Whether a wall is in the way, and an exhausted search by novelty never got into a wall.
     /// Finer searches would then only be slower.
-    fn is_walled_in(&self, question: &Question<'_>, bench: &Workbench<'_>) -> bool {
+    fn is_walled_in(&self, question: &SolverQuestion<'_>, bench: &Workbench<'_>) -> bool {
         let (info, mut tiles) = (
             question.rules.game.info(),
             question.grid.tiles().iter().enumerate(),
@@ -240,9 +240,9 @@ impl Solver {
             })
     }
 
-    fn end(&self, verdict: Verdict) -> Option<Answer> {
+    fn end(&self, verdict: Verdict) -> Option<SolverAnswer> {
         let is_open = matches!(verdict, Verdict::NotFound | Verdict::Unknown);
-        Some(Answer {
+        Some(SolverAnswer {
             verdict,
             is_only_hasty: self.answer.is_only_hasty && is_open,
             fineness: self

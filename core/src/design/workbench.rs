@@ -2,7 +2,7 @@
 
 use super::lack::Lack;
 use super::naive::NaivePlayers;
-use super::ruleset::{GAME, REACTION_FRAMES, Ruleset, is_accepted};
+use super::ruleset::{GAME, PlayRules, REACTION_FRAMES, is_accepted};
 use super::walls::{Seal, seal};
 use crate::fail;
 use crate::ground::{
@@ -15,10 +15,10 @@ use crate::play::{
 
 #[rustfmt::skip]
 pub(crate) const MERGE_PX: Param = Param::new("merge_px", ParamKind::Choice(&["1", "2", "4", "8", "16", "32"]), "4",
-    "Coarse searches merge states that are about this close. Halving it halves the cells of a search by novelty.");
+    "The search's resolution: states about this many pixels apart count as one. Lower finds more and is slower.");
 #[rustfmt::skip]
 pub(crate) const MAX_STATES: Param = Param::new("max_states", ParamKind::Int(64, Query::MAX_STATES as i64), "",
-    "A search that passes this many states gives `unknown`. Unless set, it follows the level's area.");
+    "A search that passes this many states gives `unknown`. Unless set, it grows with the level's area.");
 #[rustfmt::skip]
 pub(crate) const METHOD: Param = Param::new("method", ParamKind::Choice(&["ludogen", "paper"]), "ludogen",
     "`paper` follows Mechanic Miner as published, and proves nothing.");
@@ -30,7 +30,7 @@ pub(crate) const SOLVER_REVISION: Param = Param::new("solver_revision", ParamKin
     "1 searches as release 0.1 did, and is what its packs are checked by: no search by novelty, and none for traps.");
 
 /// Whether solid tiles can be trusted to stop a player who has these rules.
-pub(crate) fn walls_hold(rules: Ruleset<'_>, params: &Params<'_>) -> bool {
+pub(crate) fn walls_hold(rules: PlayRules<'_>, params: &Params<'_>) -> bool {
     rules.mechanic.is_none() && (rules.game.walls_hold() || params.ours("walls") == "hold")
 }
 
@@ -81,7 +81,7 @@ pub(crate) struct Workbench<'m> {
     pub walls: TileSet<'m>,
 }
 
-impl<'a> Ruleset<'a> {
+impl<'a> PlayRules<'a> {
     pub fn without_mechanic(self) -> Self {
         Self {
             mechanic: None,
@@ -224,7 +224,7 @@ impl<'m> Workbench<'m> {
     /// The loaded level, with the memory of a search and a state.
     pub fn searchable<'a>(
         &'a mut self,
-        rules: Ruleset<'a>,
+        rules: PlayRules<'a>,
     ) -> (Course<'a>, (&'a mut SearchMemory<'m>, &'a mut [u64])) {
         (
             rules.on(self.level, self.size),
@@ -236,7 +236,7 @@ impl<'m> Workbench<'m> {
     /// takes those tiles out.
     pub fn has_rest_by_each_visited(
         &mut self,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         traps: &Traps,
         searches: &TrapSearches,
     ) -> bool {
@@ -258,7 +258,7 @@ impl<'m> Workbench<'m> {
 
     /// Whether the inputs hop along flat ground, or walk there and back. In a game whose dead ends
     /// are the puzzle, so is that.
-    pub fn idles(&mut self, rules: Ruleset<'_>, budget: &mut Budget) -> bool {
+    pub fn idles(&mut self, rules: PlayRules<'_>, budget: &mut Budget) -> bool {
         let course = rules.on(self.level, self.size);
         rules.game.minds_traps()
             && idling(&course, self.inputs.get(), (0, 0), self.spare, budget).is_some()
@@ -267,7 +267,7 @@ impl<'m> Workbench<'m> {
     /// Says whether any of these players wins the loaded level. The inputs are its proof.
     pub fn naive_players_win(
         &mut self,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         (players, reaction_frames): (&mut NaivePlayers, u32),
         budget: &mut Budget,
     ) -> Option<bool> {
@@ -278,7 +278,7 @@ impl<'m> Workbench<'m> {
     /// Mends what [`Workbench::idles`] finds, and says whether that is done.
     pub fn smooth(
         &mut self,
-        (rules, reaction_frames): (Ruleset<'_>, u32),
+        (rules, reaction_frames): (PlayRules<'_>, u32),
         smoothing: &mut Smoothing,
         trial: &mut Inputs<'_>,
         budget: &mut Budget,
@@ -291,7 +291,7 @@ impl<'m> Workbench<'m> {
     /// The loaded level, with a state to play it in and the inputs.
     pub fn course<'a>(
         &'a mut self,
-        rules: Ruleset<'a>,
+        rules: PlayRules<'a>,
     ) -> (Course<'a>, &'a mut [u64], &'a mut [Input]) {
         (
             rules.on(self.level, self.size),
@@ -304,7 +304,7 @@ impl<'m> Workbench<'m> {
     #[cfg(feature = "check")]
     pub fn course_with_spares<'a>(
         &'a mut self,
-        rules: Ruleset<'a>,
+        rules: PlayRules<'a>,
     ) -> (Course<'a>, &'a mut [u64], &'a [Input]) {
         (
             rules.on(self.level, self.size),
@@ -325,7 +325,7 @@ impl<'m> Workbench<'m> {
 
     pub fn search(
         &mut self,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         search: &mut Search,
         budget: &mut Budget,
     ) -> Option<Verdict> {
@@ -334,7 +334,7 @@ impl<'m> Workbench<'m> {
 
     pub fn search_after(
         &mut self,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         prefix: &[Input],
         search: &mut Search,
         budget: &mut Budget,
@@ -348,14 +348,14 @@ impl<'m> Workbench<'m> {
     }
 
     /// Makes a route of a finished search the inputs, and says whether it fitted.
-    pub fn trace(&mut self, rules: Ruleset<'_>, search: &Search, route: Route) -> bool {
+    pub fn trace(&mut self, rules: PlayRules<'_>, search: &Search, route: Route) -> bool {
         search.trace(route, rules.game.info(), &self.search, &mut self.inputs)
     }
 
     /// Plays the inputs and measures them.
     pub fn measure(
         &mut self,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         reaction_frames: u32,
         budget: &mut Budget,
     ) -> Measures {

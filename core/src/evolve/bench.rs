@@ -5,7 +5,7 @@ use super::{Context, Judge, MAX_FLAWS, Outcome, Score, Slot, Species, Trial};
 use crate::ground::{Budget, PartsBuf, Result, Stream};
 
 /// What the candidates of one turn are evaluated with.
-pub(super) struct Bench<'a, 'm> {
+pub(super) struct TurnEvaluator<'a, 'm> {
     pub species: &'a dyn Species,
     pub genome_bytes: usize,
     pub judge: Option<&'a dyn Judge>,
@@ -22,7 +22,7 @@ pub(super) struct Bench<'a, 'm> {
     pub stream: Stream,
 }
 
-impl Bench<'_, '_> {
+impl TurnEvaluator<'_, '_> {
     /// Takes a candidate through each set of collaborators, and for each through its own species
     /// and then the judge. Says whether it is done.
     pub fn evaluate(

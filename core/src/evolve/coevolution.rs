@@ -3,7 +3,7 @@
 
 use core::fmt::{Display, Write};
 
-use super::bench::Bench;
+use super::bench::TurnEvaluator;
 use super::nursery::Nursery;
 use super::population::Population;
 use super::{
@@ -255,7 +255,7 @@ impl<'m> Coevolution<'m> {
             *weaned += 1;
         }
 
-        let bench = Bench {
+        let bench = TurnEvaluator {
             species: population.species,
             genome_bytes: population.now.genome_bytes,
             judge: self.judge,

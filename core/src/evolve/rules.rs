@@ -8,7 +8,7 @@ use crate::ground::{Param, ParamKind, Params, Result, unknown_name};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rules {
-    /// The members of each species.
+    /// The population of each species.
     pub population: usize,
     /// How many of the best are kept. Fewer than `population`.
     pub elites: usize,
@@ -42,11 +42,11 @@ impl Rules {
     #[rustfmt::skip]
     pub const PARAMS: &'static [Param] = &[
         Param::new("attempts", ParamKind::Int(1, 1000), "3",
-            "How often to start afresh before giving up."),
+            "How many times to start again before giving up."),
         Param::new("generations", ParamKind::Int(1, 10_000), "50",
             "The most generations in one attempt."),
         Param::new("population", ParamKind::Int(2, 2000), "24",
-            "The members of each species."),
+            "The population of each species."),
         Param::new("elites", ParamKind::Int(0, 1999), "2",
             "How many of the best members survive each generation; at most all but one do."),
         Param::new("selection", ParamKind::Choice(&["tournament", "roulette"]), "tournament",
@@ -60,11 +60,11 @@ impl Rules {
         Param::new("mutation", ParamKind::Int(0, 100), "80",
             "The percentage of them that are mutated."),
         Param::new("partners", ParamKind::Int(0, 8), "0",
-            "Extra evaluations of each candidate with random collaborators; the best counts."),
+            "Extra evaluations of each candidate with random members of the other species; the best counts."),
         Param::new("repeats", ParamKind::Choice(&["skip", "evaluate"]), "skip",
-            "What becomes of a child that has been seen before."),
+            "What to do with a duplicate genome."),
         Param::new("fixed", ParamKind::Text, "",
-            "Species that do not evolve, because the given parts stand for them."),
+            "Species that do not evolve: the input parts are used in their place."),
         Param::new("seeded", ParamKind::Text, "",
             "Species whose populations start from the given parts."),
         Param::new("distance", ParamKind::Text, "",

@@ -86,7 +86,7 @@ impl Tickets {
 }
 
 /// A slice whose pieces are borrowed by several threads, one thread a piece.
-struct Pieces<'a, T> {
+struct SharedSlice<'a, T> {
     start: *mut T,
     stride: usize,
     count: u32,
@@ -94,9 +94,9 @@ struct Pieces<'a, T> {
 }
 
 // SAFETY: sharing it only lets threads reach disjoint pieces, which is sending them.
-unsafe impl<T: Send> Sync for Pieces<'_, T> {}
+unsafe impl<T: Send> Sync for SharedSlice<'_, T> {}
 
-impl<'a, T> Pieces<'a, T> {
+impl<'a, T> SharedSlice<'a, T> {
     fn new(items: &'a mut [T], stride: usize) -> Self {
         Self {
             count: (items.len() / stride) as u32,
@@ -198,7 +198,7 @@ impl<'m> Slots<'m> {
         crew: &mut Crew<'_>,
         work: impl Fn(usize, &mut [u64], (&mut Slot<'m>, &mut T), &mut Budget) -> Result<bool> + Sync,
     ) -> Result<bool> {
-        let (items, tools) = (Pieces::new(items, stride), Pieces::new(tools, 1));
+        let (items, tools) = (SharedSlice::new(items, stride), SharedSlice::new(tools, 1));
         // After a panic in `work`, a lane may hold an item that `next` has not passed.
         let held = self.lanes.iter().filter_map(|lane| Some(lane.item? + 1));
         let next = held.fold(self.next, u32::max);
@@ -247,7 +247,7 @@ impl<'m> Slots<'m> {
                 for lane in self.lanes.iter_mut() {
                     lane.budget = Budget::new(ration);
                 }
-                let lanes = Pieces::new(self.lanes, 1);
+                let lanes = SharedSlice::new(self.lanes, 1);
                 let turns = Tickets(AtomicU32::new(0));
                 // The index is ignored, so a faulty parallel-for cannot make two threads meet.
                 let task = |_| {

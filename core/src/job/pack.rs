@@ -1,7 +1,7 @@
 //! Packs and checkpoints: postcard inside an envelope.
 //!
 //! The envelope is 8 bytes of magic, then the format version (`u32`), the length of the body
-//! (`u64`) and its CRC-64/XZ (`u64`), all little-endian. The body is [`Body`], and after it, in a
+//! (`u64`) and its CRC-64/XZ (`u64`), all little-endian. The body is [`PackBody`], and after it, in a
 //! checkpoint, the work done and the run's own state.
 
 use serde::{Deserialize, Serialize};
@@ -15,16 +15,16 @@ const HEADER: usize = 28;
 pub(super) const MAX_MAKERS: usize = 56;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Kind {
+pub(super) struct EnvelopeKind {
     magic: &'static [u8; 8],
     name: &'static str,
 }
 
-pub(super) const PACK: Kind = Kind {
+pub(super) const PACK: EnvelopeKind = EnvelopeKind {
     magic: b"LUDOPACK",
     name: "pack",
 };
-pub(super) const CHECKPOINT: Kind = Kind {
+pub(super) const CHECKPOINT: EnvelopeKind = EnvelopeKind {
     magic: b"LUDOSAVE",
     name: "checkpoint",
 };
@@ -40,7 +40,7 @@ pub struct Maker<'a> {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Body<'a> {
+pub(super) struct PackBody<'a> {
     pub recipe: &'a str,
     /// [`Maker`]s, one after another.
     pub makers: &'a [u8],
@@ -54,7 +54,7 @@ pub(super) struct Body<'a> {
 }
 
 /// Writes an envelope around what `body` writes, if `out` has room. Gives the size needed.
-pub(super) fn seal(kind: Kind, out: &mut [u8], body: impl Fn(&mut Writer<'_>)) -> usize {
+pub(super) fn seal(kind: EnvelopeKind, out: &mut [u8], body: impl Fn(&mut Writer<'_>)) -> usize {
     let mut measure = Writer::new(&mut []);
     body(&mut measure);
     let size = HEADER + measure.needed();
@@ -71,7 +71,7 @@ pub(super) fn seal(kind: Kind, out: &mut [u8], body: impl Fn(&mut Writer<'_>)) -
 }
 
 /// Checks an envelope, and gives its body and checksum.
-fn unseal(kind: Kind, bytes: &[u8]) -> Result<(&[u8], u64)> {
+fn unseal(kind: EnvelopeKind, bytes: &[u8]) -> Result<(&[u8], u64)> {
     let name = kind.name;
     let number = |from: usize, to: usize| {
         bytes[from..to]
@@ -119,7 +119,7 @@ fn unseal(kind: Kind, bytes: &[u8]) -> Result<(&[u8], u64)> {
 /// A job's result. Reading one needs no registry, and never loads a plugin.
 #[derive(Clone, Copy, Debug)]
 pub struct Pack<'a> {
-    pub(super) body: Body<'a>,
+    pub(super) body: PackBody<'a>,
     hash: u64,
 }
 
@@ -131,10 +131,10 @@ impl<'a> Pack<'a> {
         Ok(pack)
     }
 
-    fn open(kind: Kind, bytes: &'a [u8]) -> Result<(Self, Reader<'a>)> {
+    fn open(kind: EnvelopeKind, bytes: &'a [u8]) -> Result<(Self, Reader<'a>)> {
         let (body, hash) = unseal(kind, bytes)?;
         let mut reader = Reader::new(body);
-        let body: Body<'a> = reader.take()?;
+        let body: PackBody<'a> = reader.take()?;
         let mut makers = Reader::new(body.makers);
         while !makers.rest().is_empty() {
             makers.take::<Maker<'_>>()?;

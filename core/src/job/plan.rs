@@ -81,7 +81,7 @@ const PARAMS: &[Param] = &[
     Param::new("preset", ParamKind::Text, "",
         "A named set of defaults."),
     Param::new("max_work", ParamKind::Int(1, i64::MAX), "200000000000",
-        "The job gives up after this much work, in about one simulated frame each."),
+        "The job gives up after this many units of work. A unit is about one simulated frame."),
 ];
 
 /// And of every job that evolves species.
@@ -93,7 +93,7 @@ const SPECIES: &[Param] = &[
 
 /// Where settings come from.
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(super) enum SettingsOrigin {
     /// From a request, which lets species join.
     Asked,
     /// From a request, as its pack will spell them. They name all of their species.
@@ -102,7 +102,7 @@ pub(super) enum Source {
     Stored(u32, u32),
 }
 
-impl Source {
+impl SettingsOrigin {
     pub fn of(order: &Order<'_>, registry: &Registry<'_>) -> Result<Self> {
         let Some(pack) = order.stored() else {
             return Ok(Self::Asked);
@@ -129,7 +129,7 @@ impl Source {
 }
 
 /// A recipe with its species and valid parameters.
-pub(super) struct Plan<'a, 'r> {
+pub(super) struct JobPlan<'a, 'r> {
     pub recipe: &'r dyn Recipe,
     /// The one whose defaults, presets and species it has: its [`Recipe::inner`], or itself.
     model: &'r dyn Recipe,
@@ -139,12 +139,12 @@ pub(super) struct Plan<'a, 'r> {
     joined: bool,
 }
 
-impl<'a, 'r: 'a> Plan<'a, 'r> {
+impl<'a, 'r: 'a> JobPlan<'a, 'r> {
     pub fn new(
         registry: &Registry<'r>,
         recipe: &str,
         settings: &'a str,
-        source: Source,
+        source: SettingsOrigin,
     ) -> Result<Self> {
         let recipe = registry.recipe(recipe)?;
         let inner = recipe.inner(settings).map(|id| registry.recipe(id));
@@ -158,7 +158,7 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
             joined: false,
         };
         let (first, last) = match source {
-            Source::Stored(first, last) => {
+            SettingsOrigin::Stored(first, last) => {
                 let sections = (info.defaults, model.stored_defaults());
                 plan.params.read_as_stored(sections, info.presets, None);
                 (first, last)
@@ -166,7 +166,7 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
             _ => (revision, revision),
         };
         plan.params.set_revisions(first, last);
-        let open = matches!(source, Source::Asked);
+        let open = matches!(source, SettingsOrigin::Asked);
         let outer = if plan.is_nested() {
             recipe.info().tables
         } else {
@@ -198,7 +198,7 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
                 }
             }
         }
-        if !matches!(source, Source::Spelt) {
+        if !matches!(source, SettingsOrigin::Spelt) {
             plan.params.validate()?;
         }
         Ok(plan)
@@ -253,7 +253,7 @@ impl<'a, 'r: 'a> Plan<'a, 'r> {
 }
 
 /// The settings as they are stored.
-impl Display for Plan<'_, '_> {
+impl Display for JobPlan<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (info, mut stored) = (self.model.info(), self.params.clone());
         let sections = (info.defaults, self.model.stored_defaults());
@@ -273,6 +273,6 @@ impl<'r> Registry<'r> {
     where
         'r: 'a,
     {
-        Ok(Plan::new(self, recipe, settings, Source::Asked)?.params)
+        Ok(JobPlan::new(self, recipe, settings, SettingsOrigin::Asked)?.params)
     }
 }

@@ -134,24 +134,25 @@ pub struct Progress {
     pub done: u32,
     /// Out of how much.
     pub total: u32,
-    /// The generations of the present attempt.
+    /// Generations so far in the current attempt.
     pub generation: u32,
     /// The best fitness in the last of them.
     pub fitness: f64,
-    /// The attempt in hand, from 1. It is 0 in a phase that makes no attempts.
+    /// The current attempt, from 1. It is 0 in a phase that makes no attempts.
     pub attempt: u32,
-    /// The section in hand of a long level, from 1. It is 0 if there are no sections.
+    /// The current section of a long level, from 1. It is 0 if there are no sections.
     pub section: u32,
     /// Out of how many.
     pub sections: u32,
     /// What the attempt is doing: "evolving", "reviewing" its best, or "checking" one that passed.
     /// It is empty if there is no attempt.
     pub activity: &'static str,
-    /// The work done, through every resumption. It grows with every step. The job fills it in.
+    /// Total work done, including before a checkpoint. It grows with every step. The job fills it
+    /// in.
     pub work: u64,
 }
 
-/// A recipe at work.
+/// A running job.
 pub trait Run: Send {
     /// Works until a milestone, the end, or the end of the budget, which is not spent on entry.
     /// It may also stop early with [`Flow::Pending`], and is then called again.

@@ -5,8 +5,8 @@ use core::fmt::Display;
 
 use super::claims::{CLAIM_BYTES, VERIFIED, Verifying, refutation};
 use super::described::with_spare;
-use super::pack::{self, Body};
-use super::plan::{Plan, Source};
+use super::pack::{self, PackBody};
+use super::plan::{JobPlan, SettingsOrigin};
 use super::{Flow, Order, Pack, Progress, Registry, Run, Setup, Tick};
 use crate::evolve::{Context, Crew, Workers};
 use crate::ground::{
@@ -19,7 +19,7 @@ use crate::{error, fail};
 pub struct Job<'m> {
     library: Library<'m>,
     params: Params<'m>,
-    request: Asked<'m>,
+    request: StoredRequest<'m>,
     results: PartsBuf<'m>,
     run: &'m mut dyn Run,
     /// `None` while it runs.
@@ -33,9 +33,9 @@ pub struct Job<'m> {
     saved_work: u64,
 }
 
-/// What was asked for, as a pack's [`Body`] holds it.
+/// What was asked for, as a pack's [`PackBody`] holds it.
 #[derive(Clone, Copy)]
-struct Asked<'m> {
+struct StoredRequest<'m> {
     recipe: &'m str,
     makers: &'m [u8],
     settings: &'m str,
@@ -162,8 +162,8 @@ impl<'m> Job<'m> {
             );
         }
         let request = order.request();
-        let source = Source::of(order, registry)?;
-        let plan = Plan::new(registry, request.recipe, request.settings, source)?;
+        let source = SettingsOrigin::of(order, registry)?;
+        let plan = JobPlan::new(registry, request.recipe, request.settings, source)?;
         let about = plan.recipe.info().about;
         if let Some(revision) = request.revision.filter(|wanted| *wanted != about.revision) {
             fail!(
@@ -226,10 +226,10 @@ impl<'m> Job<'m> {
         given.extend("", request.given)?;
         let settings = core::str::from_utf8(settings).unwrap_or_default();
         let source = match source {
-            Source::Asked => Source::Spelt,
+            SettingsOrigin::Asked => SettingsOrigin::Spelt,
             stored => stored,
         };
-        let params = Plan::new(registry, about.id, settings, source)?.params;
+        let params = JobPlan::new(registry, about.id, settings, source)?.params;
         Ok(Some(Self {
             library,
             // A check is bounded by the pack's own limits, however little its making was allowed.
@@ -238,7 +238,7 @@ impl<'m> Job<'m> {
                 .filter(|_| !verifying.is_on)
                 .map_or(u64::MAX - 1, |work| work as u64),
             params,
-            request: Asked {
+            request: StoredRequest {
                 recipe: about.id,
                 makers,
                 settings,
@@ -352,7 +352,7 @@ impl<'m> Job<'m> {
     /// A hash of the revisions, parameters and given parts, but not of the seed. Jobs that agree
     /// in this and in the seed make the same pack.
     pub fn fingerprint(&self) -> u64 {
-        let Asked {
+        let StoredRequest {
             recipe,
             makers,
             settings,
@@ -367,7 +367,7 @@ impl<'m> Job<'m> {
         digest.finalize()
     }
 
-    fn body(&self) -> Result<Body<'_>> {
+    fn body(&self) -> Result<PackBody<'_>> {
         if self.verifying.is_on {
             fail!(
                 OutOfOrder,
@@ -375,7 +375,7 @@ impl<'m> Job<'m> {
             );
         }
         let asked = self.request;
-        Ok(Body {
+        Ok(PackBody {
             recipe: asked.recipe,
             makers: asked.makers,
             settings: asked.settings,

@@ -1,8 +1,8 @@
 //! What Ludogen needs to know of a game in order to play it.
 
 use super::{
-    Edge, EntityKind, FaultLog, Field, Pitch, Role, Room, Scene, Searchable, TileKind, Verdict,
-    View, Wave,
+    Edge, EntityKind, FaultLog, Field, Role, Room, Scene, Searchable, TileKind, Verdict, View,
+    Wave, WaveContext,
 };
 use crate::ground::{About, Arena, Budget, Design, Param, Params, Result};
 
@@ -354,10 +354,10 @@ pub trait Game: Searchable + Sync {
     /// Plays a leg in each lane of a wave.
     #[doc(hidden)]
     #[inline]
-    fn hold_wave(&self, wave: &mut Wave, pitch: &mut Pitch<'_, '_>)
+    fn hold_wave(&self, wave: &mut Wave, wave_context: &mut WaveContext<'_, '_>)
     where
         Self: Sized,
     {
-        (0..wave.count).for_each(|lane| wave.play(lane, self, pitch));
+        (0..wave.count).for_each(|lane| wave.play(lane, self, wave_context));
     }
 }

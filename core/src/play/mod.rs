@@ -40,8 +40,10 @@ pub use search::{
     TrapSearches, Traps,
 };
 #[cfg(feature = "tiny")]
-pub(crate) use search::{Moment, Node, Outcome, ReplayMemory, ReplayQuery, ReplaySearch};
-pub(crate) use search::{Pitch, SQUARES, Wave, chord};
+pub(crate) use search::{
+    PlayedFrame, ReplayMemory, ReplayNode, ReplayQuery, ReplaySearch, SearchEnd,
+};
+pub(crate) use search::{SQUARES, Wave, WaveContext, chord};
 pub(crate) use slack::{MAX_SLACK, Polish};
 #[doc(hidden)]
 pub use tiles::Edge;

@@ -35,18 +35,18 @@ pub struct Polish {
     /// The inputs before this one keep their durations.
     from: usize,
     /// The proof as it stands, once measured.
-    best: Option<Tally>,
+    best: Option<SlackMeasure>,
     /// The nudge being measured, or next to be, counted through every input.
     nudge: usize,
     /// How many nudges have failed since the last gain.
     failures: usize,
     gains: u32,
     /// The measurement under way, of the proof with the nudge applied.
-    trial: Option<Tally>,
+    trial: Option<SlackMeasure>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Tally {
+struct SlackMeasure {
     /// The steps taken of two rounds of the inputs. The first is of those that were tight before,
     /// since most nudges can be turned down on them alone.
     steps: usize,
@@ -144,7 +144,7 @@ impl Polish {
                     .then(|| course.replay(state, inputs, budget));
                 match ending.filter(|end| end.status == Status::Won && end.input == last) {
                     Some(ending) => {
-                        self.trial = Some(Tally {
+                        self.trial = Some(SlackMeasure {
                             steps: 0,
                             tight: 0,
                             least: self.goal,

@@ -3,7 +3,7 @@
 //! A pointer to a function is an `IntPtr` with a delegate type beside it. Every struct is then
 //! blittable, and no runtime has to marshal one.
 
-use crate::declarations::{Commented, Item, Member, Signature, Variable};
+use crate::declarations::{Commented, Declaration, Signature, StructMember, TypedName};
 
 const PRIMITIVES: [(&str, &str); 12] = [
     ("void", "void"),
@@ -33,12 +33,12 @@ const LIBRARY: &str = r#"#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY
 "#;
 
 /// Declarations at one depth, with a blank line after each.
-struct Block {
+struct CodeBlock {
     text: String,
     depth: usize,
 }
 
-impl Block {
+impl CodeBlock {
     fn new(depth: usize) -> Self {
         let text = String::new();
         Self { text, depth }
@@ -92,7 +92,7 @@ fn pascal(name: &str) -> String {
 struct Types<'a>(Vec<&'a str>);
 
 impl Types<'_> {
-    fn of(&self, variable: &Variable) -> Result<String, String> {
+    fn of(&self, variable: &TypedName) -> Result<String, String> {
         let base = &*variable.base;
         let name = match PRIMITIVES.iter().find(|(c, _)| *c == base) {
             Some((_, name)) => name,
@@ -103,7 +103,7 @@ impl Types<'_> {
         Ok(name.to_owned() + &"*".repeat(variable.stars))
     }
 
-    fn variable(&self, variable: &Variable) -> Result<String, String> {
+    fn variable(&self, variable: &TypedName) -> Result<String, String> {
         let (kind, name) = (self.of(variable)?, identifier(&variable.name));
         Ok(match variable.length {
             Some(length) => format!("fixed {kind} {name}[{length}]"),
@@ -118,14 +118,14 @@ impl Types<'_> {
         Ok(format!("{result} {name}({arguments})"))
     }
 
-    fn members(&self, members: &[Commented<Member>]) -> Result<String, String> {
-        let mut body = Block::new(2);
+    fn members(&self, members: &[Commented<StructMember>]) -> Result<String, String> {
+        let mut body = CodeBlock::new(2);
         for (comment, member) in members {
             match member {
-                Member::Data(data) => {
+                StructMember::Data(data) => {
                     body.add(comment, &[&format!("public {};", self.variable(data)?)]);
                 }
-                Member::Callback(callback) => {
+                StructMember::Callback(callback) => {
                     let name = identifier(&callback.result.name);
                     body.add(comment, &[&format!("public IntPtr {name};")]);
                     let kind = self.signature(&pascal(&callback.result.name), callback)?;
@@ -150,19 +150,22 @@ fn identifier(name: &str) -> String {
 }
 
 /// The name and text of each file of bindings.
-pub fn files(headers: &[Vec<Commented<Item>>]) -> Result<[(&'static str, String); 3], String> {
+pub fn files(
+    headers: &[Vec<Commented<Declaration>>],
+) -> Result<[(&'static str, String); 3], String> {
     let callbacks = headers.iter().flatten().filter_map(|(_, item)| match item {
-        Item::Callback(callback) => Some(&*callback.result.name),
+        Declaration::Callback(callback) => Some(&*callback.result.name),
         _ => None,
     });
     let types = Types(callbacks.collect());
-    let (mut structs, mut statics, mut statuses) = (Block::new(1), Block::new(2), Block::new(2));
+    let (mut structs, mut statics, mut statuses) =
+        (CodeBlock::new(1), CodeBlock::new(2), CodeBlock::new(2));
     for header in headers {
         // The statuses are the constants from `LUDO_OK` to the end of its header.
         let mut is_status = false;
         for (comment, item) in header {
             match item {
-                Item::Constant(name, value) => {
+                Declaration::Constant(name, value) => {
                     is_status |= name == "LUDO_OK";
                     let kind = match value {
                         _ if is_status => {
@@ -177,27 +180,27 @@ pub fn files(headers: &[Vec<Commented<Item>>]) -> Result<[(&'static str, String)
                     let line = format!("public const {kind} {name} = {value};");
                     statics.add(comment, &[&line]);
                 }
-                Item::Opaque(name) => {
+                Declaration::Opaque(name) => {
                     structs.add(comment, &[&format!("public struct {name} {{ }}")]);
                 }
-                Item::Struct(name, members) => {
+                Declaration::Struct(name, members) => {
                     let layout = "[StructLayout(LayoutKind.Sequential)]";
                     let head = format!("public unsafe struct {name}");
                     structs.nest(comment, &[layout, &head], &types.members(members)?);
                 }
-                Item::Callback(callback) => {
+                Declaration::Callback(callback) => {
                     let kind = types.signature(&callback.result.name, callback)?;
                     let line = format!("public unsafe delegate {kind};");
                     structs.add(comment, &[CDECL, &line]);
                 }
-                Item::Function(function) => {
+                Declaration::Function(function) => {
                     let kind = types.signature(&function.result.name, function)?;
                     statics.add(comment, &[IMPORT, &format!("public static extern {kind};")]);
                 }
             }
         }
     }
-    let (mut class, mut status) = (Block::new(1), Block::new(1));
+    let (mut class, mut status) = (CodeBlock::new(1), CodeBlock::new(1));
     class.nest(
         &["The constants and functions of ludogen.h and ludogen_plugin.h.".into()],
         &["public static unsafe class Ludo"],

@@ -1,7 +1,7 @@
 //! Reads back what cbindgen wrote. Anything of a form that it does not know is an error.
 
 /// A name and its type, as in `const char *name` or `float at[2]`.
-pub struct Variable {
+pub struct TypedName {
     pub name: String,
     /// The type without `const`, `struct` and stars.
     pub base: String,
@@ -11,26 +11,26 @@ pub struct Variable {
 
 /// A function, or a pointer to one. `result` holds its name.
 pub struct Signature {
-    pub result: Variable,
-    pub arguments: Vec<Variable>,
+    pub result: TypedName,
+    pub arguments: Vec<TypedName>,
 }
 
-pub enum Member {
-    Data(Variable),
+pub enum StructMember {
+    Data(TypedName),
     Callback(Signature),
 }
 
-pub enum Item {
+pub enum Declaration {
     Constant(String, String),
     Opaque(String),
-    Struct(String, Vec<Commented<Member>>),
+    Struct(String, Vec<Commented<StructMember>>),
     Callback(Signature),
     Function(Signature),
 }
 
 pub type Commented<T> = (Vec<String>, T);
 
-fn variable(text: &str) -> Result<Variable, String> {
+fn variable(text: &str) -> Result<TypedName, String> {
     let unknown = || format!("cannot read the declaration `{text}`");
     let (head, length) = match text
         .trim()
@@ -45,7 +45,7 @@ fn variable(text: &str) -> Result<Variable, String> {
     let [base, name] = words.collect::<Vec<_>>()[..] else {
         return Err(unknown());
     };
-    Ok(Variable {
+    Ok(TypedName {
         name: name.into(),
         base: base.into(),
         stars: head.matches('*').count(),
@@ -85,23 +85,23 @@ fn statements(header: &str) -> Vec<Commented<String>> {
 }
 
 /// All that a header declares, less `LudoStatus` and the function that a host defines.
-pub fn read(header: &str) -> Result<Vec<Commented<Item>>, String> {
+pub fn read(header: &str) -> Result<Vec<Commented<Declaration>>, String> {
     let (mut items, mut statements) = (Vec::new(), statements(header).into_iter());
     while let Some((comment, text)) = statements.next() {
         let item = match text.split(' ').collect::<Vec<_>>()[..] {
             ["typedef", "int32_t", "LudoStatus"] | ["extern", ..] => continue,
-            ["#define", name, value] => Item::Constant(name.into(), value.into()),
+            ["#define", name, value] => Declaration::Constant(name.into(), value.into()),
             ["typedef", "struct", name, "{"] => {
                 let body = (&mut statements).take_while(|(_, text)| !text.starts_with('}'));
                 let members = body.map(|(comment, text)| match text.contains('(') {
-                    true => Ok((comment, Member::Callback(signature(&text)?))),
-                    false => Ok((comment, Member::Data(variable(&text)?))),
+                    true => Ok((comment, StructMember::Callback(signature(&text)?))),
+                    false => Ok((comment, StructMember::Data(variable(&text)?))),
                 });
-                Item::Struct(name.into(), members.collect::<Result<_, String>>()?)
+                Declaration::Struct(name.into(), members.collect::<Result<_, String>>()?)
             }
-            ["typedef", "struct", name, _] => Item::Opaque(name.into()),
-            ["typedef", ..] => Item::Callback(signature(&text["typedef".len()..])?),
-            _ => Item::Function(signature(&text)?),
+            ["typedef", "struct", name, _] => Declaration::Opaque(name.into()),
+            ["typedef", ..] => Declaration::Callback(signature(&text["typedef".len()..])?),
+            _ => Declaration::Function(signature(&text)?),
         };
         items.push((comment, item));
     }

@@ -1,6 +1,8 @@
 // Ludogen: a game designer that you link into a game. docs/embedding.md is the guide.
 //
-// Make a registry, make a job from it, step the job until it is finished, and read its parts.
+// Create a registry, create a job from it, step the job until it is finished, and read its results.
+// A recipe is a kind of job, such as `puzzle` or `check`. A part is one named grid, table or text.
+// A pack is a saved result, and a proof is the inputs that win a level.
 //
 // These hold for every function, unless its comment says otherwise:
 // - It returns LUDO_OK or a status from ludogen_plugin.h. It writes its outputs only on success,

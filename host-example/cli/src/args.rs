@@ -6,11 +6,11 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludogen_core::job::Job;
 
-use crate::ends::Area;
+use crate::ends::TileCorners;
 use crate::level_file::Editor;
 use crate::survey::Seeds;
 
-/// Invents mechanics and levels, and proves each result by playing it.
+/// Checks, repairs and generates levels for your game, and proves each result by playing it.
 #[derive(Parser)]
 #[command(version, after_help = "Start with: ludogen generate puzzle --out demo")]
 pub(crate) struct Cli {
@@ -36,44 +36,45 @@ pub(crate) struct Global {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Make something by a recipe
+    /// Generate levels, a world or a small game
     Generate(Generate),
-    /// Fill a grid with certified results of a recipe, which differ in two metrics
-    Gallery(Gallery),
+    /// Generate many results to choose from, on a grid of two metrics
+    Gallery(GalleryArgs),
     /// Say whether a level can be won, without a mechanic and with it
-    Solve(Solve),
-    /// Check levels for a win, traps and unused pieces, and say what they need and how hard they are
-    Check(Check),
-    /// Find a small change after which a level can be won and has no trap
-    Repair(Repair),
-    /// Find mechanics that open up levels which cannot be won as they stand
-    Mine(Mine),
+    Solve(SolveArgs),
+    /// Check levels for a win, soft locks and unused pieces, and say what they need and how hard
+    /// they are
+    Check(CheckArgs),
+    /// Find a small edit that makes a level winnable, with no soft lock
+    Repair(RepairArgs),
+    /// Invent mechanics that make unwinnable levels winnable
+    Mine(MineArgs),
     /// Play a list of inputs on a level, and say where the player goes
-    Replay(Replay),
+    Replay(ReplayArgs),
     /// Write the game file that plays most like recordings of your own game
-    Fit(Fit),
+    Fit(FitArgs),
     /// Check every claim of a pack again, or a player's own inputs
     Verify(Verify),
     /// Print a pack as `generate` did, or the levels of a level file
     Show {
         #[command(flatten)]
-        source: Source,
+        source: SourceArgs,
         #[command(flatten)]
-        out: Out,
+        out: OutArgs,
     },
     /// Finish a run that Ctrl-C stopped
     Resume {
         /// The file that the run left
         checkpoint: PathBuf,
         #[command(flatten)]
-        out: Out,
+        out: OutArgs,
     },
     /// Play a pack in a window
-    Play(Play),
+    Play(PlayArgs),
     /// Sum up the logs that `play --study` wrote, by mechanic and by preset
     Study(Study),
-    /// Run a recipe on many seeds: how often it passes, and the range of what it makes
-    Survey(Survey),
+    /// Run a recipe on many seeds, and report how often it succeeds and how its results vary
+    Survey(SurveyArgs),
     /// Write levels for an editor, an engine or a script, or into a copy of your own map
     Export(Export),
     /// Print a level file as Ludogen reads it, or propose a mapping for it
@@ -109,15 +110,15 @@ pub(crate) struct Generate {
     #[command(flatten)]
     pub parameters: Parameters,
     #[command(flatten)]
-    pub drawn: Drawn,
+    pub drawn: DrawingArgs,
     #[command(flatten)]
-    pub out: Out,
+    pub out: OutArgs,
     #[command(flatten)]
-    pub theme: crate::theme::Options,
+    pub theme: crate::theme::ThemeOptions,
 }
 
 #[derive(Args)]
-pub(crate) struct Gallery {
+pub(crate) struct GalleryArgs {
     /// What to make; `ludogen list` names the recipes, and `ludogen list gallery` the limits
     #[arg(required_unless_present = "merge")]
     pub recipe: Option<String>,
@@ -137,13 +138,13 @@ pub(crate) struct Gallery {
     #[command(flatten)]
     pub parameters: Parameters,
     #[command(flatten)]
-    pub drawn: Drawn,
+    pub drawn: DrawingArgs,
     #[command(flatten)]
-    pub out: Out,
+    pub out: OutArgs,
 }
 
 #[derive(Args)]
-pub(crate) struct Solve {
+pub(crate) struct SolveArgs {
     /// A text file with one row of tiles on each line, or a Tiled or LDtk file
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
@@ -157,7 +158,7 @@ pub(crate) struct Solve {
 }
 
 #[derive(Args)]
-pub(crate) struct Check {
+pub(crate) struct CheckArgs {
     /// Text, Tiled or LDtk files, or folders of them
     #[arg(value_name = "LEVEL", required = true)]
     pub files: Vec<PathBuf>,
@@ -180,7 +181,7 @@ pub(crate) struct Check {
 }
 
 #[derive(Args)]
-pub(crate) struct Repair {
+pub(crate) struct RepairArgs {
     /// A text, Tiled or LDtk file, which is left as it is
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
@@ -198,12 +199,12 @@ pub(crate) struct Repair {
     #[command(flatten)]
     pub editor: Editor,
     #[command(flatten)]
-    pub out: Out,
+    pub out: OutArgs,
 }
 
 /// A pack, or level files that stand for one.
 #[derive(Args)]
-pub(crate) struct Source {
+pub(crate) struct SourceArgs {
     /// A pack.ludo file or the directory that holds one; or a level file, or a folder of them
     #[arg(value_name = "PACK|LEVEL")]
     pub path: PathBuf,
@@ -215,7 +216,7 @@ pub(crate) struct Source {
 }
 
 #[derive(Args)]
-pub(crate) struct Replay {
+pub(crate) struct ReplayArgs {
     /// A text file with one row of tiles on each line, or a Tiled or LDtk file
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
@@ -238,7 +239,7 @@ pub(crate) struct Replay {
 }
 
 #[derive(Args)]
-pub(crate) struct Fit {
+pub(crate) struct FitArgs {
     /// The level that was played: a text, Tiled or LDtk file
     #[arg(value_name = "LEVEL")]
     pub file: PathBuf,
@@ -264,7 +265,7 @@ pub(crate) struct Fit {
 }
 
 #[derive(Args)]
-pub(crate) struct Mine {
+pub(crate) struct MineArgs {
     /// Level files to try mechanics on [default: the game's own challenges]
     #[arg(value_name = "LEVEL")]
     pub levels: Vec<PathBuf>,
@@ -276,11 +277,11 @@ pub(crate) struct Mine {
     #[command(flatten)]
     pub editor: Editor,
     #[command(flatten)]
-    pub out: Out,
+    pub out: OutArgs,
 }
 
 #[derive(Args)]
-pub(crate) struct Play {
+pub(crate) struct PlayArgs {
     /// A pack.ludo file, or the directory that holds one; several play one after another
     #[arg(value_name = "PACK", required = true)]
     pub packs: Vec<PathBuf>,
@@ -306,7 +307,7 @@ pub(crate) struct Study {
 }
 
 #[derive(Args)]
-pub(crate) struct Survey {
+pub(crate) struct SurveyArgs {
     /// What to make; `ludogen list` names the recipes
     #[arg(required_unless_present = "merge", requires = "seeds")]
     pub recipe: Option<String>,
@@ -326,7 +327,7 @@ pub(crate) struct Survey {
     #[command(flatten)]
     pub parameters: Parameters,
     #[command(flatten)]
-    pub drawn: Drawn,
+    pub drawn: DrawingArgs,
     /// Write survey.json and range.svg here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -338,7 +339,7 @@ pub(crate) struct Survey {
 #[derive(Args)]
 pub(crate) struct Export {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// What to write
     #[arg(long, required_unless_present = "into", conflicts_with = "into")]
     pub format: Option<Format>,
@@ -389,14 +390,15 @@ pub(crate) struct Import {
 }
 
 #[derive(Args)]
-pub(crate) struct Drawn {
-    /// Keep the tiles drawn in this level file, and evolve those marked `?`
+pub(crate) struct DrawingArgs {
+    /// Keep the tiles drawn in this level file, and generate those marked `?`
     #[arg(long, value_name = "LEVEL")]
     pub keep: Option<PathBuf>,
-    /// Evolve this rectangle of it too, but for its start and exit; may be repeated
+    /// Generate this rectangle of it too, except for its start and exit; may be repeated
     #[arg(long, value_name = "X,Y..X,Y", requires = "keep")]
-    pub free: Vec<Area>,
-    /// Design in the style of this level, or of all those of a folder or a project. May be repeated
+    pub free: Vec<TileCorners>,
+    /// Generate in the style of this level, or of all those of a folder or a project. May be
+    /// repeated
     #[arg(long, value_name = "LEVEL")]
     pub like: Vec<PathBuf>,
     /// Build a world from this room, or from all those of a folder or a project. May be repeated
@@ -405,7 +407,8 @@ pub(crate) struct Drawn {
     /// Make variations of this level file, or of a pack's level; `--set distance=` says how far
     #[arg(long, value_name = "LEVEL|PACK")]
     pub from: Option<PathBuf>,
-    /// Build from the pieces drawn in this file, one below another, instead of the recipe's own
+    /// Build from the room templates drawn in this file, one below another, instead of the recipe's
+    /// own
     #[arg(long, value_name = "FILE")]
     pub templates: Option<PathBuf>,
     #[command(flatten)]
@@ -438,7 +441,7 @@ pub(crate) struct Parameters {
 }
 
 #[derive(Args)]
-pub(crate) struct Out {
+pub(crate) struct OutArgs {
     /// Write pack.ludo, a picture of each level and index.html here
     #[arg(long = "out", id = "out", value_name = "DIR")]
     pub dir: Option<PathBuf>,

@@ -12,9 +12,9 @@ use crate::parts::Rows;
 
 /// A column and a row, from 0 at the top left.
 #[derive(Clone, Copy)]
-pub(crate) struct Tile(i32, i32);
+pub(crate) struct TileAt(i32, i32);
 
-impl FromStr for Tile {
+impl FromStr for TileAt {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
@@ -27,9 +27,9 @@ impl FromStr for Tile {
 
 /// A rectangle of tiles, by two opposite corners.
 #[derive(Clone, Copy)]
-pub(crate) struct Area(Tile, Tile);
+pub(crate) struct TileCorners(TileAt, TileAt);
 
-impl FromStr for Area {
+impl FromStr for TileCorners {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
@@ -39,7 +39,7 @@ impl FromStr for Area {
     }
 }
 
-impl Area {
+impl TileCorners {
     /// The indices of its tiles.
     pub fn tiles(self, grid: Grid<'_>) -> Result<Vec<usize>> {
         let Self(from, to) = self;
@@ -50,13 +50,13 @@ impl Area {
     }
 }
 
-impl Display for Tile {
+impl Display for TileAt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.0, self.1)
     }
 }
 
-impl Tile {
+impl TileAt {
     fn index(self, grid: Grid<'_>) -> Result<usize> {
         let (Self(x, y), right, bottom) = (self, grid.width() - 1, grid.height() - 1);
         grid.index(x, y).ok_or_else(|| {
@@ -71,7 +71,7 @@ const SIDES: [&str; 4] = ["left", "right", "top", "bottom"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Exit {
-    At(Tile),
+    At(TileAt),
     Side(&'static str),
 }
 
@@ -101,18 +101,18 @@ impl Display for Exit {
 pub(crate) struct Ends {
     /// Start on this tile, counting from 0 at the top left
     #[arg(long, value_name = "X,Y")]
-    pub start: Option<Tile>,
+    pub start: Option<TileAt>,
     /// Put the exit on this tile, or along a side: right, left, top or bottom
     #[arg(long, value_name = "X,Y|SIDE")]
     pub exit: Option<Exit>,
 }
 
-struct Draft<'a> {
+struct RowsDraft<'a> {
     game: &'a GameInfo,
     rows: Rows,
 }
 
-impl Draft<'_> {
+impl RowsDraft<'_> {
     fn is_open(&self, index: usize) -> bool {
         self.game.role(self.rows.tiles[index]) == Some(Role::Empty)
     }
@@ -131,9 +131,9 @@ impl Draft<'_> {
         Ok(glyph)
     }
 
-    fn put(&mut self, role: Role, Tile(x, y): Tile) -> Result<()> {
+    fn put(&mut self, role: Role, TileAt(x, y): TileAt) -> Result<()> {
         let glyph = self.clear(role)?;
-        let index = Tile(x, y).index(self.rows.grid())?;
+        let index = TileAt(x, y).index(self.rows.grid())?;
         let mut kinds = self.game.tiles.iter();
         match kinds.find(|kind| kind.glyph == self.rows.tiles[index]) {
             Some(kind) if kind.role != Role::Empty => Err(Failure::refused(format_args!(
@@ -190,7 +190,7 @@ impl Ends {
             return Ok(text);
         }
         let rows = Rows::read(&text, game)?;
-        let mut draft = Draft { game, rows };
+        let mut draft = RowsDraft { game, rows };
         if let Some(tile) = self.start {
             (draft.put(Role::Start, tile)).map_err(|failure| failure.within("--start"))?;
         }

@@ -3,19 +3,19 @@
 use ludogen_core::ground::Parts;
 use ludogen_core::job::Player;
 use ludogen_core::play::Library;
-pub(crate) use ludogen_picture::figure::{CELL, Figure, Point, Step, Thing, distance};
+pub(crate) use ludogen_picture::figure::{CELL, Figure, PathPoint, Point, Thing, distance};
 
 use crate::failure::Result;
 use crate::game_file::RULES;
 use crate::picture::Painter;
 use crate::replay::{self, Deed, Replay};
-use crate::summary::Level;
+use crate::summary::ShownLevel;
 
 /// The shapes that are looked through for a proof's moves. Past that, frames are skipped.
 const MOST_SHAPES: usize = 20_000_000;
 
 /// A level's painter, if there is anything to draw it from.
-pub(crate) fn painter(library: Library<'_>, level: &Level<'_>) -> Option<Painter> {
+pub(crate) fn painter(library: Library<'_>, level: &ShownLevel<'_>) -> Option<Painter> {
     let plain = Painter::new(of(library, level.parts)?, level.world());
     let dress = level.dress.clone();
     let palette = dress.as_ref().and_then(|dress| dress.palette);
@@ -52,7 +52,7 @@ fn follow(figure: &mut Figure, player: &mut Player<'_>, mut proof: Replay) {
     let mut record = |player: &Player<'_>, is_toggle| {
         let body = player.body();
         let axes = [(body.x, body.width), (body.y, body.height)];
-        figure.path.push(Step {
+        figure.path.push(PathPoint {
             at: axes.map(|(edge, size)| (edge as f32 + size as f32 / 2.0) * scale),
             is_on: player.is_switched_on(),
             is_toggle,

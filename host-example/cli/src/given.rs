@@ -3,12 +3,12 @@
 use ludogen_core::job::Registry;
 use ludogen_core::play::{Game, GameInfo, Role, Tiles};
 
-use crate::args::{Drawn, Parameters};
-use crate::ends::Area;
+use crate::args::{DrawingArgs, Parameters};
+use crate::ends::TileCorners;
 use crate::failure::{Failure, Result};
 use crate::import::Translation;
 use crate::level_file::LevelFile;
-use crate::original::Original;
+use crate::original::OriginalFile;
 use crate::parts::Rows;
 use crate::settings::Settings;
 use crate::{game_file, world};
@@ -38,7 +38,7 @@ pub(crate) fn game<'r>(
 }
 
 /// Leaves some areas to evolution, but for the start, the exits and the space between a world's levels.
-fn set_free(level: &mut Translation, game: &GameInfo, areas: &[Area]) -> Result<()> {
+fn set_free(level: &mut Translation, game: &GameInfo, areas: &[TileCorners]) -> Result<()> {
     if game.free() == 0 {
         return Err(Failure::refused(
             "the game has no character for `free`; add one under [tiles]",
@@ -58,7 +58,7 @@ fn set_free(level: &mut Translation, game: &GameInfo, areas: &[Area]) -> Result<
 }
 
 /// What the flags ask a recipe for.
-pub(crate) struct Asked {
+pub(crate) struct FlagRequest {
     pub settings: Settings,
     /// The stored form of the given parts.
     pub given: Vec<u8>,
@@ -69,17 +69,20 @@ pub(crate) struct Asked {
 pub(crate) fn asked(
     registry: &Registry<'_>,
     (recipe, outer): (&str, Option<(&str, &[String])>),
-    (parameters, flags): (&Parameters, &Drawn),
-) -> Result<Asked> {
+    (parameters, flags): (&Parameters, &DrawingArgs),
+) -> Result<FlagRequest> {
     let original = flags
         .from
         .as_ref()
-        .map(|path| Original::read(path, &flags.editor));
+        .map(|path| OriginalFile::read(path, &flags.editor));
     let original = original.transpose()?;
     let mut settings = Settings::read(
         registry,
         parameters,
-        (original.as_ref().and_then(Original::file), &flags.editor),
+        (
+            original.as_ref().and_then(OriginalFile::file),
+            &flags.editor,
+        ),
     )?;
     if let Some(original) = &original {
         settings.inherit(original.settings(registry, recipe)?, "--from");
@@ -95,7 +98,7 @@ pub(crate) fn asked(
             .transpose()?
             .unwrap_or_default(),
     );
-    Ok(Asked {
+    Ok(FlagRequest {
         settings,
         given,
         lines,
@@ -106,7 +109,7 @@ pub(crate) fn asked(
 fn drawn<'g>(
     registry: &Registry<'_>,
     (recipe, settings, game): (&str, &str, &dyn Fn() -> Result<&'g GameInfo>),
-    Drawn {
+    DrawingArgs {
         keep,
         free,
         like,
@@ -114,7 +117,7 @@ fn drawn<'g>(
         from,
         templates,
         editor,
-    }: &Drawn,
+    }: &DrawingArgs,
 ) -> Result<Vec<u8>> {
     // The shared recipe's species place whatever a kept level leaves out.
     let is_shared = registry.recipe(recipe)?.shared().is_some();

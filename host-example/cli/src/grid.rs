@@ -2,26 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use crate::summary::{GALLERY, Level, Summary, rounded};
+use crate::summary::{GALLERY, ShownLevel, Summary, rounded};
 
-pub(crate) struct Table<'a> {
+pub(crate) struct GalleryGrid<'a> {
     /// The metrics across and upwards.
     pub names: [String; 2],
     /// The least value in each column from the left, and in each row from the top.
     pub labels: [Vec<String>; 2],
-    pub rows: Vec<Vec<Option<&'a Level<'a>>>>,
+    pub rows: Vec<Vec<Option<&'a ShownLevel<'a>>>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> GalleryGrid<'a> {
     pub fn of(summary: &'a Summary<'a>) -> Option<Self> {
-        let number = |level: &Level<'_>, record: &str, axis: usize| {
+        let number = |level: &ShownLevel<'_>, record: &str, axis: usize| {
             level.entry.0[record][["x", "y"][axis]]
                 .as_f64()
                 .unwrap_or(0.0)
         };
         // Rows are listed downwards.
-        let key =
-            |level: &Level<'_>, axis: usize| number(level, "cell", axis) as i64 * [1, -1][axis];
+        let key = |level: &ShownLevel<'_>, axis: usize| {
+            number(level, "cell", axis) as i64 * [1, -1][axis]
+        };
         let bins = [0, 1].map(|axis| {
             let mut bins = BTreeMap::<i64, f64>::new();
             for level in &summary.levels {
@@ -68,7 +69,7 @@ impl<'a> Table<'a> {
                 String::from_iter(cells.iter().map(|it| format!("{it:>width$}")))
             )
         };
-        let numbers = |row: &Vec<Option<&Level<'_>>>| {
+        let numbers = |row: &Vec<Option<&ShownLevel<'_>>>| {
             row.iter()
                 .map(|it| it.map_or(".".into(), |level| level.number.to_string()))
                 .collect()

@@ -5,16 +5,14 @@ use ludogen_core::job::Pack;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::theme::Framing;
-
-type Object = Map<String, Value>;
+type JsonObject = Map<String, Value>;
 
 pub(crate) fn hash(pack: &Pack<'_>) -> String {
     format!("{:016x}", pack.hash())
 }
 
-/// What `--json` prints for a pack.
-pub(crate) fn document(pack: &Pack<'_>) -> Value {
+/// A pack's recipe, seed and hash, and its parts.
+pub(crate) fn of_pack(pack: &Pack<'_>) -> Value {
     let head = [
         ("recipe", json!(pack.recipe())),
         ("seed", json!(pack.seed())),
@@ -22,17 +20,15 @@ pub(crate) fn document(pack: &Pack<'_>) -> Value {
         ("complete", json!(pack.is_complete())),
     ];
     let head = head.map(|(key, value)| (key.to_owned(), value));
-    let mut document = tree(Object::from_iter(head), pack.parts());
-    Framing::of(pack).add_to(&mut document);
-    document
+    tree(JsonObject::from_iter(head), pack.parts())
 }
 
 /// Some parts as an object.
 pub(crate) fn object(parts: Parts<'_>) -> Value {
-    tree(Object::new(), parts)
+    tree(JsonObject::new(), parts)
 }
 
-fn tree(mut root: Object, parts: Parts<'_>) -> Value {
+fn tree(mut root: JsonObject, parts: Parts<'_>) -> Value {
     // Under `plan/`, species keep the parts that only they read.
     let is_plan = |name: &str| {
         name.starts_with("plan/") || (name.starts_with("levels/") && name.contains("/plan/"))
@@ -54,7 +50,7 @@ fn tree(mut root: Object, parts: Parts<'_>) -> Value {
 
 /// Of two values for one place the first wins, as in `Parts::get`. A path that runs through a
 /// value becomes one key beside that value.
-fn place(object: &mut Object, path: &[&str], value: Value) {
+fn place(object: &mut JsonObject, path: &[&str], value: Value) {
     if let [first, rest @ ..] = path
         && !rest.is_empty()
         && let Value::Object(inner) = object.entry(*first).or_insert(json!({}))

@@ -9,8 +9,8 @@ use ludogen_core::play::{GameInfo, Tiles, read_level};
 
 use crate::ends::Ends;
 use crate::failure::{Failure, Result};
-use crate::import::text::Legend;
-use crate::import::{self, Choice, Disk, Drawing, Mapping, Translation};
+use crate::import::text::TextLegend;
+use crate::import::{self, Disk, Drawing, LevelFilter, Mapping, Translation};
 use crate::{console, files, parts};
 
 /// The flags that say how level files are read, and the files that have been.
@@ -72,8 +72,8 @@ impl Editor {
         Ok(self.read.get_or_init(|| mapping.unwrap_or_default().into()))
     }
 
-    pub fn choice(&self) -> Result<Choice<'_>> {
-        Ok(Choice {
+    pub fn choice(&self) -> Result<LevelFilter<'_>> {
+        Ok(LevelFilter {
             level: self.level.as_deref(),
             is_world: self.world || (self.mapping()?.world && self.level.is_none()),
         })
@@ -191,7 +191,9 @@ impl LevelFile {
                 return Err(Failure::refused(message));
             }
             let mut level = match &self.content {
-                Content::Text(text) => Legend::of(&self.mapping, game, tiles)?.translate(text)?,
+                Content::Text(text) => {
+                    TextLegend::of(&self.mapping, game, tiles)?.translate(text)?
+                }
                 Content::Drawn(drawing) => import::translate(drawing, &self.mapping, game, tiles)?,
             };
             level.text = self.ends.apply(level.text, game)?;

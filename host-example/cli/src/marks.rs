@@ -5,8 +5,8 @@ use ludogen_core::job::Pack;
 use ludogen_core::play::{GameInfo, Role};
 
 use crate::failure::Result;
-use crate::figure::{CELL, Figure, Point, Thing};
-use crate::picture::{Marks, Room};
+use crate::picture::figure::{CELL, Figure, Point, Thing};
+use crate::picture::{MarkedRoom, Marks};
 use crate::{parts, sketch, world};
 
 /// The tiles that are not walls or hazards, and whether the body can touch each.
@@ -31,11 +31,11 @@ fn tiles(stage: Parts<'_>, game: Option<&GameInfo>, is_reached: bool) -> Option<
 }
 
 /// A room is labelled with when the proof enters it, and with its role unless that is the usual one.
-fn outline(room: &world::Room) -> Room {
+fn outline(room: &world::RoomBounds) -> MarkedRoom {
     let order = (room.order > 0).then(|| room.order.to_string());
     let role = (room.role != "hall").then(|| room.role.clone());
     let [at, size] = [room.corner, room.size].map(|tiles| tiles.map(|it| it as f32 * CELL));
-    Room {
+    MarkedRoom {
         corner: at,
         size,
         stage: room.stage,
@@ -73,7 +73,7 @@ pub(crate) fn sketched(
     let kinds: [(&str, &str, &[Point]); 5] = [
         ("@", "the tightest input", marks.tightest.as_slice()),
         ("?", "unused", &marks.unused),
-        ("!", "a trap", &marks.traps),
+        ("!", "a soft lock", &marks.traps),
         (":", "can be reached", &reached),
         ("%", "changed", &marks.changed),
     ];

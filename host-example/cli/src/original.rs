@@ -28,13 +28,13 @@ const NOT_INHERITED: [&str; 16] = [
     "max_work", "seeded", "endless", "recipe", "x_metric", "y_metric", "tries",
 ];
 
-pub(crate) enum Original {
+pub(crate) enum OriginalFile {
     File(Box<LevelFile>),
     /// Its parts, and its pack's recipe and settings.
     Stage(Vec<u8>, String, String),
 }
 
-impl Original {
+impl OriginalFile {
     pub fn read(path: &Path, editor: &Editor) -> Result<Self> {
         if !source::is_pack(path) {
             return Ok(Self::File(Box::new(LevelFile::one(path, editor)?)));

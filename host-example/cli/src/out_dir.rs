@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ludogen_core::play::Library;
 use rayon::prelude::*;
 
-use crate::args::Out;
+use crate::args::OutArgs;
 use crate::failure::{Failure, InFile, Result};
 use crate::figure;
 use crate::files::{self, PACK};
@@ -43,7 +43,7 @@ pub(crate) struct OutDir<'a> {
 
 impl<'a> OutDir<'a> {
     /// Makes sure, before any work is done, that the result will have somewhere to go.
-    pub fn claim(out: &'a Out) -> Result<Option<Self>> {
+    pub fn claim(out: &'a OutArgs) -> Result<Option<Self>> {
         let Some(path) = out.dir.as_deref() else {
             return Ok(None);
         };
@@ -132,7 +132,7 @@ impl<'a> OutDir<'a> {
         let traps = level.entry.0["traps"].as_array().map_or(0, Vec::len);
         let says = [
             format!("Verdict: {}", level.entry.text("verdict")),
-            format!("Tiles in a trap: {traps}"),
+            format!("Tiles in a soft lock: {traps}"),
         ];
         let section = page::remarks(library, (&level, painter.as_ref()), ("Before", &says))?;
         Ok(section + "<section><h2>After</h2></section>\n")
@@ -155,9 +155,9 @@ impl<'a> OutDir<'a> {
 }
 
 /// Where a command's one picture goes.
-pub(crate) struct Picture(pub PathBuf);
+pub(crate) struct PictureTarget(pub PathBuf);
 
-impl Picture {
+impl PictureTarget {
     /// Makes sure, before any work is done, that it can be written.
     pub fn claim(dir: &Path, name: &str, force: bool) -> Result<Self> {
         let path = dir.join(name);

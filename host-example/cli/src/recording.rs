@@ -26,10 +26,10 @@ pub(crate) struct Recording {
     rows: Vec<[f64; COLUMNS.len()]>,
     /// The line that each row is on.
     lines: Vec<u64>,
-    header: Header,
+    header: RecordingHeader,
 }
 
-struct Header {
+struct RecordingHeader {
     line: u64,
     delimiter: u8,
     /// In lower case, and without any empty ones at the end.
@@ -58,7 +58,7 @@ fn on(line: u64) -> impl Fn(Failure) -> Failure {
     move |failure| failure.within(format_args!("line {line}"))
 }
 
-impl Header {
+impl RecordingHeader {
     /// The line that names the most columns, with commas, semicolons or tabs between them.
     fn find(text: &str) -> Result<Self> {
         let headers = [b',', b';', b'\t'].into_iter().flat_map(|delimiter| {
@@ -181,7 +181,7 @@ impl Recording {
             path: path.into(),
             rows: Vec::new(),
             lines: Vec::new(),
-            header: Header::find(&text).in_file(path)?,
+            header: RecordingHeader::find(&text).in_file(path)?,
         };
         recording.read_rows(&text).in_file(path)?;
         if recording.header.unread().next().is_some() {

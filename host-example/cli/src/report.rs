@@ -4,7 +4,7 @@ use anstyle::Style;
 use ludogen_core::play::Library;
 
 use crate::console::inert;
-use crate::summary::{Entry, Summary};
+use crate::summary::{Summary, SummaryEntry};
 use crate::{figure, marks, sketch};
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -14,7 +14,7 @@ pub(crate) const DIM: Style = Style::new().dimmed();
 const SHORT: usize = 12;
 
 /// An entry's lines, of which the first is `label`, its name and its mechanic.
-fn describe(label: &str, entry: &Entry, indent: &str) -> Vec<String> {
+fn describe(label: &str, entry: &SummaryEntry, indent: &str) -> Vec<String> {
     let head = [label.to_owned(), entry.text("name"), entry.mechanic()];
     let head: Vec<_> = head.into_iter().filter(|text| !text.is_empty()).collect();
     let mut lines = vec![format!("{BOLD}{}{BOLD:#}", head.join("  "))];
@@ -26,7 +26,7 @@ fn describe(label: &str, entry: &Entry, indent: &str) -> Vec<String> {
     lines
 }
 
-fn details(entry: &Entry) -> Vec<String> {
+fn details(entry: &SummaryEntry) -> Vec<String> {
     let mut lines = vec![entry.text("description")];
     let mut short = Vec::new();
     for (key, words) in entry.facts() {
@@ -84,7 +84,7 @@ pub(crate) fn text(summary: &Summary<'_>, library: Library<'_>) -> String {
     lines.push(String::new());
     lines.extend(has_toggles.then(sketch::legend));
     lines.extend(
-        crate::grid::Table::of(summary)
+        crate::grid::GalleryGrid::of(summary)
             .iter()
             .flat_map(|table| table.lines()),
     );

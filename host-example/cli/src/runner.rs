@@ -77,14 +77,14 @@ pub(crate) fn block(bytes: usize) -> Result<Box<[u64]>> {
 }
 
 /// An order that the core has accepted, and the means to carry it out.
-pub(crate) struct Runner<'a> {
+pub(crate) struct JobRunner<'a> {
     registry: &'a Registry<'a>,
     order: Order<'a>,
     threads: usize,
     block: Box<[u64]>,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> JobRunner<'a> {
     pub fn new(registry: &'a Registry<'a>, order: Order<'a>) -> Result<Self> {
         let threads = rayon::current_num_threads();
         Ok(Self {
@@ -123,7 +123,7 @@ pub(crate) fn written(write: impl Fn(&mut [u8]) -> ground::Result<usize>) -> Res
 
 /// The pack of a job that is run to its end.
 pub(crate) fn pack(registry: &Registry<'_>, order: Order<'_>) -> Result<Vec<u8>> {
-    let mut runner = Runner::new(registry, order)?;
+    let mut runner = JobRunner::new(registry, order)?;
     let (job, ending) = runner.run()?;
     ending?;
     written(|out| job.write_pack(out))

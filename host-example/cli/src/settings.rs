@@ -10,14 +10,14 @@ use toml::{Spanned, Value};
 use crate::args::Parameters;
 use crate::failure::{Failure, InFile, Result};
 use crate::files;
-use crate::game_file::{self, GAME};
+use crate::game_file::{self, GAME, spelt};
 use crate::level_file::{Editor, LevelFile};
 
 const GAME_FILES: &str = "To change how the hero moves, describe the game in a file, and give \
     --game FILE.toml: such as `height = 4.3` under [jump]. `ludogen list custom` names the keys, \
     and docs/game-files.md explains them.";
 
-struct Setting {
+struct UserSetting {
     line: String,
     /// Where the user wrote it, for messages.
     origin: String,
@@ -26,7 +26,7 @@ struct Setting {
 /// What the user set, weakest first.
 #[derive(Default)]
 pub(crate) struct Settings {
-    list: Vec<Setting>,
+    list: Vec<UserSetting>,
     /// The config file's `seed`.
     pub seed: Option<u64>,
 }
@@ -66,7 +66,7 @@ impl Settings {
                 .map_err(|failure| failure.within(mapping.path.display()))?;
             settings.list.splice(..exported, named.list);
         } else if let Some(level) = level.filter(|_| !is_chosen) {
-            let setting = |line: &str| Setting {
+            let setting = |line: &str| UserSetting {
                 line: line.into(),
                 origin: format!("{}: its game", level.place),
             };
@@ -110,7 +110,7 @@ impl Settings {
         {
             lines.clear();
         }
-        let setting = |line| Setting {
+        let setting = |line| UserSetting {
             line,
             origin: origin.into(),
         };
@@ -126,7 +126,7 @@ impl Settings {
     }
 
     /// The setting of a key that counts.
-    fn last(&self, name: &str) -> Option<&Setting> {
+    fn last(&self, name: &str) -> Option<&UserSetting> {
         self.list.iter().rfind(|setting| key(&setting.line) == name)
     }
 
@@ -139,7 +139,7 @@ impl Settings {
             return Err(Failure::refused("a value must be on one line").within(origin));
         }
         let origin = origin.to_owned();
-        self.list.push(Setting { line, origin });
+        self.list.push(UserSetting { line, origin });
         Ok(())
     }
 
@@ -250,19 +250,4 @@ impl Settings {
 
 fn key(line: &str) -> &str {
     line.split_once('=').map_or(line, |(key, _)| key).trim()
-}
-
-/// A value as `--set` would give it.
-pub(crate) fn spelt(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Integer(number) => Some(number.to_string()),
-        Value::Float(number) => Some(number.to_string()),
-        Value::Boolean(flag) => Some(flag.to_string()),
-        Value::Array(items) => {
-            let items: Option<Vec<_>> = items.iter().map(spelt).collect();
-            Some(items?.join(","))
-        }
-        Value::Datetime(_) | Value::Table(_) => None,
-    }
 }

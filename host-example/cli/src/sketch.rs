@@ -3,17 +3,17 @@
 use anstyle::{AnsiColor, Style};
 use ludogen_core::play::Form;
 
-use crate::figure::{CELL, Figure, Point, Thing};
+use crate::picture::figure::{CELL, Figure, Point, Thing};
 
 /// A level of more columns than this gets one character for a cell, not two.
 const WIDE: usize = 48;
 
-type Mark = ([char; 2], AnsiColor);
+type TextMark = ([char; 2], AnsiColor);
 
-const EMPTY: Mark = ([' ', ' '], AnsiColor::White);
-const OFF: Mark = (['·', ' '], AnsiColor::BrightCyan);
-const ON: Mark = (['•', ' '], AnsiColor::BrightYellow);
-const TOGGLE: Mark = (['*', ' '], AnsiColor::BrightMagenta);
+const EMPTY: TextMark = ([' ', ' '], AnsiColor::White);
+const OFF: TextMark = (['·', ' '], AnsiColor::BrightCyan);
+const ON: TextMark = (['•', ' '], AnsiColor::BrightYellow);
+const TOGGLE: TextMark = (['*', ' '], AnsiColor::BrightMagenta);
 
 /// What the marks of a path mean.
 pub(crate) fn legend() -> String {
@@ -21,7 +21,7 @@ pub(crate) fn legend() -> String {
     format!("The proof's path: {off} mechanic off, {on} on, {toggle} toggled")
 }
 
-fn mark(thing: &Thing) -> Mark {
+fn mark(thing: &Thing) -> TextMark {
     match thing.tag.as_str() {
         "solid" => (['█'; 2], AnsiColor::BrightBlack),
         "hazard" => {
@@ -61,11 +61,11 @@ fn mark(thing: &Thing) -> Mark {
 
 struct Cells {
     columns: usize,
-    marks: Vec<Mark>,
+    marks: Vec<TextMark>,
 }
 
 impl Cells {
-    fn at(&mut self, [x, y]: Point) -> Option<&mut Mark> {
+    fn at(&mut self, [x, y]: Point) -> Option<&mut TextMark> {
         let (column, row) = ((x / CELL) as usize, (y / CELL) as usize);
         let index = row.saturating_mul(self.columns).saturating_add(column);
         let is_inside = x >= 0.0 && y >= 0.0 && column < self.columns;
@@ -126,8 +126,8 @@ pub(crate) fn draw(figure: &Figure) -> Vec<String> {
     lines
 }
 
-fn paint(row: &[Mark], across: usize) -> String {
-    let run = |run: &[Mark]| {
+fn paint(row: &[TextMark], across: usize) -> String {
+    let run = |run: &[TextMark]| {
         let text: String = run.iter().flat_map(|mark| &mark.0[..across]).collect();
         let style = run[0].1.on_default();
         format!("{style}{text}{style:#}")

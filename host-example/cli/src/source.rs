@@ -9,25 +9,23 @@ use ludogen_core::job::{
 };
 use ludogen_core::play::Tiles;
 
-use crate::args::{Parameters, Source};
+use crate::args::{Parameters, SourceArgs};
 use crate::failure::{Failure, Result};
 use crate::files::{self, PACK};
 use crate::level_file::{Editor, LevelFile};
 use crate::settings::Settings;
+use crate::summary::UNPACKED;
 use crate::{given, import, parts, runner};
-
-/// The recipe of a pack that holds level files as they were drawn. It proves nothing.
-pub(crate) const DRAWN: &str = "drawn";
 
 /// Its results are these parts.
 #[derive(Clone, Copy)]
-struct Drawn<'a>(Parts<'a>);
+struct GivenAsResult<'a>(Parts<'a>);
 
-impl Recipe for Drawn<'_> {
+impl Recipe for GivenAsResult<'_> {
     fn info(&self) -> &RecipeInfo {
         &RecipeInfo {
             about: About {
-                id: DRAWN,
+                id: UNPACKED,
                 revision: 1,
                 help: "",
             },
@@ -56,7 +54,7 @@ impl Recipe for Drawn<'_> {
     }
 }
 
-impl Run for Drawn<'_> {
+impl Run for GivenAsResult<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> ground::Result<Flow> {
         tick.results.extend("", self.0).map(|()| Flow::Done)
     }
@@ -100,7 +98,7 @@ pub(crate) fn is_pack(path: &Path) -> bool {
 }
 
 /// The path and bytes of a pack.
-pub(crate) fn read(registry: &Registry<'_>, args: &Source) -> Result<(PathBuf, Vec<u8>)> {
+pub(crate) fn read(registry: &Registry<'_>, args: &SourceArgs) -> Result<(PathBuf, Vec<u8>)> {
     let editor = &args.editor;
     if is_pack(&args.path) {
         if args.game.is_some() {
@@ -122,10 +120,10 @@ pub(crate) fn read(registry: &Registry<'_>, args: &Source) -> Result<(PathBuf, V
             (file, &format!("levels/{index}/")),
         )?);
     }
-    let (recipe, mut own) = (Drawn(Parts::read(&stages)?), Registry::new());
+    let (recipe, mut own) = (GivenAsResult(Parts::read(&stages)?), Registry::new());
     own.add_recipe(&recipe)?;
     Ok((
         args.path.clone(),
-        runner::pack(&own, Order::Make(Request::new(DRAWN, 0, "")))?,
+        runner::pack(&own, Order::Make(Request::new(UNPACKED, 0, "")))?,
     ))
 }

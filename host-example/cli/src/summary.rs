@@ -17,6 +17,8 @@ pub(crate) const DRAWN: [(&str, &str); 2] = [
     ("keep", "kept-tiles.txt"),
     ("templates", "kept-templates.txt"),
 ];
+/// The recipe of a pack that holds level files as they were drawn. It proves nothing.
+pub(crate) const UNPACKED: &str = "drawn";
 
 pub(crate) const GALLERY: &str = "gallery";
 
@@ -55,9 +57,9 @@ const WORKINGS: &[&str] = &[
 ];
 
 /// Some parts, read as a whole result, a level, or an entry of a catalogue.
-pub(crate) struct Entry(pub Value);
+pub(crate) struct SummaryEntry(pub Value);
 
-impl Entry {
+impl SummaryEntry {
     /// A text, or nothing.
     pub fn text(&self, key: &str) -> String {
         inert(self.0[key].as_str().unwrap_or_default())
@@ -136,9 +138,10 @@ fn label(key: &str) -> String {
         "actions" => "inputs".into(),
         "toggles" => "uses of the mechanic".into(),
         "path_px" => "route in pixels".into(),
-        "slack_frames" => "frames to spare at the tightest input".into(),
+        "slack_frames" => "tightest timing window in frames".into(),
         "exit_steps" => "steps to the exit".into(),
-        "without" => "without the mechanic".into(),
+        "without" => "without what it needs".into(),
+        "trap_search" => "soft locks".into(),
         _ => key.replace('_', " "),
     }
 }
@@ -161,20 +164,20 @@ fn in_words(value: &Value) -> String {
 }
 
 /// A piece of a result that can be drawn.
-pub(crate) struct Level<'a> {
+pub(crate) struct ShownLevel<'a> {
     /// Its place in the pack, from 1.
     pub number: usize,
     pub parts: Parts<'a>,
-    pub entry: Entry,
+    pub entry: SummaryEntry,
     pub dress: Option<Arc<Dress>>,
 }
 
-impl<'a> Level<'a> {
+impl<'a> ShownLevel<'a> {
     pub fn of(parts: Parts<'a>, number: usize) -> Self {
         Self {
             number,
             parts,
-            entry: Entry(json::object(parts)),
+            entry: SummaryEntry(json::object(parts)),
             dress: None,
         }
     }
@@ -226,7 +229,7 @@ impl<'a> Level<'a> {
 }
 
 /// The stages of a result, and its pieces that have `rows` but no game.
-pub(crate) fn levels(results: Parts<'_>) -> Vec<Level<'_>> {
+pub(crate) fn levels(results: Parts<'_>) -> Vec<ShownLevel<'_>> {
     let mut pieces: Vec<_> = results.groups("levels").collect();
     if pieces.is_empty() {
         pieces.push(results);
@@ -235,16 +238,16 @@ pub(crate) fn levels(results: Parts<'_>) -> Vec<Level<'_>> {
     (pieces
         .into_iter()
         .zip(1..)
-        .map(|(parts, number)| Level::of(parts, number)))
+        .map(|(parts, number)| ShownLevel::of(parts, number)))
     .collect()
 }
 
 pub(crate) struct Summary<'a> {
     pub pack: Pack<'a>,
     /// What the result says outside its levels. Empty if it is one level as a whole.
-    pub whole: Entry,
+    pub whole: SummaryEntry,
     pub title: String,
-    pub levels: Vec<Level<'a>>,
+    pub levels: Vec<ShownLevel<'a>>,
     pub framing: Framing,
     pub media: Media,
     /// The stage that a repair began from.
@@ -254,7 +257,7 @@ pub(crate) struct Summary<'a> {
 impl<'a> Summary<'a> {
     pub fn new(pack: Pack<'a>) -> Self {
         let levels = levels(pack.parts());
-        let mut whole = Entry(json::object(pack.parts()));
+        let mut whole = SummaryEntry(json::object(pack.parts()));
         let framing = Framing::of(&pack);
         let title = Some(framing.title().map_or(whole.text("title"), inert));
         let title = title.filter(|title| !title.is_empty());
@@ -273,8 +276,11 @@ impl<'a> Summary<'a> {
     }
 
     /// The level that a repair began from.
-    pub fn before(&self) -> Option<Level<'_>> {
-        Some(Level::of(Parts::read(self.unrepaired.as_ref()?).ok()?, 1))
+    pub fn before(&self) -> Option<ShownLevel<'_>> {
+        Some(ShownLevel::of(
+            Parts::read(self.unrepaired.as_ref()?).ok()?,
+            1,
+        ))
     }
 
     /// The same, with its levels in the looks and sounds of its theme, if it has one.
@@ -298,7 +304,7 @@ impl<'a> Summary<'a> {
 
     /// The recipe, seed and hash, and whether the job gave up.
     pub fn byline(&self) -> String {
-        if self.pack.recipe() == crate::source::DRAWN {
+        if self.pack.recipe() == UNPACKED {
             return "As drawn. `ludogen check` says whether they can be won.".into();
         }
         let (recipe, seed) = (inert(self.pack.recipe()), self.pack.seed());
@@ -348,7 +354,7 @@ impl<'a> Summary<'a> {
     /// The command that makes the pack again, beside the files of [`Summary::given_levels`].
     pub fn command(&self, plugins: &[PathBuf]) -> String {
         let mut command = match self.pack.recipe() {
-            crate::source::DRAWN => return String::new(),
+            UNPACKED => return String::new(),
             GALLERY if self.pack.given().groups("merged").next().is_some() => return String::new(),
             GALLERY => format!("ludogen gallery {}", quoted(made_by(&self.pack))),
             recipe @ ("mine" | "repair") => format!("ludogen {recipe}"),
@@ -377,9 +383,9 @@ impl<'a> Summary<'a> {
 
 /// A level, and the pack that it is in.
 #[derive(Clone, Copy)]
-pub(crate) struct Stage<'a> {
+pub(crate) struct PackLevel<'a> {
     pub summary: &'a Summary<'a>,
-    pub level: &'a Level<'a>,
+    pub level: &'a ShownLevel<'a>,
 }
 
 /// The flags that load these plugins, each with a space before it.

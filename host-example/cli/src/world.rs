@@ -14,7 +14,7 @@ pub(crate) const GATES: [&str; 3] = ["gates", "counts", "order"];
 
 /// In tiles.
 #[derive(Clone)]
-pub(crate) struct Room {
+pub(crate) struct RoomBounds {
     pub corner: [usize; 2],
     pub size: [usize; 2],
     pub role: String,
@@ -24,7 +24,7 @@ pub(crate) struct Room {
 }
 
 /// Those of a result of `world`. Any other has none.
-pub(crate) fn rooms(level: Parts<'_>) -> Vec<Room> {
+pub(crate) fn rooms(level: Parts<'_>) -> Vec<RoomBounds> {
     let room = |room: Parts<'_>| {
         let cell = |name| {
             Some(
@@ -33,7 +33,7 @@ pub(crate) fn rooms(level: Parts<'_>) -> Vec<Room> {
                     .filter(|it| (0.0..1e4).contains(it))? as usize,
             )
         };
-        Some(Room {
+        Some(RoomBounds {
             corner: [cell("x")?, cell("y")?],
             size: [cell("width")?, cell("height")?],
             role: room.text("role")?.into(),

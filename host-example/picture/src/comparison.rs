@@ -19,14 +19,14 @@ const TALLEST: f32 = 640.0;
 const FAINT: u32 = 0x9aa7b8;
 
 /// The middle of the hero in each frame of a stretch of play, in a figure's lengths.
-pub struct Window {
+pub struct Trajectory {
     pub recorded: Vec<Point>,
     pub fitted: Vec<Point>,
     /// Where it is in its file.
     pub label: String,
 }
 
-impl Window {
+impl Trajectory {
     /// How far apart the two end.
     fn error(&self) -> f32 {
         let ends = self.recorded.last().zip(self.fitted.last());
@@ -66,7 +66,7 @@ impl Window {
 }
 
 impl Painter {
-    fn with_windows(&self, crop: Crop, windows: &[Window]) -> Pixmap {
+    fn with_windows(&self, crop: Crop, windows: &[Trajectory]) -> Pixmap {
         let things = self
             .figure
             .things
@@ -78,7 +78,7 @@ impl Painter {
     }
 
     /// A PNG file. The close views are spread evenly from the best window to the worst.
-    pub fn comparison(&self, mut windows: Vec<Window>, tile_px: f32) -> Result<Vec<u8>> {
+    pub fn comparison(&self, mut windows: Vec<Trajectory>, tile_px: f32) -> Result<Vec<u8>> {
         windows.sort_by(|a, b| a.error().total_cmp(&b.error()));
         let size = self.figure.size;
         let whole = Crop::whole(size, TALLEST / (size[1] + CELL), (WIDTH - 2 * GAP) as f32);

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use tiny_skia::Pixmap;
 
 use crate::figure::{CELL, Point, Thing, distance};
-use crate::{Palette, Rgb, Triangle};
+use crate::{Colours, Rgb, Triangle};
 
 pub struct Picture {
     pub path: String,
     pub pixmap: Pixmap,
 }
 
-pub struct Recording {
+pub struct SoundFile {
     pub path: String,
     pub file: Option<PathBuf>,
 }
@@ -33,7 +33,7 @@ pub enum Earshot {
 
 #[derive(Default)]
 pub struct Dress {
-    pub palette: Option<&'static Palette>,
+    pub palette: Option<&'static Colours>,
     /// By role, with a zone's number after it: `player`, `wall2`.
     pub pictures: HashMap<String, Picture>,
     /// The role of each colour of thing in a maze.
@@ -43,8 +43,8 @@ pub struct Dress {
     /// By role, likewise.
     pub models: HashMap<String, Vec<Triangle>>,
     pub murals: Vec<Mural>,
-    pub sounds: Vec<(Recording, Earshot)>,
-    pub music: Option<Recording>,
+    pub sounds: Vec<(SoundFile, Earshot)>,
+    pub music: Option<SoundFile>,
     /// Each zone's wall and floor.
     pub textures: Vec<[Option<Pixmap>; 2]>,
 }

@@ -102,7 +102,7 @@ fn is_terrain(tag: &str, form: Form) -> bool {
 
 /// Where the middle of the player was, after a frame or a toggle.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct PathPoint {
     pub at: Point,
     pub is_on: bool,
     pub is_toggle: bool,
@@ -113,7 +113,7 @@ pub struct Figure {
     pub view: View,
     pub has_tiles: bool,
     pub things: Vec<Thing>,
-    pub path: Vec<Step>,
+    pub path: Vec<PathPoint>,
     /// The moves that are used along it.
     pub moves: Vec<Thing>,
     /// The point to keep in sight.

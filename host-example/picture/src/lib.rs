@@ -31,13 +31,13 @@ use tiny_skia::Pixmap;
 
 use brush::Brush;
 pub use brush::{Crop, corners};
-pub use comparison::Window;
+pub use comparison::Trajectory;
 pub use eyes::Eyes;
 pub use lettering::Font;
-pub use marks::{Marks, Room};
+pub use marks::{MarkedRoom, Marks};
 pub use masses::Masses;
 pub use model::Triangle;
-pub use palette::{INK, PATH_OFF, PATH_ON, Palette, WHITE, of_tag};
+pub use palette::{Colours, INK, PATH_OFF, PATH_ON, WHITE, of_tag};
 pub use panel::panel;
 pub use shading::{Rgb, mix, rgb};
 
@@ -53,7 +53,7 @@ const OVERHANG: f32 = 3.0;
 /// Draws one level.
 pub struct Painter {
     pub figure: Figure,
-    pub palette: &'static Palette,
+    pub palette: &'static Colours,
     pub masses: Masses,
     pub dress: Option<Arc<Dress>>,
     pub marks: Marks,
@@ -64,7 +64,7 @@ impl Painter {
     pub fn new(figure: Figure, world: u64) -> Self {
         Self {
             masses: Masses::of(&figure),
-            palette: Palette::of_world(world),
+            palette: Colours::of_world(world),
             dress: None,
             marks: Marks::default(),
             figure,

@@ -19,11 +19,11 @@ pub struct Marks {
     pub tightest: Option<Point>,
     /// Those that a repair changes.
     pub changed: Vec<Point>,
-    pub rooms: Vec<Room>,
+    pub rooms: Vec<MarkedRoom>,
 }
 
 /// One room of a world.
-pub struct Room {
+pub struct MarkedRoom {
     pub corner: Point,
     pub size: Point,
     /// It picks the colour.
@@ -31,7 +31,7 @@ pub struct Room {
     pub label: String,
 }
 
-fn outline(brush: &mut Brush, room: &Room) {
+fn outline(brush: &mut Brush, room: &MarkedRoom) {
     let colour = STAGES[room.stage % STAGES.len()];
     let frame = slab(
         room.corner.map(|at| at + 3.0),

@@ -12,7 +12,7 @@ pub(super) const EXIT: u32 = 0x62f5a6;
 pub(super) const PLAYER: u32 = 0xfff4dc;
 
 /// The colours of a world.
-pub struct Palette {
+pub struct Colours {
     /// At the top and at the bottom.
     pub sky: [u32; 2],
     /// Deep inside a solid, near its edge, and where light falls on it.
@@ -22,16 +22,16 @@ pub struct Palette {
 }
 
 #[rustfmt::skip]
-const WORLDS: [Palette; 6] = [
-    Palette { sky: [0x0d1530, 0x1b2d57], core: 0x2c4377, rock: 0x4668a8, lit: 0xb4dcff },
-    Palette { sky: [0x081c1f, 0x123a39], core: 0x24544c, rock: 0x3b7f69, lit: 0xb2e88a },
-    Palette { sky: [0x1a0f2b, 0x371e4d], core: 0x4f3173, rock: 0x7850a3, lit: 0xf0b8f5 },
-    Palette { sky: [0x1c1212, 0x3b2420], core: 0x5c3d30, rock: 0x8c6044, lit: 0xf3cf9c },
-    Palette { sky: [0x0f141b, 0x242f3b], core: 0x3b4958, rock: 0x5f7285, lit: 0xdbe7ef },
-    Palette { sky: [0x061a29, 0x0b3a52], core: 0x17597a, rock: 0x2787a6, lit: 0x9df0ee },
+const WORLDS: [Colours; 6] = [
+    Colours { sky: [0x0d1530, 0x1b2d57], core: 0x2c4377, rock: 0x4668a8, lit: 0xb4dcff },
+    Colours { sky: [0x081c1f, 0x123a39], core: 0x24544c, rock: 0x3b7f69, lit: 0xb2e88a },
+    Colours { sky: [0x1a0f2b, 0x371e4d], core: 0x4f3173, rock: 0x7850a3, lit: 0xf0b8f5 },
+    Colours { sky: [0x1c1212, 0x3b2420], core: 0x5c3d30, rock: 0x8c6044, lit: 0xf3cf9c },
+    Colours { sky: [0x0f141b, 0x242f3b], core: 0x3b4958, rock: 0x5f7285, lit: 0xdbe7ef },
+    Colours { sky: [0x061a29, 0x0b3a52], core: 0x17597a, rock: 0x2787a6, lit: 0x9df0ee },
 ];
 
-impl Palette {
+impl Colours {
     pub fn colour(&self, tag: &str) -> u32 {
         match tag {
             "solid" | "slope" => self.rock,

@@ -4,7 +4,7 @@ use ludogen_core::play::View;
 use tiny_skia::{Mask, Pixmap};
 
 use super::brush::Crop;
-use super::palette::{INK, Palette, WHITE};
+use super::palette::{Colours, INK, WHITE};
 use crate::figure::{CELL, Figure};
 
 /// How far into a mass its edge's colour reaches, in a figure's lengths.
@@ -36,7 +36,7 @@ fn rules(crop: &Crop, axis: usize, step: f32, shift: f32) -> Vec<bool> {
 }
 
 /// Covers the picture with a gradient, and a faint grid if the level has tiles.
-pub(super) fn sky(pixmap: &mut Pixmap, crop: &Crop, figure: &Figure, palette: &Palette) {
+pub(super) fn sky(pixmap: &mut Pixmap, crop: &Crop, figure: &Figure, palette: &Colours) {
     let width = pixmap.width();
     let [columns, rows] = [0, 1].map(|axis| rules(crop, axis, CELL, 0.0));
     let (pixels, _) = pixmap.data_mut().as_chunks_mut::<4>();
@@ -76,7 +76,7 @@ pub(super) fn rock(
     solid: &Mask,
     crop: &Crop,
     figure: &Figure,
-    palette: &Palette,
+    palette: &Colours,
 ) {
     let (width, scale) = (pixmap.width(), crop.scale);
     let course = CELL / 2.0;

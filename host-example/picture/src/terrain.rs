@@ -4,7 +4,7 @@ use ludogen_core::play::{Form, View};
 
 use super::brush::{Brush, corners, flat, polygons, slab, veil};
 use super::masses::Masses;
-use super::palette::{self, INK, Palette};
+use super::palette::{self, Colours, INK};
 use super::shading;
 use crate::figure::{CELL, Figure, Point, Thing, distance};
 
@@ -60,7 +60,7 @@ pub(super) fn zones(brush: &mut Brush, figure: &Figure) {
     }
 }
 
-pub(super) fn solids(brush: &mut Brush, figure: &Figure, masses: &Masses, palette: &Palette) {
+pub(super) fn solids(brush: &mut Brush, figure: &Figure, masses: &Masses, palette: &Colours) {
     let solid = brush.mask(&[
         polygons(&hills(figure), 0.0),
         polygons(&masses.outlines(), 3.0),
@@ -69,7 +69,7 @@ pub(super) fn solids(brush: &mut Brush, figure: &Figure, masses: &Masses, palett
     shading::rock(&mut brush.pixmap, &solid, &brush.crop, figure, palette);
 }
 
-pub(super) fn frame(brush: &mut Brush, figure: &Figure, palette: &Palette) {
+pub(super) fn frame(brush: &mut Brush, figure: &Figure, palette: &Colours) {
     let outer = corners([-CELL; 2], figure.size.map(|side| side + 2.0 * CELL));
     let mut inner = corners([0.0; 2], figure.size);
     inner.reverse();

@@ -7,7 +7,7 @@ use ludogen_core::play::{Form, View};
 
 use super::brush::{Brush, corners, disc, fade, flat, line, polygons, slab, veil};
 use super::masses::Masses;
-use super::palette::{self, EXIT, HAZARD, HAZARD_SHADE, INK, PATH_ON, PLAYER, Palette, WHITE};
+use super::palette::{self, Colours, EXIT, HAZARD, HAZARD_SHADE, INK, PATH_ON, PLAYER, WHITE};
 use super::shading::{mix, rgb};
 use super::{fixtures, moves};
 use crate::figure::{CELL, Figure, Point, Thing};
@@ -34,7 +34,7 @@ pub(super) fn draw(
     thing: &Thing,
     figure: &Figure,
     masses: &Masses,
-    palette: &Palette,
+    palette: &Colours,
 ) {
     let tag = thing.tag.as_str();
     if let Some(name) = thing.move_name() {

@@ -4,21 +4,21 @@ use std::f32::consts::TAU;
 
 use super::brush::{Brush, disc, flat, line, polygons, veil};
 use super::palette::{INK, PATH_OFF, PATH_ON};
-use crate::figure::{CELL, Point, Step, distance};
+use crate::figure::{CELL, PathPoint, Point, distance};
 
 /// The length of path from one arrowhead to the next.
 const BETWEEN_ARROWS: f32 = 3.5 * CELL;
 
-fn colour(step: &Step) -> u32 {
+fn colour(step: &PathPoint) -> u32 {
     if step.is_on { PATH_ON } else { PATH_OFF }
 }
 
 /// Whether the player got there without travelling: by a teleport, or round the edge.
-fn is_leap(from: &Step, to: &Step) -> bool {
+fn is_leap(from: &PathPoint, to: &PathPoint) -> bool {
     to.is_toggle || distance(from.at, to.at) > 4.0 * CELL
 }
 
-pub(super) fn draw(brush: &mut Brush, path: &[Step]) {
+pub(super) fn draw(brush: &mut Brush, path: &[PathPoint]) {
     for run in path.chunk_by(|from, to| !is_leap(from, to)) {
         let line = line(run.iter().map(|step| step.at));
         brush.stroke(&line, 2.8, veil(INK, 0.5));
@@ -48,14 +48,14 @@ pub(super) fn draw(brush: &mut Brush, path: &[Step]) {
     }
 }
 
-fn arrow(brush: &mut Brush, from: Point, to: &Step) {
+fn arrow(brush: &mut Brush, from: Point, to: &PathPoint) {
     let turns = (to.at[0] - from[0]).atan2(from[1] - to.at[1]) / TAU;
     let head = polygons(&[[[0.0, -2.6], [2.4, 2.2], [0.0, 1.2], [-2.4, 2.2]]], 0.0);
     brush.placed(to.at, turns, |brush| brush.fill(&head, flat(colour(to))));
 }
 
 /// A diamond where the player toggled, and dots to where that put them.
-fn toggle(brush: &mut Brush, from: Point, to: &Step, start: Point) {
+fn toggle(brush: &mut Brush, from: Point, to: &PathPoint, start: Point) {
     let dots = (distance(from, to.at) / 3.5).min(1000.0) as u32;
     for share in (1..=dots).map(|dot| dot as f32 / dots as f32) {
         let at = [0, 1].map(|axis| from[axis] + (to.at[axis] - from[axis]) * share);

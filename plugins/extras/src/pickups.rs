@@ -20,12 +20,12 @@ const FAR: i32 = 4;
 const NO_PROOF: u8 = 0;
 const MISPLACED: u8 = 1;
 
-type Place = [u16; 2];
+type PickupSpot = [u16; 2];
 
 /// A genome is its places, then notes that children inherit: the hash of a level, and the
 /// [`survey`] of that level. So a level is searched again only after it has changed.
-fn split(genome: &mut [u8]) -> (&mut [Place], &mut [u8], &mut [u8]) {
-    let (places, notes) = genome.split_at_mut(MOST * size_of::<Place>());
+fn split(genome: &mut [u8]) -> (&mut [PickupSpot], &mut [u8], &mut [u8]) {
+    let (places, notes) = genome.split_at_mut(MOST * size_of::<PickupSpot>());
     let (hash, map) = notes.split_at_mut(size_of::<u64>());
     (cast_slice_mut(places), hash, map)
 }
@@ -99,14 +99,14 @@ fn survey<'s>(host: &Host<'_>, rows: Grid<'_>, scratch: &'s mut [u8]) -> Option<
 }
 
 /// A random tile that the survey allows, if there is one.
-fn somewhere(host: &Host<'_>, rows: Grid<'_>, map: &[u8]) -> Option<Place> {
+fn somewhere(host: &Host<'_>, rows: Grid<'_>, map: &[u8]) -> Option<PickupSpot> {
     let mut allowed = (0..rows.tiles().len().min(map.len())).filter(|index| map[*index] > 0);
     let (x, y) = rows.place(allowed.nth(host.below(allowed.clone().count()))?);
     Some([x as u16, y as u16])
 }
 
 /// How good a pickup is, given those before it; `None` if it may not be there.
-fn worth(rows: Grid<'_>, map: &[u8], earlier: &[Place], [x, y]: Place) -> Option<f64> {
+fn worth(rows: Grid<'_>, map: &[u8], earlier: &[PickupSpot], [x, y]: PickupSpot) -> Option<f64> {
     let off_path = map[rows.index(x.into(), y.into())?];
     let gaps = earlier
         .iter()
@@ -115,7 +115,7 @@ fn worth(rows: Grid<'_>, map: &[u8], earlier: &[Place], [x, y]: Place) -> Option
     (off_path > 0 && gap > 0).then(|| f64::from(i32::from(off_path) + gap) / f64::from(2 * FAR))
 }
 
-fn score(rows: Grid<'_>, map: &[u8], places: &[Place]) -> Outcome {
+fn score(rows: Grid<'_>, map: &[u8], places: &[PickupSpot]) -> Outcome {
     let each = (0..places.len()).map(|index| worth(rows, map, &places[..index], places[index]));
     let mean = each.clone().flatten().sum::<f64>() / places.len() as f64;
     Outcome::Scored(match each.clone().all(|worth| worth.is_some()) {
@@ -148,7 +148,7 @@ impl Judge for Pickups {
         let [width, height] = level_size(host);
         let tiles = width * height;
         Ok(Sizes {
-            genome: (MOST * size_of::<Place>() + size_of::<u64>()) as u32 + tiles,
+            genome: (MOST * size_of::<PickupSpot>() + size_of::<u64>()) as u32 + tiles,
             parts: (208 + MOST * 2 * size_of::<f64>()) as u32,
             scratch: 1 + 2 * tiles,
             search_states: host.number(c"pickup_states") as u32,
@@ -218,13 +218,13 @@ impl Species for Pickups {
     }
 
     fn cross(host: &Host<'_>, genome: &mut [u8], other: &[u8]) -> Result<()> {
-        let cut = host.below(count(host)) * size_of::<Place>();
+        let cut = host.below(count(host)) * size_of::<PickupSpot>();
         genome[..cut].copy_from_slice(&other[..cut]);
         Ok(())
     }
 
     fn express(host: &Host<'_>, genome: &[u8]) -> Result<()> {
-        let numbers: &[u16] = cast_slice(&genome[..MOST * size_of::<Place>()]);
+        let numbers: &[u16] = cast_slice(&genome[..MOST * size_of::<PickupSpot>()]);
         let cells: [f64; 2 * MOST] = std::array::from_fn(|index| numbers[index].into());
         host.put_table("pickups", c"x,y", &cells[..2 * count(host)]);
         Ok(())

@@ -13,7 +13,7 @@ pub struct Web {
     user_agent: String,
 }
 
-pub struct Reply {
+pub struct HttpReply {
     pub status: u16,
     /// The seconds that the server asks a client to wait.
     pub retry_after: Option<u64>,
@@ -52,7 +52,7 @@ impl Web {
     }
 
     /// Any reply of at most so many MiB. A secure address is never redirected to a plain one.
-    pub fn get(&self, url: &str, query: &[(&str, &str)], mebibytes: u64) -> Result<Reply> {
+    pub fn get(&self, url: &str, query: &[(&str, &str)], mebibytes: u64) -> Result<HttpReply> {
         let failed = |cause: ureq::Error| match cause {
             ureq::Error::Timeout(_) => error!(NoFile, "it took over {:?}", self.timeout),
             ureq::Error::BodyExceedsLimit(_) => error!(TooLarge, "it is over {mebibytes} MiB"),
@@ -86,7 +86,7 @@ impl Web {
             .query_pairs(query.iter().copied());
         let mut reply = request.call().map_err(failed)?;
         let wait = reply.headers().get("retry-after");
-        Ok(Reply {
+        Ok(HttpReply {
             status: reply.status().as_u16(),
             retry_after: wait.and_then(|wait| wait.to_str().ok()?.parse().ok()),
             encoding: (reply.body().charset())
@@ -101,7 +101,7 @@ impl Web {
     }
 
     /// A reply that succeeded. An error names the address.
-    pub fn download(&self, url: &str, mebibytes: u64) -> Result<Reply> {
+    pub fn download(&self, url: &str, mebibytes: u64) -> Result<HttpReply> {
         let reply = self
             .get(url, &[], mebibytes)
             .and_then(|reply| match reply.status {

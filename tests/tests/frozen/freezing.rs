@@ -12,9 +12,14 @@ use crate::c_abi::HEADERS;
 
 /// A name, a recipe, its plugin, its settings, and how many checkpoints to keep.
 #[rustfmt::skip]
-const RUNS: [(&str, &str, &str, &str, usize); 15] = [
+const RUNS: [(&str, &str, &str, &str, usize); 20] = [
     ("arcade", "arcade", "", "preset=small", 2),
     ("arcade-taste", "arcade", "", "preset=small\ntaste=evolved", 2),
+    ("check", "check", "", "preset=small\nmechanic=gravity_y:negate", 1),
+    ("gallery", "gallery", "", "preset=small\nmechanic=gravity_y:negate", 2),
+    ("repair", "repair", "", "preset=small", 1),
+    ("tiny", "tiny", "", "mechanic=jump_speed:add:100", 1),
+    ("world", "world", "", "preset=small", 2),
     ("dream", "dream", "theme", "preset=small", 2),
     ("dungeon", "example.dungeon", "dungeon", "preset=small", 2),
     ("lander", "lander", "", "preset=small", 2),

@@ -5,11 +5,11 @@
 
 use core::ffi::c_void;
 
-use super::fields::Variable;
+use super::fields::DeclaredField;
 use super::keys::Keys;
-use super::trial::Trial;
+use super::trial::RegistrationTest;
 use super::{LudoBody, LudoGame, info};
-use crate::abi::convert::{Store, needed};
+use crate::abi::convert::{RegistryArena, needed};
 use crate::abi::host::Call;
 use crate::abi::{LUDO_PLAYING, LUDO_WON, LudoCall, LudoCanvas, LudoHost, fault};
 use crate::evolve::Context;
@@ -23,7 +23,7 @@ use crate::play::{
 pub(in crate::abi) struct ForeignGame<'l> {
     info: GameInfo,
     table: LudoGame,
-    variables: &'static [Variable],
+    variables: &'static [DeclaredField],
     keys: Keys,
     defaults: &'static str,
     log: Option<&'l FaultLog>,
@@ -39,7 +39,7 @@ fn own_start((width, height): (usize, usize)) -> usize {
 }
 
 impl ForeignGame<'_> {
-    pub unsafe fn new(store: &mut Store, table: LudoGame) -> Result<Self> {
+    pub unsafe fn new(store: &mut RegistryArena, table: LudoGame) -> Result<Self> {
         needed(table.load, "load")?;
         needed(table.start, "start")?;
         needed(table.step, "step")?;
@@ -51,7 +51,7 @@ impl ForeignGame<'_> {
             );
         }
         let info = info::info(store, &table)?;
-        let variables = Variable::read_all(store, &table)?;
+        let variables = DeclaredField::read_all(store, &table)?;
         let keys = Keys::new(store, &table, variables);
         let open = variables.iter().filter(|variable| variable.open);
         let fields = info::gather(
@@ -71,7 +71,7 @@ impl ForeignGame<'_> {
             defaults: info::defaults(&table)?,
             log: None,
         };
-        let mut trial = Trial::layout(store, &game, table.state_size as usize);
+        let mut trial = RegistrationTest::layout(store, &game, table.state_size as usize);
         if store.is_real()
             && let Some(start) = (trial.run(&game, variables))
                 .map_err(|error| error.within(format_args!("`{}`", info.about.id)))?

@@ -4,7 +4,7 @@ use core::ffi::c_char;
 use core::ops::Range;
 
 use super::LudoGame;
-use crate::abi::convert::{self, Store, numbered};
+use crate::abi::convert::{self, RegistryArena, numbered};
 use crate::abi::raw;
 use crate::ground::Result;
 use crate::play::{Effect, Field, FieldKind, Phrase};
@@ -32,7 +32,8 @@ pub const LUDO_REVERSE: u32 = 2;
 /// An effect on a field: it becomes zero, or is switched off.
 pub const LUDO_ZERO: u32 = 3;
 
-/// A player's words for one effect on a field. Mining tries every effect, with words or without.
+/// How to describe one effect on a field to a player. Mining tries every effect, with words or
+/// without.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoPhrase {
@@ -47,7 +48,7 @@ pub struct LudoPhrase {
 }
 table!(LudoPhrase);
 
-/// A variable in a game's state. Its numbers are in users' units.
+/// A variable in a game's state. Its range and step are in the units that users see: see `scale`.
 ///
 /// A mechanic may change it if it is a flag or has a range, unless it is `fixed`, `ignored`,
 /// periodic or an array.
@@ -68,9 +69,9 @@ pub struct LudoField {
     pub high: f64,
     /// A typical value. For a setting it is the value at the start, and 0 means to look there.
     pub usual: f64,
-    /// The round step in which operands are mined. 0 means an eighth of the range.
+    /// Mining tries operands that are multiples of this. 0 means an eighth of the range.
     pub step: f64,
-    /// The stored value of one of users' units. 0 means 1.
+    /// The stored value of one `unit`. 0 means 1.
     pub scale: f64,
     /// Its name in a mechanic, with no space, `:` or `,`.
     pub name: *const c_char,
@@ -81,15 +82,15 @@ pub struct LudoField {
     /// Coarse searches merge values about this close at `merge_px=4`, and in proportion at others.
     /// 0 means a 64th of a float's range, a quarter of a `period`, and otherwise only equal values.
     pub merge: f64,
-    /// For a whole number that counts frames: the step heeds only its remainder by this, as stored.
+    /// For a whole number that counts frames: only its stored value modulo this affects the step.
     pub period: u32,
-    /// 1 if it has no bearing on play, as with an animation. Searches set it to zero.
+    /// 1 if it does not affect play, as with an animation. Searches set it to zero.
     pub ignored: u32,
     /// 1 if no mechanic may change it.
     pub fixed: u32,
     /// For an array: its length. Each element is treated alike.
     pub count: u32,
-    /// A player's words for the effects that have them.
+    /// Descriptions of its effects, for players.
     pub phrases: *const *const LudoPhrase,
     /// How many `phrases` there are.
     pub phrase_count: u32,
@@ -101,7 +102,7 @@ const MAX_PERIOD: u32 = 30_000;
 
 /// A field, with how searches treat it.
 #[derive(Clone, Copy)]
-pub(super) struct Variable {
+pub(super) struct DeclaredField {
     pub field: Field,
     /// At least 1.
     pub count: usize,
@@ -113,7 +114,7 @@ pub(super) struct Variable {
     pub open: bool,
 }
 
-impl Variable {
+impl DeclaredField {
     pub fn bytes(&self) -> Range<usize> {
         self.field.offset..self.field.offset + self.count * self.field.kind.bytes()
     }
@@ -127,7 +128,7 @@ impl Variable {
     }
 
     /// Reads and checks every field of a game.
-    pub unsafe fn read_all(store: &mut Store, game: &LudoGame) -> Result<&'static [Self]> {
+    pub unsafe fn read_all(store: &mut RegistryArena, game: &LudoGame) -> Result<&'static [Self]> {
         let mut seen = 0;
         convert::tables(
             store,
@@ -159,7 +160,7 @@ impl Variable {
         Ok(())
     }
 
-    unsafe fn read(store: &mut Store, row: LudoField, state_size: u32) -> Result<Self> {
+    unsafe fn read(store: &mut RegistryArena, row: LudoField, state_size: u32) -> Result<Self> {
         let (kind, name) = (kind_of(&row)?, raw::text(row.name, "name")?);
         let is_flag = kind == FieldKind::Bool;
         let (low, high) = if is_flag {

@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::LudoGame;
 use super::tiles::Materials;
-use crate::abi::convert::{self, Store};
+use crate::abi::convert::{self, RegistryArena};
 use crate::abi::{raw, scene};
 use crate::ground::Result;
 use crate::play::{Button, Buttons, GameInfo};
@@ -24,7 +24,7 @@ pub(super) fn character(code: u32, fits: fn(&u8) -> bool, rule: &str) -> Result<
 /// Puts up to `most` items in the store. It takes the same room while only measuring, when the
 /// lists that the items come from are empty.
 pub(super) fn gather<T>(
-    store: &mut Store,
+    store: &mut RegistryArena,
     most: u32,
     items: impl Iterator<Item = T>,
 ) -> &'static mut [T] {
@@ -38,7 +38,7 @@ pub(super) fn gather<T>(
     unsafe { core::slice::from_raw_parts_mut(places.as_mut_ptr().cast(), written) }
 }
 
-unsafe fn holds(store: &mut Store, game: &LudoGame) -> Result<&'static [Buttons]> {
+unsafe fn holds(store: &mut RegistryArena, game: &LudoGame) -> Result<&'static [Buttons]> {
     let count = game.button_count;
     match game.hold_count {
         _ if count > 16 => fail!(TooLarge, "a game has at most 16 buttons"),
@@ -62,7 +62,7 @@ unsafe fn holds(store: &mut Store, game: &LudoGame) -> Result<&'static [Buttons]
     }
 }
 
-unsafe fn buttons(store: &mut Store, game: &LudoGame) -> Result<&'static [Button]> {
+unsafe fn buttons(store: &mut RegistryArena, game: &LudoGame) -> Result<&'static [Button]> {
     let (list, mut taken) = ((game.buttons, game.button_count), [false; 26]);
     convert::tables(store, list, "buttons", |_, row| {
         let letter = character(
@@ -93,7 +93,7 @@ pub(super) unsafe fn defaults(game: &LudoGame) -> Result<&'static str> {
 }
 
 /// All but what follows from the fields.
-pub(super) unsafe fn info(store: &mut Store, game: &LudoGame) -> Result<GameInfo> {
+pub(super) unsafe fn info(store: &mut RegistryArena, game: &LudoGame) -> Result<GameInfo> {
     if !(1..=MAX_STATE).contains(&game.state_size) {
         fail!(
             BadValue,

@@ -5,15 +5,15 @@
 //! as they are.
 
 use super::LudoGame;
-use super::fields::Variable;
+use super::fields::DeclaredField;
 use super::info::gather;
-use crate::abi::convert::Store;
+use crate::abi::convert::RegistryArena;
 use crate::ground::mix;
 use crate::play::Field;
 
 /// A word of the state that is in the lossless key.
 #[derive(Clone, Copy)]
-struct Word {
+struct KeyWord {
     index: usize,
     /// The bits of settings, those that the lossless key keeps, and those that the coarse one does.
     settings: u64,
@@ -50,26 +50,26 @@ impl Merged {
 
 #[derive(Clone, Copy)]
 pub(super) struct Keys {
-    words: &'static [Word],
+    words: &'static [KeyWord],
     merged: &'static [Merged],
 }
 
 /// The bits of a word of the state that belong to the variables that `picks` picks.
-fn bits(variables: &[Variable], word: usize, picks: fn(&Variable) -> bool) -> u64 {
+fn bits(variables: &[DeclaredField], word: usize, picks: fn(&DeclaredField) -> bool) -> u64 {
     u64::from_ne_bytes(core::array::from_fn(|byte| {
-        let holds = |variable: &Variable| variable.bytes().contains(&(8 * word + byte));
+        let holds = |variable: &DeclaredField| variable.bytes().contains(&(8 * word + byte));
         u8::MAX * u8::from(variables.iter().any(|v| picks(v) && holds(v)))
     }))
 }
 
 impl Keys {
-    pub fn new(store: &mut Store, game: &LudoGame, variables: &[Variable]) -> Self {
+    pub fn new(store: &mut RegistryArena, game: &LudoGame, variables: &[DeclaredField]) -> Self {
         let count = game.state_size.div_ceil(8);
         let words = (0..count as usize).map(|index| {
             let settings = bits(variables, index, |v| v.field.setting);
             let kept = !(settings | bits(variables, index, |v| v.ignored));
             let exact = kept & !bits(variables, index, |v| v.merge > 0.0);
-            Word {
+            KeyWord {
                 index,
                 settings,
                 kept,
@@ -78,7 +78,7 @@ impl Keys {
         });
         // The first word is always there, so that no key is empty.
         let changing = words.filter(|word| word.index == 0 || word.settings != u64::MAX);
-        let words: &[Word] = gather(store, count, changing);
+        let words: &[KeyWord] = gather(store, count, changing);
         let merged = variables.iter().filter(|v| v.merge > 0.0).map(|variable| {
             let index = variable.field.offset / 8;
             Merged {

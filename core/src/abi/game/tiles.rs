@@ -4,7 +4,7 @@ use core::ffi::c_char;
 
 use super::LudoGame;
 use super::info::character;
-use crate::abi::convert::{self, Store, numbered};
+use crate::abi::convert::{self, RegistryArena, numbered};
 use crate::abi::raw;
 use crate::ground::Result;
 use crate::play::{EntityKind, EntityParam, FREE, Placement, Role, Room, TileKind};
@@ -25,14 +25,15 @@ pub const LUDO_ENTITY: u32 = 5;
 
 /// An entity's placement: only where a room or the user has drawn it.
 pub const LUDO_AS_DRAWN: u32 = 0;
-/// An entity's placement: evolved with the terrain, on the ground; from above, on any open tile.
+/// An entity's placement: generated with the terrain, on the ground; in a top-down game, on any
+/// open tile.
 pub const LUDO_ON_GROUND: u32 = 1;
-/// An entity's placement: evolved with the terrain, in the open.
+/// An entity's placement: generated with the terrain, in the air.
 pub const LUDO_IN_AIR: u32 = 2;
-/// An entity's placement: a pickup, laid along the way through the finished terrain. A level must
-/// be winnable with no pickups in it.
+/// An entity's placement: a pickup, placed along the solution once the terrain is finished. A level
+/// must be winnable with no pickups in it.
 pub const LUDO_ON_ROUTE: u32 = 3;
-/// An entity's placement: a pickup, put where the player must leave that way to fetch it.
+/// An entity's placement: a pickup, placed off the solution, so that it takes a detour.
 pub const LUDO_ON_DETOUR: u32 = 4;
 
 /// A number that each entity of a kind has, and that evolves.
@@ -80,7 +81,7 @@ pub struct LudoTileKind {
 }
 table!(LudoTileKind, placement);
 
-/// A drawn piece of a level.
+/// A prefab: a hand-drawn piece of a level.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct LudoRoom {
@@ -103,7 +104,7 @@ pub(super) struct Materials {
 }
 
 impl Materials {
-    pub unsafe fn read(store: &mut Store, game: &LudoGame) -> Result<Self> {
+    pub unsafe fn read(store: &mut RegistryArena, game: &LudoGame) -> Result<Self> {
         let list = (game.tiles, game.tile_count);
         let mut known = [false; 128];
         let tiles = convert::tables(store, list, "tiles", |_, row| {
@@ -157,7 +158,7 @@ fn plain(name: &'static str) -> Result<&'static str> {
     Ok(name)
 }
 
-unsafe fn entity(store: &mut Store, row: LudoTileKind) -> Result<Option<EntityKind>> {
+unsafe fn entity(store: &mut RegistryArena, row: LudoTileKind) -> Result<Option<EntityKind>> {
     use Placement::{Air, Detour, Ground, Route};
     let placements = [None, Some(Ground), Some(Air), Some(Route), Some(Detour)];
     let Some(placement) = numbered(&placements, row.placement, "placement")? else {

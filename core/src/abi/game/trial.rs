@@ -5,8 +5,8 @@
 use core::fmt::{self, Display};
 
 use super::adapter::ForeignGame;
-use super::fields::Variable;
-use crate::abi::convert::Store;
+use super::fields::DeclaredField;
+use crate::abi::convert::RegistryArena;
 use crate::ground::{Design, Error, PartsBuf, Random, Result, Stream};
 use crate::play::{Buttons, Difference, Game, Role, Span, Status, Watcher};
 use crate::{error, fail};
@@ -52,7 +52,7 @@ const LOAD_EVERY: u32 = 32;
 const GUARD: usize = 8;
 const UNTOUCHED: u8 = 0xa5;
 
-pub(super) struct Trial {
+pub(super) struct RegistrationTest {
     levels: [&'static mut [u64]; 2],
     /// The state before a frame, after it, and after playing it again in some other way.
     before: &'static mut [u64],
@@ -122,8 +122,8 @@ fn load(game: &ForeignGame, room: &str, furnished: bool, level: &mut [u64]) -> b
         .is_ok()
 }
 
-impl Trial {
-    pub fn layout(store: &mut Store, game: &ForeignGame, state_size: usize) -> Self {
+impl RegistrationTest {
+    pub fn layout(store: &mut RegistryArena, game: &ForeignGame, state_size: usize) -> Self {
         let words = game.info().state_words;
         Self {
             levels: [(); 2].map(|()| store.slice(game.level_words(WIDTH, HEIGHT))),
@@ -137,7 +137,11 @@ impl Trial {
     }
 
     /// Gives the state in which the room starts, or nothing if the game will not load the room.
-    pub fn run(&mut self, game: &ForeignGame, variables: &[Variable]) -> Result<Option<&[u64]>> {
+    pub fn run(
+        &mut self,
+        game: &ForeignGame,
+        variables: &[DeclaredField],
+    ) -> Result<Option<&[u64]>> {
         let mut ways = [true, false].into_iter();
         let Some(furnished) = ways.find(|way| load(game, ROOMS[0], *way, self.levels[0])) else {
             return Ok(None);
@@ -279,7 +283,7 @@ impl Trial {
     fn check_reduction(
         &mut self,
         game: &ForeignGame,
-        variable: &Variable,
+        variable: &DeclaredField,
         played: Played,
     ) -> Result<()> {
         let (field, period) = (variable.field, f64::from(variable.period));

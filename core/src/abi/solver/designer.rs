@@ -7,7 +7,7 @@ use super::{
     LUDO_UNKNOWN, LudoQuery, MAX_ACTIONS, Reply, verdict_number,
 };
 use crate::design::refutation::Refutation;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::design::searches::{Care, Fineness, Searches};
 use crate::design::workbench::{Capacity, PLAY_PARAMS, Workbench};
 use crate::fail;
@@ -30,18 +30,18 @@ pub(super) fn workbench<'m>(
 }
 
 /// A query, with the searches that suit its game.
-pub(super) struct Question<'a> {
+pub(super) struct ForeignQuestion<'a> {
     method: u32,
-    rules: Ruleset<'a>,
+    rules: PlayRules<'a>,
     searches: Searches,
     banned: Buttons,
 }
 
-impl<'a> Question<'a> {
+impl<'a> ForeignQuestion<'a> {
     /// What the query leaves at 0 comes from the job's parameters, or else the game's defaults.
     pub fn new(
         query: &LudoQuery,
-        rules: Ruleset<'a>,
+        rules: PlayRules<'a>,
         params: &Params<'_>,
         max_states: u32,
     ) -> Result<Self> {
@@ -109,7 +109,7 @@ pub(super) enum Inquiry {
 }
 
 impl Inquiry {
-    pub fn new(question: &Question<'_>) -> Self {
+    pub fn new(question: &ForeignQuestion<'_>) -> Self {
         let mut search = Search::new(question.traps().maps[0]);
         match question.method {
             LUDO_SEARCH_REACH => Self::Reach(search, 0),
@@ -124,7 +124,7 @@ impl Inquiry {
     /// Does a slice on the loaded level, and fills in the reply if that ends it.
     pub fn run(
         &mut self,
-        question: &Question<'_>,
+        question: &ForeignQuestion<'_>,
         bench: &mut Workbench<'_>,
         reply: &mut Reply<'_, '_>,
         budget: &mut Budget,
@@ -184,7 +184,7 @@ fn tell_fineness(reply: &mut Reply<'_, '_>, fineness: Option<Fineness>) {
 
 fn find_traps(
     (traps, found): (&mut Traps, &mut u32),
-    question: &Question<'_>,
+    question: &ForeignQuestion<'_>,
     bench: &mut Workbench<'_>,
     reply: &mut Reply<'_, '_>,
     budget: &mut Budget,

@@ -35,9 +35,9 @@ fn searches(subject: &Subject<'_>) -> TrapSearches {
     (subject.question.searches).traps(subject.question.rules.mechanic.is_some())
 }
 
-pub(super) struct Mapping(Traps);
+pub(super) struct ReachSurvey(Traps);
 
-impl Mapping {
+impl ReachSurvey {
     pub fn new(subject: &Subject<'_>) -> Self {
         Self(Traps::new(&searches(subject)))
     }

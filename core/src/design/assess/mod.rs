@@ -15,12 +15,12 @@ mod unused;
 mod workspace;
 
 use super::searches::Fineness;
-use super::solver::{Answer, Solver};
+use super::solver::{Solver, SolverAnswer};
 use crate::fail;
 use crate::ground::{Arena, Budget, Part, Parts, PartsBuf, Result};
 use crate::play::{Input, Verdict};
-use map::Mapping;
-use needs::{Finding, Needs};
+use map::ReachSurvey;
+use needs::{Finding, NeedSearches};
 pub(crate) use player::{Patience, SimulatedPlayer};
 pub(crate) use subject::{PARAMS, Subject};
 use timing::Timing;
@@ -70,11 +70,11 @@ impl Chapter {
 
 /// The chapter in hand.
 #[allow(clippy::large_enum_variant, reason = "there is no heap")]
-enum Work {
+enum ChapterState {
     Verdict(Solver),
-    Map(Mapping),
+    Map(ReachSurvey),
     Unused(Unused),
-    Needs(Needs),
+    Needs(NeedSearches),
     Timing(Timing),
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct Assessment<'m> {
     /// The chapters that are written.
     written: usize,
     is_won: bool,
-    work: Option<Work>,
+    work: Option<ChapterState>,
 }
 
 impl<'m> Assessment<'m> {
@@ -149,16 +149,18 @@ impl<'m> Assessment<'m> {
         let Some(work) = &mut self.work else {
             space.load(subject, budget)?;
             self.work = Some(match chapter {
-                Chapter::Verdict => Work::Verdict(Solver::new()),
-                Chapter::Map => Work::Map(Mapping::new(subject)),
-                Chapter::Unused => Work::Unused(Unused::new(self.is_won)),
-                Chapter::Needs => Work::Needs(Needs::new(self.findings, space.proof.get())),
-                Chapter::Timing => Work::Timing(Timing::new(subject, space, budget)),
+                Chapter::Verdict => ChapterState::Verdict(Solver::new()),
+                Chapter::Map => ChapterState::Map(ReachSurvey::new(subject)),
+                Chapter::Unused => ChapterState::Unused(Unused::new(self.is_won)),
+                Chapter::Needs => {
+                    ChapterState::Needs(NeedSearches::new(self.findings, space.proof.get()))
+                }
+                Chapter::Timing => ChapterState::Timing(Timing::new(subject, space, budget)),
             });
             return Ok(false);
         };
         let is_written = match work {
-            Work::Verdict(solver) => {
+            ChapterState::Verdict(solver) => {
                 let memory = (&mut space.bench, &mut space.trial);
                 let answer = solver.run(&subject.question, memory, budget)?;
                 if let Some(answer) = &answer {
@@ -168,10 +170,12 @@ impl<'m> Assessment<'m> {
                 }
                 answer.is_some()
             }
-            Work::Map(mapping) => mapping.run(subject, space, out, budget)?,
-            Work::Unused(unused) => unused.run(subject, space, out, budget)?,
-            Work::Needs(needs) => needs.run(subject, (space, self.findings), out, budget)?,
-            Work::Timing(timing) => timing.run(subject, space, out, budget)?,
+            ChapterState::Map(mapping) => mapping.run(subject, space, out, budget)?,
+            ChapterState::Unused(unused) => unused.run(subject, space, out, budget)?,
+            ChapterState::Needs(needs) => {
+                needs.run(subject, (space, self.findings), out, budget)?
+            }
+            ChapterState::Timing(timing) => timing.run(subject, space, out, budget)?,
         };
         if is_written {
             (self.written, self.work) = (self.written + 1, None);
@@ -182,7 +186,7 @@ impl<'m> Assessment<'m> {
 
 fn write_verdict(
     subject: &Subject<'_>,
-    answer: &Answer,
+    answer: &SolverAnswer,
     space: &Workspace<'_>,
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {

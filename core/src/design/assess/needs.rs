@@ -6,9 +6,9 @@ use super::Subject;
 use super::workspace::{REACHED, Workspace};
 use crate::design::lack::{Lack, furnishing};
 use crate::design::refutation::Refutation;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::design::searches::{Care, Fineness};
-use crate::design::solver::Question;
+use crate::design::solver::SolverQuestion;
 use crate::ground::{Arena, Budget, PartsBuf, Result, Shown};
 use crate::play::{Input, Query, Search, Verdict};
 
@@ -31,7 +31,11 @@ impl Lack {
     }
 
     /// The rules without it, and the searches for a win by them.
-    pub fn searches<'a>(self, question: &Question<'a>, care: Care) -> (Ruleset<'a>, Vec<Query, 4>) {
+    pub fn searches<'a>(
+        self,
+        question: &SolverQuestion<'a>,
+        care: Care,
+    ) -> (PlayRules<'a>, Vec<Query, 4>) {
         let (rules, banned) = match self {
             Self::Mechanic => (question.rules.without_mechanic(), 0),
             _ => (question.rules, self.banned()),
@@ -103,12 +107,12 @@ fn load_without(
 }
 
 /// The searches without each thing, in turn. The kinds of tile come last, as they change the level.
-pub(super) struct Needs {
+pub(super) struct NeedSearches {
     search: Search,
     refutation: Option<Refutation>,
 }
 
-impl Needs {
+impl NeedSearches {
     pub fn new(findings: &mut [Finding], proof: &[Input]) -> Self {
         excuse(findings, proof);
         Self {

@@ -4,8 +4,8 @@
 //! moved to the middle of the frames in which it works, and the number of those is its slack. Then
 //! they play it many times, with an error in the time of each change.
 
-use super::stretch::{Moment, Rehearsal, Stretch};
-use crate::design::ruleset::Ruleset;
+use super::stretch::{ProofTime, Rehearsal, Stretch};
+use crate::design::ruleset::PlayRules;
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Random, Stream};
 use crate::play::Switch;
@@ -117,9 +117,9 @@ fn error(random: &mut Random, frame_rate: u32) -> i32 {
 }
 
 /// A workbench whose inputs win its level by these rules.
-type Level<'a, 'm> = (Ruleset<'a>, &'a mut Workbench<'m>);
+type SolvedLevel<'a, 'm> = (PlayRules<'a>, &'a mut Workbench<'m>);
 
-fn rehearsal<'a>((rules, bench): Level<'a, '_>) -> Rehearsal<'a> {
+fn rehearsal<'a>((rules, bench): SolvedLevel<'a, '_>) -> Rehearsal<'a> {
     let (course, spares, proof) = bench.course_with_spares(rules);
     let words = rules.game.info().state_words;
     let (origin, rest) = spares[..3 * words].split_at_mut(words);
@@ -145,11 +145,11 @@ pub(crate) struct SimulatedPlayer {
 }
 
 impl SimulatedPlayer {
-    pub fn new(patience: Patience, level: Level<'_, '_>, budget: &mut Budget) -> Self {
+    pub fn new(patience: Patience, level: SolvedLevel<'_, '_>, budget: &mut Budget) -> Self {
         let mut rehearsal = rehearsal(level);
         rehearsal.course.start(rehearsal.origin);
         let first = (!rehearsal.proof.is_empty())
-            .then(|| rehearsal.stretch(Moment::default(), Switch::default(), budget));
+            .then(|| rehearsal.stretch(ProofTime::default(), Switch::default(), budget));
         Self {
             patience,
             practice: first.map(Practice::of),
@@ -169,7 +169,12 @@ impl SimulatedPlayer {
     }
 
     /// Plays with errors from a stream. Gives nothing if the budget is spent first.
-    pub fn run(&mut self, errors: Stream, level: Level<'_, '_>, budget: &mut Budget) -> Option<()> {
+    pub fn run(
+        &mut self,
+        errors: Stream,
+        level: SolvedLevel<'_, '_>,
+        budget: &mut Budget,
+    ) -> Option<()> {
         let mut rehearsal = rehearsal(level);
         let course = rehearsal.course;
         let (rounds, tries) = (

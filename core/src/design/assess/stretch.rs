@@ -12,7 +12,7 @@ const MISSED_PX: u32 = 100;
 
 /// A time in a proof: so many frames into an input.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Moment {
+pub(super) struct ProofTime {
     pub input: usize,
     frames: u32,
 }
@@ -29,12 +29,12 @@ pub(super) struct Rehearsal<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
-    from: Moment,
+    from: ProofTime,
     switch: Switch,
     /// The end of its last input.
-    to: Moment,
+    to: ProofTime,
     /// Where the next one starts, unless this one wins.
-    next: Option<Moment>,
+    next: Option<ProofTime>,
     /// The proof's body and hint at the end.
     goal: (Body, u32),
     /// If it leaves the ground at once, the walk of no frames that is put first. Nobody takes off
@@ -73,7 +73,7 @@ fn hold(runner: &mut Runner<'_, '_>, input: Input, budget: &mut Budget) {
 
 impl Rehearsal<'_> {
     /// What is left of the proof's input at a moment.
-    fn rest_of(&self, at: Moment) -> Input {
+    fn rest_of(&self, at: ProofTime) -> Input {
         let input = self.proof[at.input];
         Input::new(
             input.hold,
@@ -91,7 +91,7 @@ impl Rehearsal<'_> {
     }
 
     /// The stretch that starts at the origin, which the proof is in at this moment.
-    pub fn stretch(&mut self, from: Moment, switch: Switch, budget: &mut Budget) -> Stretch {
+    pub fn stretch(&mut self, from: ProofTime, switch: Switch, budget: &mut Budget) -> Stretch {
         let (course, is_side) = (self.course, self.course.game.info().view == View::Side);
         let start = course.game.body(course.level, self.origin);
         self.state.copy_from_slice(self.origin);
@@ -108,7 +108,7 @@ impl Rehearsal<'_> {
             let has_moved = core::mem::replace(&mut height, runner.body().y) != height;
             let ends_input = to.frames == input.frames;
             let after = match ends_input {
-                true => Moment {
+                true => ProofTime {
                     input: to.input + 1,
                     frames: 0,
                 },
@@ -169,7 +169,7 @@ impl Rehearsal<'_> {
             let mut runner = self.course.resume(self.origin, switch, Status::Playing);
             hold(&mut runner, input, budget);
             (at, switch) = (
-                Moment {
+                ProofTime {
                     input: at.input + 1,
                     frames: 0,
                 },
@@ -189,7 +189,7 @@ impl Rehearsal<'_> {
             _ => from.input + change - usize::from(run_up.is_some()),
         };
         let frames = if index == from.input { from.frames } else { 0 };
-        let mut input = self.rest_of(Moment {
+        let mut input = self.rest_of(ProofTime {
             input: index,
             frames,
         });

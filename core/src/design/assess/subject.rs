@@ -1,9 +1,9 @@
 //! The level that a job is given to assess, and the parameters that say how.
 
 use crate::design::lack::Lack;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::design::searches::Searches;
-use crate::design::solver::Question;
+use crate::design::solver::SolverQuestion;
 use crate::design::workbench::{WALLS, walls_hold};
 use crate::evolve::Context;
 use crate::ground::{About, Design, Param, ParamKind, Result, Stream};
@@ -15,14 +15,14 @@ pub(crate) const PARAMS: &[Param] = &[
         "A mechanic that the player has, as field:modifier[:operand]."),
     WALLS,
     Param::new("max_inputs", ParamKind::Int(1, 1_000_000), "16384",
-        "The longest proof that there is room for."),
+        "The most inputs in a proof."),
 ];
 
 /// The level that is assessed, and how.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     /// The rules, the tiles and the searches. No button is banned.
-    pub question: Question<'a>,
+    pub question: SolverQuestion<'a>,
     /// The level's parts, `rows` among them.
     pub design: Design<'a>,
     /// The buttons and kinds of tile that it is meant to need, with commas between them.
@@ -31,10 +31,10 @@ pub(crate) struct Subject<'a> {
     pub stream: Stream,
 }
 
-fn ruleset<'a>(context: &Context<'a>) -> Result<Ruleset<'a>> {
+fn ruleset<'a>(context: &Context<'a>) -> Result<PlayRules<'a>> {
     let game = context.library.game(context.params.text("game"))?;
     let mechanic = (context.library).mechanic(context.params.text("mechanic"), game.info())?;
-    Ok(Ruleset { game, mechanic })
+    Ok(PlayRules { game, mechanic })
 }
 
 impl<'a> Subject<'a> {
@@ -43,7 +43,7 @@ impl<'a> Subject<'a> {
         let grid = context.design.grid("rows")?;
         let usual_states = (150 * grid.tiles().len()).max(3_000_000);
         Ok(Self {
-            question: Question {
+            question: SolverQuestion {
                 rules,
                 grid,
                 searches: Searches::read(params, rules.game.info(), usual_states),
@@ -59,7 +59,7 @@ impl<'a> Subject<'a> {
 
     /// Names the game, and the mechanic's modifier.
     pub fn uses(context: &Context<'_>, name: &mut dyn FnMut(About)) -> Result<()> {
-        let Ruleset { game, mechanic } = ruleset(context)?;
+        let PlayRules { game, mechanic } = ruleset(context)?;
         let modifier = mechanic.map(|mechanic| mechanic.modifier().info().about);
         [game.info().about]
             .into_iter()

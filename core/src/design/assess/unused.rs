@@ -25,7 +25,7 @@ const DETOURS: usize = 16;
 const ROUTE_STATES: u32 = 400_000;
 
 #[derive(Clone, Copy)]
-enum Step {
+enum UnusedStep {
     New,
     /// The proof is tried without each piece that begins at this tile or later.
     Erasing(usize),
@@ -45,7 +45,7 @@ struct Detour {
 }
 
 pub(super) struct Unused {
-    step: Step,
+    step: UnusedStep,
     is_won: bool,
     best: Length,
     search: Search,
@@ -106,7 +106,7 @@ fn next_piece(space: &Workspace<'_>, from: usize) -> Option<usize> {
 impl Unused {
     pub fn new(is_won: bool) -> Self {
         Self {
-            step: Step::New,
+            step: UnusedStep::New,
             is_won,
             best: Length::default(),
             search: Search::new(Query::exact(0)),
@@ -124,12 +124,14 @@ impl Unused {
     ) -> Result<bool> {
         let (rules, grid) = (subject.question.rules, subject.question.grid);
         let prefix = match (self.step, self.detours.last()) {
-            (Step::Detour, Some(detour)) => &space.trial.get()[detour.inputs.0..detour.inputs.1],
+            (UnusedStep::Detour, Some(detour)) => {
+                &space.trial.get()[detour.inputs.0..detour.inputs.1]
+            }
             _ => &[],
         };
         let searches = matches!(
             self.step,
-            Step::Shortcut(_) | Step::Surveying | Step::Detour
+            UnusedStep::Shortcut(_) | UnusedStep::Surveying | UnusedStep::Detour
         );
         if searches
             && (space
@@ -140,23 +142,23 @@ impl Unused {
             return Ok(false);
         }
         self.step = match self.step {
-            Step::New => self.begin(subject, space, budget)?,
-            Step::Erasing(from) => self.erase_piece(subject, space, from, budget)?,
-            Step::Shortcut(round) => match self.follow_shortcut(subject, space, budget) {
+            UnusedStep::New => self.begin(subject, space, budget)?,
+            UnusedStep::Erasing(from) => self.erase_piece(subject, space, from, budget)?,
+            UnusedStep::Shortcut(round) => match self.follow_shortcut(subject, space, budget) {
                 true if round + 1 < SHORTCUTS => {
                     self.seek_shortcut(subject, space, round + 1, budget)?
                 }
                 _ => self.survey(subject, space, budget)?,
             },
-            Step::Surveying => {
+            UnusedStep::Surveying => {
                 self.choose_detours(subject, space, budget);
                 self.next_detour(subject, space)
             }
-            Step::Detour => {
+            UnusedStep::Detour => {
                 self.follow_detour(subject, space, budget);
                 self.next_detour(subject, space)
             }
-            Step::Done => {
+            UnusedStep::Done => {
                 space.write_list(grid, ("unused", IDLE | STRANDED), out)?;
                 return Ok(true);
             }
@@ -169,7 +171,7 @@ impl Unused {
         subject: &Subject<'_>,
         space: &mut Workspace<'_>,
         budget: &mut Budget,
-    ) -> Result<Step> {
+    ) -> Result<UnusedStep> {
         let (game, grid) = (subject.question.rules.game.info(), subject.question.grid);
         budget.charge(grid.tiles().len() as u64);
         for (marks, glyph) in space.marks.iter_mut().zip(grid.tiles()) {
@@ -190,11 +192,11 @@ impl Unused {
         );
         settle(subject, space, budget);
         if next_piece(space, 0).is_none() {
-            Ok(Step::Done)
+            Ok(UnusedStep::Done)
         } else if erase(subject, space, IDLE, budget)? && space.proof_wins(subject, budget) {
             self.seek_shortcut(subject, space, 0, budget)
         } else {
-            Ok(Step::Erasing(0))
+            Ok(UnusedStep::Erasing(0))
         }
     }
 
@@ -204,7 +206,7 @@ impl Unused {
         space: &mut Workspace<'_>,
         from: usize,
         budget: &mut Budget,
-    ) -> Result<Step> {
+    ) -> Result<UnusedStep> {
         let Some(tile) = next_piece(space, from) else {
             space.unmark(VISITED);
             return self.seek_shortcut(subject, space, 0, budget);
@@ -212,7 +214,7 @@ impl Unused {
         let count = space.gather(subject.question.grid, tile, VISITED | HELD);
         let is_spare = erase(subject, space, HELD, budget)? && space.proof_wins(subject, budget);
         release(space, count, if is_spare { HELD } else { HELD | IDLE });
-        Ok(Step::Erasing(tile + 1))
+        Ok(UnusedStep::Erasing(tile + 1))
     }
 
     /// A search for the fewest actions, up to so many.
@@ -231,12 +233,12 @@ impl Unused {
         space: &mut Workspace<'_>,
         round: u8,
         budget: &mut Budget,
-    ) -> Result<Step> {
+    ) -> Result<UnusedStep> {
         if next_piece(space, 0).is_none() || !erase(subject, space, IDLE, budget)? {
             return self.survey(subject, space, budget);
         }
         self.search = Search::new(Self::query(subject, self.best.actions));
-        Ok(Step::Shortcut(round))
+        Ok(UnusedStep::Shortcut(round))
     }
 
     /// Makes the finished search's shortest win the workbench's inputs, if it has one.
@@ -280,9 +282,9 @@ impl Unused {
         subject: &Subject<'_>,
         space: &mut Workspace<'_>,
         budget: &mut Budget,
-    ) -> Result<Step> {
+    ) -> Result<UnusedStep> {
         if next_piece(space, 0).is_none() {
-            return Ok(Step::Done);
+            return Ok(UnusedStep::Done);
         }
         space.load(subject, budget)?;
         self.search = Search::new(Query {
@@ -290,7 +292,7 @@ impl Unused {
             exhausts: true,
             ..Self::query(subject, self.best.near_actions())
         });
-        Ok(Step::Surveying)
+        Ok(UnusedStep::Surveying)
     }
 
     /// Keeps the simplest way to each idle piece that is not too far off the best route.
@@ -353,17 +355,17 @@ impl Unused {
     }
 
     /// Starts the search on from the last detour whose piece is still idle.
-    fn next_detour(&mut self, subject: &Subject<'_>, space: &Workspace<'_>) -> Step {
+    fn next_detour(&mut self, subject: &Subject<'_>, space: &Workspace<'_>) -> UnusedStep {
         while let Some(&Detour { tile, inputs }) = self.detours.last() {
             // The first action on from there may be the last one held longer.
             let left = (self.best.near_actions() + 1).saturating_sub((inputs.1 - inputs.0) as u32);
             if space.marks[tile] & IDLE != 0 && left > 0 {
                 self.search = Search::new(Self::query(subject, left));
-                return Step::Detour;
+                return UnusedStep::Detour;
             }
             self.detours.pop();
         }
-        Step::Done
+        UnusedStep::Done
     }
 
     fn follow_detour(

@@ -4,7 +4,7 @@
 //! the player, in the whole level and with the real clocks, so nothing is assumed of the joint.
 
 use super::grading::Grading;
-use super::{Brief, Checked, Desk, Flaw, Pieces, Section, Targets, drawing, pickups};
+use super::{AssemblyInput, Brief, Checked, Flaw, LevelMemory, Section, Targets, drawing, pickups};
 use crate::design::searches::Care;
 use crate::ground::{Budget, Code, Random, Result};
 use crate::play::{Placement, Query, Search, Verdict};
@@ -20,7 +20,7 @@ const LEG_STATES: u32 = 120_000;
 
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
-enum Stage {
+enum AssemblyStep {
     New,
     /// Searching on from the prefix, and then polishing each of the solutions in turn.
     Leg {
@@ -37,7 +37,7 @@ enum Stage {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assembly {
-    stage: Stage,
+    stage: AssemblyStep,
     /// The tile of the pickup whose detour is being searched for.
     detour: Option<usize>,
     /// How many places have been tried for it, or ways of laying; and how many in all.
@@ -57,21 +57,21 @@ impl Assembly {
 
     pub fn new() -> Self {
         Self {
-            stage: Stage::New,
+            stage: AssemblyStep::New,
             detour: None,
             tries: 0,
             draws: 0,
         }
     }
 
-    /// When it succeeds, the desk holds the level, loaded, and its proof.
+    /// When it succeeds, the `LevelMemory` holds the level, loaded, and its proof.
     pub fn run(
         &mut self,
-        pieces: &Pieces<'_>,
-        desk: &mut Desk<'_>,
+        pieces: &AssemblyInput<'_>,
+        buffers: &mut LevelMemory<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Checked<()>>> {
-        match self.assemble(pieces, desk, budget) {
+        match self.assemble(pieces, buffers, budget) {
             Err(error) if error.code() == Code::BadLevel => Ok(Some(Err(Flaw::Refused))),
             outcome => outcome,
         }
@@ -79,8 +79,8 @@ impl Assembly {
 
     fn assemble(
         &mut self,
-        pieces: &Pieces<'_>,
-        desk: &mut Desk<'_>,
+        pieces: &AssemblyInput<'_>,
+        buffers: &mut LevelMemory<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Checked<()>>> {
         let brief = &mut { *pieces.whole };
@@ -91,38 +91,38 @@ impl Assembly {
         }
         while !budget.is_spent() {
             let flaw = match &mut self.stage {
-                Stage::New => {
-                    self.begin(pieces, desk, budget)?;
+                AssemblyStep::New => {
+                    self.begin(pieces, buffers, budget)?;
                     continue;
                 }
-                Stage::Detour if !pieces.section.is_last() => return Ok(Some(Ok(()))),
-                Stage::Detour => {
-                    self.try_detour(pieces, desk, budget)?;
+                AssemblyStep::Detour if !pieces.section.is_last() => return Ok(Some(Ok(()))),
+                AssemblyStep::Detour => {
+                    self.try_detour(pieces, buffers, budget)?;
                     continue;
                 }
-                Stage::Laying(None) => {
-                    desk.compose(pieces, budget, |_, _| {})?;
+                AssemblyStep::Laying(None) => {
+                    buffers.compose(pieces, budget, |_, _| {})?;
                     let mut random = self.draw(pieces);
-                    if !pickups::lay(pieces, desk, &mut random, budget)? {
+                    if !pickups::lay(pieces, buffers, &mut random, budget)? {
                         return Ok(Some(Err(Flaw::NoRoom)));
                     }
-                    self.stage = Stage::Laying(Some(Grading::new(brief)));
+                    self.stage = AssemblyStep::Laying(Some(Grading::new(brief)));
                     continue;
                 }
-                Stage::Laying(Some(polish)) => {
-                    match polish.run(brief, &mut desk.bench, &mut desk.trial, budget) {
+                AssemblyStep::Laying(Some(polish)) => {
+                    match polish.run(brief, &mut buffers.bench, &mut buffers.trial, budget) {
                         None => break,
                         Some(grade) => grade.flaw,
                     }
                 }
-                Stage::Leg {
+                AssemblyStep::Leg {
                     search,
                     best_first,
                     winner,
                     polish,
                 } => match polish {
                     Some(running) => {
-                        match running.run(brief, &mut desk.bench, &mut desk.trial, budget) {
+                        match running.run(brief, &mut buffers.bench, &mut buffers.trial, budget) {
                             None => break,
                             Some(grade)
                                 if grade.flaw.is_some() && search.winners().count() > *winner =>
@@ -133,9 +133,9 @@ impl Assembly {
                             Some(grade) => grade.flaw,
                         }
                     }
-                    None => match desk.bench.search_after(
+                    None => match buffers.bench.search_after(
                         brief.rules,
-                        desk.prefix.get(),
+                        buffers.prefix.get(),
                         search,
                         budget,
                     ) {
@@ -147,11 +147,11 @@ impl Assembly {
                         }
                         Some(_) => match search.winners().nth(*winner) {
                             Some(route)
-                                if desk.bench.trace(brief.rules, search, route)
-                                    && desk.bench.inputs.prepend(desk.prefix.get()) =>
+                                if buffers.bench.trace(brief.rules, search, route)
+                                    && buffers.bench.inputs.prepend(buffers.prefix.get()) =>
                             {
                                 // The earlier sections' inputs have been polished already.
-                                let settled = desk.prefix.get().len().saturating_sub(REPOLISHED);
+                                let settled = buffers.prefix.get().len().saturating_sub(REPOLISHED);
                                 *polish = Some(Grading::sparing(brief, settled));
                                 *winner += 1;
                                 continue;
@@ -163,17 +163,17 @@ impl Assembly {
             };
 
             if flaw.is_none() {
-                desk.proof.set(desk.trial.get());
+                buffers.proof.set(buffers.trial.get());
             }
             match (self.stage, flaw, self.detour.take()) {
-                (Stage::Laying(_), None, _) => return Ok(Some(Ok(()))),
-                (Stage::Laying(_), Some(_), _) if self.tries + 1 < LAYINGS_TRIED => {
-                    (self.stage, self.tries) = (Stage::Laying(None), self.tries + 1);
+                (AssemblyStep::Laying(_), None, _) => return Ok(Some(Ok(()))),
+                (AssemblyStep::Laying(_), Some(_), _) if self.tries + 1 < LAYINGS_TRIED => {
+                    (self.stage, self.tries) = (AssemblyStep::Laying(None), self.tries + 1);
                 }
-                (_, None, _) => (self.stage, self.tries) = (Stage::Detour, 0),
+                (_, None, _) => (self.stage, self.tries) = (AssemblyStep::Detour, 0),
                 (_, Some(_), Some(tile)) => {
-                    desk.tiles[tile] = brief.palette.empty;
-                    (self.stage, self.tries) = (Stage::Detour, self.tries + 1);
+                    buffers.tiles[tile] = brief.palette.empty;
+                    (self.stage, self.tries) = (AssemblyStep::Detour, self.tries + 1);
                 }
                 (_, Some(flaw), None) => return Ok(Some(Err(flaw))),
             }
@@ -181,7 +181,7 @@ impl Assembly {
         Ok(None)
     }
 
-    fn draw(&mut self, pieces: &Pieces<'_>) -> Random {
+    fn draw(&mut self, pieces: &AssemblyInput<'_>) -> Random {
         self.draws += 1;
         pieces.stream.child(self.draws.into()).random()
     }
@@ -191,7 +191,7 @@ impl Assembly {
             max_states: whole.coarse.max_states.min(LEG_STATES),
             ..whole.searches.fewest(Care::Usual)
         });
-        self.stage = Stage::Leg {
+        self.stage = AssemblyStep::Leg {
             search,
             best_first: false,
             winner: 0,
@@ -201,31 +201,34 @@ impl Assembly {
 
     fn begin(
         &mut self,
-        pieces: &Pieces<'_>,
-        desk: &mut Desk<'_>,
+        pieces: &AssemblyInput<'_>,
+        buffers: &mut LevelMemory<'_>,
         budget: &mut Budget,
     ) -> Result<()> {
         let whole = pieces.whole;
-        pieces
-            .section
-            .stitch(whole, pieces.draft, pieces.piece.grid("rows")?, desk.tiles);
-        desk.compose(pieces, budget, |_, _| {})?;
-        desk.prefix.clear();
+        pieces.section.stitch(
+            whole,
+            pieces.draft,
+            pieces.piece.grid("rows")?,
+            buffers.tiles,
+        );
+        buffers.compose(pieces, budget, |_, _| {})?;
+        buffers.prefix.clear();
         let own = pieces
             .piece
             .get("inputs")
             .filter(|_| pieces.section.index == 0);
         match pieces.draft.get("inputs").or(own) {
             Some(table) if !pieces.section.is_framed(whole) => {
-                desk.proof.read(&table, whole.info())?;
-                self.stage = Stage::Detour;
+                buffers.proof.read(&table, whole.info())?;
+                self.stage = AssemblyStep::Detour;
                 return Ok(());
             }
-            Some(table) => desk.prefix.read(&table, whole.info())?,
+            Some(table) => buffers.prefix.read(&table, whole.info())?,
             None => {}
         }
         // The last input only had to touch the exit, so the search chooses it again.
-        desk.prefix.pop();
+        buffers.prefix.pop();
         self.begin_leg(whole);
         Ok(())
     }
@@ -234,27 +237,27 @@ impl Assembly {
     /// the way there and on to the exit. With none left to place, goes on to laying the rest.
     fn try_detour(
         &mut self,
-        pieces: &Pieces<'_>,
-        desk: &mut Desk<'_>,
+        pieces: &AssemblyInput<'_>,
+        buffers: &mut LevelMemory<'_>,
         budget: &mut Budget,
     ) -> Result<()> {
         let whole = pieces.whole;
         let wanted = pickups::kinds(whole).find(|kind| {
-            kind.placement == Placement::Detour && pickups::lacking(pieces, kind, desk.tiles) > 0
+            kind.placement == Placement::Detour && pickups::lacking(pieces, kind, buffers.tiles) > 0
         });
         let Some(kind) = wanted.filter(|_| pieces.may_change_proof && self.tries < DETOURS_TRIED)
         else {
-            (self.stage, self.tries) = (Stage::Laying(None), 0);
+            (self.stage, self.tries) = (AssemblyStep::Laying(None), 0);
             return Ok(());
         };
-        desk.compose(pieces, budget, |_, _| {})?;
+        buffers.compose(pieces, budget, |_, _| {})?;
         let mut random = self.draw(pieces);
-        self.detour = pickups::off_route(pieces, desk, &mut random, budget);
+        self.detour = pickups::off_route(pieces, buffers, &mut random, budget);
         match self.detour {
             None => self.tries = DETOURS_TRIED,
             Some(tile) => {
-                desk.tiles[tile] = kind.glyph;
-                desk.compose(pieces, budget, |_, _| {})?;
+                buffers.tiles[tile] = kind.glyph;
+                buffers.compose(pieces, budget, |_, _| {})?;
                 self.begin_leg(whole);
             }
         }

@@ -7,7 +7,7 @@ use super::own_targets::THOUSANDTHS;
 use super::palette::Palette;
 use super::{Flaw, LevelSpecies, OwnTargets, Section, Target, Targets, endless};
 use crate::design::lack::Lack;
-use crate::design::ruleset::{GAME, REACTION_FRAMES, Ruleset};
+use crate::design::ruleset::{GAME, PlayRules, REACTION_FRAMES};
 use crate::design::searches::Searches;
 use crate::design::workbench::{
     Capacity, MAX_STATES, MAX_TWINS, MERGE_PX, METHOD, SOLVER_REVISION, WALLS, Workbench,
@@ -34,7 +34,7 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
     Param::new("requires", ParamKind::Text, "",
         "The buttons and kinds of tile that levels must need, each of them, as in `dash,spring`. With no `mechanic`, none is mined."),
     Param::new("width", ParamKind::Int(MIN_SIDE, MAX_SIDE as i64), "",
-        "Tiles across. Unless set: that of the kept or varied level or the first example, or 20."),
+        "Tiles across. Unless set: that of `--keep`, `--from` or the first example, or 20."),
     Param::new("height", ParamKind::Int(MIN_SIDE, MAX_SIDE as i64), "",
         "Tiles down. Unless set: likewise, or 15."),
     Param::new("path_px", ParamKind::Int(1, 1_000_000_000), "",
@@ -54,15 +54,15 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
     Param::new("endless", ParamKind::Choice(&["no", "yes"]), "",
         "Whether each level ends in a doorway in its right wall, and starts in that of the one before, or of the given level `after`. No mechanic is then mined."),
     Param::new("min_slack", ParamKind::Int(1, MAX_SLACK as i64), "2",
-        "Each input of a proof may have at least this many durations, and still win."),
+        "The narrowest timing window that a proof may need, in frames."),
     Param::new("counts", ParamKind::Text, "",
         "How many of each kind of entity, as in `coin:10,platform:1-2`. Unless set, as the game says."),
     Param::new("traits", ParamKind::Text, "",
-        "What tiles are for, as in `plank:platform,bush:scenery,thorns:down`. Unless set, playing them shows it."),
+        "What tiles are for, as in `plank:platform,bush:scenery,thorns:down`. Unless set, each is tested in a small room."),
     Param::new("edges", ParamKind::Text, "",
         "What lies past the sides of a level, as in `bottom:deadly,top:open,right:exit`. Unless set: a game file's, or solid."),
     Param::new("traps", ParamKind::Choice(&["none", "allow"]), "",
-        "Whether a level may have places from which the player can neither win nor die. Unless set: none."),
+        "Whether a level may have soft locks: places from which the player can neither win nor die. Unless set: none."),
     WALLS,
     REACTION_FRAMES,
     MERGE_PX,
@@ -73,7 +73,7 @@ pub(crate) const LEVEL_PARAMS: &[Param] = &[
 
 #[derive(Clone, Copy)]
 pub(crate) struct Brief<'a> {
-    pub rules: Ruleset<'a>,
+    pub rules: PlayRules<'a>,
     pub(super) palette: Palette,
     /// The buttons and the kinds of tile that the level must need.
     pub requires: Buttons,
@@ -158,7 +158,7 @@ impl<'a> Brief<'a> {
         };
         let searches = Searches::read(params, info, per_tile * (size.0 * size.1).max(300));
         Ok(Self {
-            rules: Ruleset {
+            rules: PlayRules {
                 game,
                 mechanic: context.library.mechanic(mechanic, info)?,
             },

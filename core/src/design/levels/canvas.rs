@@ -89,15 +89,15 @@ impl Area {
     }
 
     /// Its tiles, in reading order.
-    pub fn spots(self) -> Spots {
-        Spots(self, (self.left, self.top))
+    pub fn spots(self) -> AreaSpots {
+        AreaSpots(self, (self.left, self.top))
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Spots(Area, Spot);
+pub(super) struct AreaSpots(Area, Spot);
 
-impl Iterator for Spots {
+impl Iterator for AreaSpots {
     type Item = Spot;
 
     fn next(&mut self) -> Option<Spot> {

@@ -1,6 +1,6 @@
 //! The check that every level passes before it is delivered, and again when a pack is verified.
 
-use super::denial::Denial;
+use super::denial::NeedsCheck;
 use super::margin::MarginCheck;
 use super::trap_check::TrapCheck;
 use super::{Brief, Checked, Flaw, Gauged, TrapFinding, endless};
@@ -32,7 +32,7 @@ pub(crate) struct Certify {
     slack: Option<u32>,
     polish: Polish,
     naive: NaivePlayers,
-    denial: Denial,
+    denial: NeedsCheck,
     margin: MarginCheck,
     search: Search,
     trap_check: Option<TrapCheck>,
@@ -77,7 +77,7 @@ impl Certify {
             slack: None,
             polish: Polish::measure(),
             naive: NaivePlayers::default(),
-            denial: Denial::new(brief, Care::Utmost, &mut search),
+            denial: NeedsCheck::new(brief, Care::Utmost, &mut search),
             margin: MarginCheck::new(brief),
             search,
             trap_check: TrapCheck::new(brief, grid, bench),

@@ -5,7 +5,7 @@ use heapless::Vec;
 use super::{Brief, Checked, Flaw};
 use crate::design::lack::Lack;
 use crate::design::refutation::Refutation;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::design::searches::{Care, Fineness};
 use crate::design::workbench::Workbench;
 use crate::ground::Budget;
@@ -20,7 +20,7 @@ impl Lack {
         rest.nth(done.is_some().into())
     }
 
-    pub(super) fn rules<'a>(self, brief: &Brief<'a>) -> Ruleset<'a> {
+    pub(super) fn rules<'a>(self, brief: &Brief<'a>) -> PlayRules<'a> {
         match self {
             Self::Mechanic => brief.rules.without_mechanic(),
             _ => brief.rules,
@@ -47,14 +47,14 @@ impl Lack {
 
 /// Searches the loaded level without each thing that it must need.
 #[derive(Clone, Copy)]
-pub(super) struct Denial {
+pub(super) struct NeedsCheck {
     lack: Option<(Lack, Refutation)>,
     care: Care,
     /// How fine the search was, once one has given only `not_found`.
     fineness: Option<Fineness>,
 }
 
-impl Denial {
+impl NeedsCheck {
     /// Starts the first search in `search`.
     pub fn new(brief: &Brief<'_>, care: Care, search: &mut Search) -> Self {
         let mut denial = Self {

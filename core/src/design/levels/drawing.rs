@@ -5,7 +5,7 @@ use core::fmt::Write;
 use super::Brief;
 use super::canvas::{Canvas, Spot};
 use super::furnish::Stock;
-use super::genome::{GenomeMut, GenomeRef, Mark, Tuning};
+use super::genome::{GenomeMut, GenomeRef, GenomeSpot, Tuning};
 use crate::ground::{Design, Grid, PartsBuf, Result};
 use crate::play::{EntityKind, EntityParam};
 
@@ -90,7 +90,8 @@ pub(super) fn undraw(
     genome: &mut GenomeMut<'_>,
 ) {
     let (palette, head) = (&brief.palette, &mut *genome.head);
-    let spot = |tile: Option<u8>| Mark::at(tile.and_then(|tile| grid.find(tile)).unwrap_or((1, 1)));
+    let spot =
+        |tile: Option<u8>| GenomeSpot::at(tile.and_then(|tile| grid.find(tile)).unwrap_or((1, 1)));
     (head.start, head.exit) = (spot(Some(palette.start)), spot(palette.exit));
     head.goal = head.exit;
     (head.hollow, head.inverts) = (1, brief.rules.mechanic.is_some().into());

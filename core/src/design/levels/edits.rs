@@ -2,7 +2,7 @@
 
 use super::Brief;
 use super::canvas::{Area, Canvas, DIRECTIONS, Spot};
-use super::variation::Breeder;
+use super::variation::LevelMutator;
 use crate::ground::{Design, Grid};
 use crate::play::Placement;
 
@@ -29,7 +29,7 @@ fn run_through((x, y): Spot, (dx, dy): Spot, most: i32, test: &dyn Fn(Spot) -> b
     Area::between(at(-count(-1, most - 1 - after)), at(after))
 }
 
-impl Breeder<'_, '_> {
+impl LevelMutator<'_, '_> {
     /// Carves a floor of small overlapping rooms for a puzzle that is won by arranging things. Its
     /// states multiply with every tile, so it gets only a few for each piece. Gives a tile of it.
     pub fn yard(&mut self, canvas: &mut Canvas<'_>) -> Spot {

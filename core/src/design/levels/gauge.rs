@@ -1,11 +1,11 @@
 //! Measuring a level for the user's own targets: quickly from its proof, and then as it is claimed.
 
-use super::assay::Grade;
+use super::level_test::Grade;
 use super::own_targets::{Gauged, OwnTargets, THOUSANDTHS};
 use super::scoring::Scoring;
 use super::{Brief, Checked, Flaw};
 use crate::design::assess::{Patience, SimulatedPlayer};
-use crate::design::solver::{Question, Solver};
+use crate::design::solver::{Solver, SolverQuestion};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Grid, Stream};
 use crate::play::{Inputs, Query, Search, Verdict};
@@ -67,7 +67,7 @@ impl Estimate {
 
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
-enum Step {
+enum GaugeStep {
     New,
     /// The exact search for the shortest win.
     Counting(Search),
@@ -82,7 +82,7 @@ pub(crate) struct Gauge {
     /// Those that are left to take.
     wanted: OwnTargets,
     gauged: Gauged,
-    step: Step,
+    step: GaugeStep,
 }
 
 impl Gauge {
@@ -91,7 +91,7 @@ impl Gauge {
         (wanted != OwnTargets::NONE).then_some(Self {
             wanted,
             gauged: Gauged::NONE,
-            step: Step::New,
+            step: GaugeStep::New,
         })
     }
 
@@ -107,31 +107,31 @@ impl Gauge {
         let rules = brief.rules;
         loop {
             self.step = match &mut self.step {
-                Step::New => {
+                GaugeStep::New => {
                     bench.inputs.set(proof.get());
                     if brief.targets.own.distance(&self.gauged) > 0.0 {
                         return Some(Ok(self.gauged));
                     } else if self.wanted.score.take().is_some() {
                         self.gauged.score = score(brief, bench, budget);
-                        Step::New
+                        GaugeStep::New
                     } else if self.wanted.moves.take().is_some() {
-                        Step::Counting(Search::new(Query::exact(brief.coarse.max_states)))
+                        GaugeStep::Counting(Search::new(Query::exact(brief.coarse.max_states)))
                     } else if self.wanted.difficulty.take().is_some() {
-                        Step::Solving(Solver::new())
+                        GaugeStep::Solving(Solver::new())
                     } else {
                         return Some(Ok(self.gauged));
                     }
                 }
-                Step::Counting(search) => {
+                GaugeStep::Counting(search) => {
                     bench.search(rules, search, budget)?;
                     let Some(route) = search.winners().next() else {
                         return Some(Err(Flaw::TooManyStates));
                     };
                     self.gauged.moves = Some(search.frames(route, &bench.search));
-                    Step::New
+                    GaugeStep::New
                 }
-                Step::Solving(solver) => {
-                    let question = Question {
+                GaugeStep::Solving(solver) => {
+                    let question = SolverQuestion {
                         rules,
                         grid,
                         searches: brief.searches,
@@ -144,12 +144,12 @@ impl Gauge {
                     if !answer.is_ok_and(|answer| answer.verdict == Verdict::Solvable) {
                         bench.inputs.set(proof.get());
                     }
-                    Step::Playing(SimulatedPlayer::new(Patience::FULL, (rules, bench), budget))
+                    GaugeStep::Playing(SimulatedPlayer::new(Patience::FULL, (rules, bench), budget))
                 }
-                Step::Playing(player) => {
+                GaugeStep::Playing(player) => {
                     player.run(ERRORS, (rules, bench), budget)?;
                     self.gauged.difficulty = Some(thousandths(player));
-                    Step::New
+                    GaugeStep::New
                 }
             };
         }

@@ -15,9 +15,9 @@ pub(super) type Tuning = [u8; EntityKind::MAX_PARAMS];
 /// A column and a row.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Mark([i16; 2]);
+pub(super) struct GenomeSpot([i16; 2]);
 
-impl Mark {
+impl GenomeSpot {
     pub fn at((x, y): Spot) -> Self {
         Self([x as i16, y as i16])
     }
@@ -29,7 +29,7 @@ impl Mark {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Head {
+pub(super) struct GenomeHeader {
     /// What its generator draws its plan from. It is 0 in a level that was given, and not made.
     pub seed: u32,
     /// What it adds to that for each move of the route.
@@ -40,10 +40,10 @@ pub(super) struct Head {
     pub ungrown: u8,
     /// The actions to allow for corridors and for fetching keys, in which no ground may be gained.
     pub detours: u8,
-    pub start: Mark,
-    pub exit: Mark,
+    pub start: GenomeSpot,
+    pub exit: GenomeSpot,
     /// Where its generator meant the exit to be.
-    pub goal: Mark,
+    pub goal: GenomeSpot,
     /// Whether its route walks on ceilings.
     pub inverts: u16,
     /// Whether open space that is cut off from the start is left unfilled, for a mechanic that
@@ -61,11 +61,11 @@ pub(super) struct Head {
     pub trouble: [u16; 2],
     /// Tiles that the last proof went through, for mutation to aim at.
     pub samples: u32,
-    pub route: [Mark; ROUTE_SAMPLES],
+    pub route: [GenomeSpot; ROUTE_SAMPLES],
 }
 
-impl Head {
-    pub fn route(&self) -> &[Mark] {
+impl GenomeHeader {
+    pub fn route(&self) -> &[GenomeSpot] {
         &self.route[..(self.samples as usize).min(ROUTE_SAMPLES)]
     }
 }
@@ -81,8 +81,8 @@ pub(super) struct Genome<H, I, B> {
     pub extras: B,
 }
 
-pub(super) type GenomeRef<'a> = Genome<&'a Head, &'a [Input], &'a [u8]>;
-pub(super) type GenomeMut<'a> = Genome<&'a mut Head, &'a mut [Input], &'a mut [u8]>;
+pub(super) type GenomeRef<'a> = Genome<&'a GenomeHeader, &'a [Input], &'a [u8]>;
+pub(super) type GenomeMut<'a> = Genome<&'a mut GenomeHeader, &'a mut [Input], &'a mut [u8]>;
 
 /// The room for inputs and for extras comes first, so that a section, whose brief is not the one
 /// that the genome was sized by, finds it again.
@@ -99,25 +99,26 @@ fn extra_bytes(brief: &Brief<'_>) -> usize {
 
 pub(super) fn bytes_needed(brief: &Brief<'_>) -> usize {
     let inputs = size_of::<Input>() * brief.max_inputs();
-    (PREFACE + size_of::<Head>() + inputs + extra_bytes(brief) + brief.tiles()).next_multiple_of(8)
+    (PREFACE + size_of::<GenomeHeader>() + inputs + extra_bytes(brief) + brief.tiles())
+        .next_multiple_of(8)
 }
 
 /// The bytes of the inputs and of the extras. What the preface says is never let crowd out the tiles.
 fn sizes(bytes: &[u8], brief: &Brief<'_>) -> (usize, usize) {
     let stated = |at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
-    let room = bytes.len() - PREFACE - size_of::<Head>() - brief.tiles();
+    let room = bytes.len() - PREFACE - size_of::<GenomeHeader>() - brief.tiles();
     let inputs = stated(0).min(room / size_of::<Input>()) * size_of::<Input>();
     (inputs, stated(2).min(room - inputs))
 }
 
 impl<'a> GenomeRef<'a> {
-    pub fn head_of(bytes: &'a [u8]) -> &'a Head {
-        bytemuck::from_bytes(&bytes[PREFACE..][..size_of::<Head>()])
+    pub fn head_of(bytes: &'a [u8]) -> &'a GenomeHeader {
+        bytemuck::from_bytes(&bytes[PREFACE..][..size_of::<GenomeHeader>()])
     }
 
     pub fn of(bytes: &'a [u8], brief: &Brief<'_>) -> Self {
         let (inputs, extras) = sizes(bytes, brief);
-        let (inputs, rest) = bytes[PREFACE + size_of::<Head>()..].split_at(inputs);
+        let (inputs, rest) = bytes[PREFACE + size_of::<GenomeHeader>()..].split_at(inputs);
         let (extras, tiles) = rest.split_at(extras);
         Self {
             head: Self::head_of(bytes),
@@ -159,7 +160,7 @@ impl<'a> GenomeMut<'a> {
 
     pub fn of(bytes: &'a mut [u8], brief: &Brief<'_>) -> Self {
         let (inputs, extras) = sizes(bytes, brief);
-        let (head, rest) = bytes[PREFACE..].split_at_mut(size_of::<Head>());
+        let (head, rest) = bytes[PREFACE..].split_at_mut(size_of::<GenomeHeader>());
         let (inputs, rest) = rest.split_at_mut(inputs);
         let (extras, tiles) = rest.split_at_mut(extras);
         Self {

@@ -1,8 +1,8 @@
 //! Grading a candidate's proof: it is polished, and then held to the targets.
 
-use super::assay::Grade;
 #[cfg(feature = "check")]
 use super::gauge::Estimate;
+use super::level_test::Grade;
 use super::{Brief, Flaw};
 use crate::design::workbench::Workbench;
 use crate::ground::Budget;

@@ -1,7 +1,7 @@
 //! Holding a level to a game that is only known to within a margin: a weaker hero must win it too,
 //! and a stronger one must still need what it needs.
 
-use super::denial::Denial;
+use super::denial::NeedsCheck;
 use super::{Brief, Checked, Flaw};
 use crate::design::refutation::Refutation;
 use crate::design::searches::Care;
@@ -47,7 +47,7 @@ pub(super) fn proof_carries_over(
 pub(super) enum MarginCheck {
     Unbegun,
     Weaker(Refutation),
-    Stronger(Denial),
+    Stronger(NeedsCheck),
     Over(Checked<()>),
 }
 
@@ -81,7 +81,7 @@ impl MarginCheck {
                 Self::Weaker(looking) => {
                     match looking.run((brief.rules, &wins), search, bench, budget)? {
                         Verdict::Solvable => (
-                            Self::Stronger(Denial::new(brief, Care::Fine, search)),
+                            Self::Stronger(NeedsCheck::new(brief, Care::Fine, search)),
                             1.0 + game.margin(),
                         ),
                         _ => (Self::Over(Err(Flaw::Marginal)), 1.0),

@@ -19,7 +19,7 @@ const MOST: [f64; 3] = [1.0, 100_000.0, 1e9];
 
 /// What a parameter asks for.
 #[derive(Clone, Copy)]
-enum Asked {
+enum TargetSetting {
     Nothing,
     /// That it is measured.
     Any,
@@ -27,17 +27,17 @@ enum Asked {
     Range(f64, f64),
 }
 
-fn asked(text: &str, most: f64) -> Option<Asked> {
+fn asked(text: &str, most: f64) -> Option<TargetSetting> {
     let number = |text: &str| {
         let is_sane = |it: &f64| (0.0..=most).contains(it) && (most == 1.0 || it % 1.0 == 0.0);
         text.trim().parse().ok().filter(is_sane)
     };
     let ends = text.split_once("..").or(text.split_once('-'));
     Some(match (text, number(text)) {
-        ("", _) => Asked::Nothing,
-        ("any", _) => Asked::Any,
-        (_, Some(aim)) => Asked::Range(aim, aim),
-        _ => Asked::Range(number(ends?.0)?, number(ends?.1)?),
+        ("", _) => TargetSetting::Nothing,
+        ("any", _) => TargetSetting::Any,
+        (_, Some(aim)) => TargetSetting::Range(aim, aim),
+        _ => TargetSetting::Range(number(ends?.0)?, number(ends?.1)?),
     })
 }
 
@@ -142,9 +142,9 @@ impl OwnTargets {
         };
         let parsed = |which: usize| asked(params.ours(NAMES[which]), MOST[which]);
         let read = |which: usize, target: &dyn Fn(u32, f64) -> Target| match parsed(which)? {
-            Asked::Nothing => None,
-            Asked::Any => Some(Target::NONE),
-            Asked::Range(first, last) => {
+            TargetSetting::Nothing => None,
+            TargetSetting::Any => Some(Target::NONE),
+            TargetSetting::Range(first, last) => {
                 let units = UNITS[which];
                 let aim = libm::round(units * (first + along * (last - first)));
                 let step = units * libm::fabs(last - first) / steps.max(1.0);

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::canvas::{Area, Canvas, Spot};
-use super::denial::Denial;
-use super::genome::{GenomeMut, GenomeRef, Mark};
+use super::denial::NeedsCheck;
+use super::genome::{GenomeMut, GenomeRef, GenomeSpot};
 use super::{Brief, Flaw};
 use crate::design::searches::Care;
 use crate::design::workbench::Workbench;
@@ -23,15 +23,15 @@ const SPIKES: u16 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Piece {
-    corner: Mark,
-    size: Mark,
+struct PaperShape {
+    corner: GenomeSpot,
+    size: GenomeSpot,
     kind: u16,
 }
 
-impl Piece {
+impl PaperShape {
     fn new(kind: u16, corner: Spot, size: (i32, i32)) -> Self {
-        let [corner, size] = [corner, size].map(Mark::at);
+        let [corner, size] = [corner, size].map(GenomeSpot::at);
         Self { corner, size, kind }
     }
 
@@ -57,19 +57,19 @@ fn most_shapes(brief: &Brief<'_>) -> usize {
 }
 
 pub(super) fn shape_bytes(brief: &Brief<'_>) -> usize {
-    most_shapes(brief) * size_of::<Piece>()
+    most_shapes(brief) * size_of::<PaperShape>()
 }
 
-fn pieces<'a>(genome: &GenomeRef<'a>) -> &'a [Piece] {
-    let count = usize::from(genome.head.shapes).min(genome.extras.len() / size_of::<Piece>());
-    bytemuck::cast_slice(&genome.extras[..count * size_of::<Piece>()])
+fn pieces<'a>(genome: &GenomeRef<'a>) -> &'a [PaperShape] {
+    let count = usize::from(genome.head.shapes).min(genome.extras.len() / size_of::<PaperShape>());
+    bytemuck::cast_slice(&genome.extras[..count * size_of::<PaperShape>()])
 }
 
 /// Replaces a shape, or adds one after the last if there is room.
-fn put(genome: &mut GenomeMut<'_>, index: usize, piece: Piece) {
+fn put(genome: &mut GenomeMut<'_>, index: usize, piece: PaperShape) {
     if let Some(place) = genome
         .extras
-        .chunks_exact_mut(size_of::<Piece>())
+        .chunks_exact_mut(size_of::<PaperShape>())
         .nth(index)
     {
         place.copy_from_slice(bytemuck::bytes_of(&piece));
@@ -77,11 +77,11 @@ fn put(genome: &mut GenomeMut<'_>, index: usize, piece: Piece) {
     }
 }
 
-fn push(genome: &mut GenomeMut<'_>, piece: Piece) {
+fn push(genome: &mut GenomeMut<'_>, piece: PaperShape) {
     put(genome, pieces(&genome.view()).len(), piece);
 }
 
-fn retain(genome: &mut GenomeMut<'_>, keep: &dyn Fn(usize, &Piece) -> bool) {
+fn retain(genome: &mut GenomeMut<'_>, keep: &dyn Fn(usize, &PaperShape) -> bool) {
     let mut kept = 0;
     for index in 0..pieces(&genome.view()).len() {
         let piece = pieces(&genome.view())[index];
@@ -94,16 +94,17 @@ fn retain(genome: &mut GenomeMut<'_>, keep: &dyn Fn(usize, &Piece) -> bool) {
 }
 
 pub(super) fn generate(brief: &Brief<'_>, random: &mut Random, genome: &mut GenomeMut<'_>) {
-    [genome.head.start, genome.head.exit] = [(); 2].map(|()| Mark::at(brief.anywhere(random)));
+    [genome.head.start, genome.head.exit] =
+        [(); 2].map(|()| GenomeSpot::at(brief.anywhere(random)));
     for _ in 0..random.between(MIN_SHAPES as i32, most_shapes(brief) as i32) {
-        push(genome, Piece::random(brief.anywhere(random), random));
+        push(genome, PaperShape::random(brief.anywhere(random), random));
     }
 }
 
 /// One-point crossover on the level itself: shapes that begin before a point, in reading order,
 /// come from one parent, and the rest from the other.
 pub(super) fn cross((x, y): Spot, other: &GenomeRef<'_>, genome: &mut GenomeMut<'_>) {
-    let is_late = |mark: Mark| (mark.spot().1, mark.spot().0) >= (y, x);
+    let is_late = |mark: GenomeSpot| (mark.spot().1, mark.spot().0) >= (y, x);
     retain(genome, &|_, piece| !is_late(piece.corner));
     for piece in pieces(other).iter().filter(|it| is_late(it.corner)) {
         push(genome, *piece);
@@ -125,19 +126,27 @@ pub(super) fn mutate(brief: &Brief<'_>, random: &mut Random, genome: &mut Genome
         (it.corner.spot(), it.size.spot(), it.kind)
     });
     match (random.below(7), piece) {
-        (0, _) | (_, None) => push(genome, Piece::random(at, random)),
+        (0, _) | (_, None) => push(genome, PaperShape::random(at, random)),
         (1, _) => retain(genome, &|index, _| index != chosen || count <= MIN_SHAPES),
-        (2, _) => genome.head.start = Mark::at(at),
-        (3, _) => genome.head.exit = Mark::at(at),
-        (4, _) => put(genome, chosen, Piece::new(kind, at, (width, height))),
-        (5, _) => put(genome, chosen, Piece::new(kind, corner, (height, width))),
+        (2, _) => genome.head.start = GenomeSpot::at(at),
+        (3, _) => genome.head.exit = GenomeSpot::at(at),
+        (4, _) => put(genome, chosen, PaperShape::new(kind, at, (width, height))),
+        (5, _) => put(
+            genome,
+            chosen,
+            PaperShape::new(kind, corner, (height, width)),
+        ),
         _ => {
             let kind = match kind {
                 BLOCK if width == height => FRAME,
                 BLOCK => SPIKES,
                 _ => BLOCK,
             };
-            put(genome, chosen, Piece::new(kind, corner, (width, height)));
+            put(
+                genome,
+                chosen,
+                PaperShape::new(kind, corner, (width, height)),
+            );
         }
     }
 }
@@ -156,7 +165,7 @@ pub(super) fn cover(brief: &Brief<'_>, genome: &mut GenomeMut<'_>) {
                 let rows = (y..=inside.bottom).take_while(|y| (x..x + width).all(|x| is(x, *y)));
                 push(
                     genome,
-                    Piece::new(kind, (x, y), (width, rows.count() as i32)),
+                    PaperShape::new(kind, (x, y), (width, rows.count() as i32)),
                 );
             }
         }
@@ -184,7 +193,7 @@ pub(super) fn paint(brief: &Brief<'_>, genome: &mut GenomeMut<'_>) {
 /// closeness to the targets of the least fit of the shortest solutions.
 #[derive(Clone, Copy)]
 pub(super) struct PaperFitness {
-    denial: Option<Denial>,
+    denial: Option<NeedsCheck>,
     search: Search,
 }
 
@@ -192,7 +201,7 @@ impl PaperFitness {
     pub fn new(brief: &Brief<'_>) -> Self {
         let mut search = Search::new(brief.coarse);
         Self {
-            denial: Some(Denial::new(brief, Care::Usual, &mut search)),
+            denial: Some(NeedsCheck::new(brief, Care::Usual, &mut search)),
             search,
         }
     }

@@ -1,6 +1,6 @@
 //! Where pickups go in finished terrain.
 
-use super::{Brief, Desk, Pieces};
+use super::{AssemblyInput, Brief, LevelMemory};
 use crate::ground::{Budget, Grid, Random, Result};
 use crate::play::EntityKind;
 
@@ -18,7 +18,7 @@ pub(super) fn kinds<'a>(
 }
 
 /// How many more pickups of a kind the level should have.
-pub(super) fn lacking(pieces: &Pieces<'_>, kind: &EntityKind, tiles: &[u8]) -> usize {
+pub(super) fn lacking(pieces: &AssemblyInput<'_>, kind: &EntityKind, tiles: &[u8]) -> usize {
     let (low, high) = pieces.whole.count(kind).unwrap_or(kind.count);
     // A style has placed as many as its examples have.
     let high = if pieces.whole.is_styled { low } else { high };
@@ -46,15 +46,18 @@ pub(super) fn lacking(pieces: &Pieces<'_>, kind: &EntityKind, tiles: &[u8]) -> u
 
 /// A tile on the ground in the last section, away from the proof of the loaded level.
 pub(super) fn off_route(
-    pieces: &Pieces<'_>,
-    desk: &mut Desk<'_>,
+    pieces: &AssemblyInput<'_>,
+    buffers: &mut LevelMemory<'_>,
     random: &mut Random,
     budget: &mut Budget,
 ) -> Option<usize> {
     let whole = pieces.whole;
-    desk.bench.inputs.set(desk.proof.get());
-    desk.bench.measure(whole.rules, 0, budget);
-    let (grid, route) = (Grid::new(whole.size.0, desk.tiles), &desk.bench.visited);
+    buffers.bench.inputs.set(buffers.proof.get());
+    buffers.bench.measure(whole.rules, 0, budget);
+    let (grid, route) = (
+        Grid::new(whole.size.0, buffers.tiles),
+        &buffers.bench.visited,
+    );
     let ((left, top), (width, height)) = pieces.section.bounds(whole);
     let mut places = (0..grid.tiles().len()).filter(|tile| {
         let (x, y) = grid.place(*tile);
@@ -75,15 +78,18 @@ pub(super) fn off_route(
 /// passes through the middle of. Leaves that level loaded, with the proof as the workbench's
 /// inputs, and says whether there was room for them all.
 pub(super) fn lay(
-    pieces: &Pieces<'_>,
-    desk: &mut Desk<'_>,
+    pieces: &AssemblyInput<'_>,
+    buffers: &mut LevelMemory<'_>,
     random: &mut Random,
     budget: &mut Budget,
 ) -> Result<bool> {
     let whole = pieces.whole;
-    let (grid, side) = (Grid::new(whole.size.0, desk.tiles), whole.info().tile_units);
-    desk.bench.inputs.set(desk.proof.get());
-    let (course, state, inputs) = desk.bench.course(whole.rules);
+    let (grid, side) = (
+        Grid::new(whole.size.0, buffers.tiles),
+        whole.info().tile_units,
+    );
+    buffers.bench.inputs.set(buffers.proof.get());
+    let (course, state, inputs) = buffers.bench.course(whole.rules);
     let mut spots = 0;
     course
         .start(state)
@@ -98,21 +104,21 @@ pub(super) fn lay(
                 .all(|at| (at.rem_euclid(side) - side / 2).abs() <= side * 3 / 8);
             let tile = grid.index(centre[0].div_euclid(side), centre[1].div_euclid(side));
             if let Some(tile) = tile.filter(|tile| is_central && whole.is_vacant(grid, *tile))
-                && !desk.spots[..spots]
+                && !buffers.spots[..spots]
                     .iter()
                     .rev()
                     .any(|spot| *spot as usize == tile)
             {
-                (desk.spots[spots], spots) = (tile as u32, spots + 1);
+                (buffers.spots[spots], spots) = (tile as u32, spots + 1);
             }
         });
     let count: usize = kinds(whole)
-        .map(|kind| lacking(pieces, kind, desk.tiles))
+        .map(|kind| lacking(pieces, kind, buffers.tiles))
         .sum();
     if spots < count {
         return Ok(false);
     }
-    desk.compose(pieces, budget, |tiles, route| {
+    buffers.compose(pieces, budget, |tiles, route| {
         for index in 0..count {
             // Each kind is drawn by how many of it are left, so the kinds come out mixed.
             let mut left = kinds(whole)

@@ -29,7 +29,7 @@ impl Section {
 
     /// How many sections a level has. It takes a game whose exit can be put anywhere.
     pub fn count(whole: &Brief<'_>) -> u32 {
-        let (length, pitch) = match whole.heading {
+        let (length, wave_context) = match whole.heading {
             Heading::Right => (whole.size.0, PITCH.0),
             Heading::Up => (whole.size.1, PITCH.1),
         };
@@ -39,7 +39,7 @@ impl Section {
             && !whole.is_styled
             && whole.original.is_none()
         {
-            true => ((length - 1 + pitch / 2) / pitch) as u32,
+            true => ((length - 1 + wave_context / 2) / wave_context) as u32,
             false => 1,
         }
     }

@@ -1,8 +1,8 @@
 //! The level species.
 
-use super::evaluation::{Evaluation, Sitting, Studio};
+use super::evaluation::{Evaluation, EvaluationMemory, EvaluationSlice};
 use super::genome::{self, GenomeMut, GenomeRef};
-use super::variation::Breeder;
+use super::variation::LevelMutator;
 use super::{Brief, Flaw, LEVEL_PARAMS, OwnTargets, drawing, paper};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::fail;
@@ -63,7 +63,7 @@ impl Judge for LevelSpecies {
         Ok(Sizes {
             genome_bytes: genome::bytes_needed(&brief),
             parts_bytes: drawing::bytes_needed(&brief, 1) + Input::part_bytes(brief.max_inputs()),
-            scratch_words: Scratch::words_for::<Evaluation>(Studio::words(&brief)),
+            scratch_words: Scratch::words_for::<Evaluation>(EvaluationMemory::words(&brief)),
         })
     }
 
@@ -73,7 +73,7 @@ impl Judge for LevelSpecies {
         // A level that is judged as it stands cannot help how its shortest solution looks.
         brief.lenient |= genome.is_empty();
         let (evaluation, words) = trial.scratch.resume(Evaluation::new);
-        let mut sitting = Sitting {
+        let mut slice = EvaluationSlice {
             brief: &brief,
             rough: &if genome.is_empty() {
                 brief
@@ -81,12 +81,12 @@ impl Judge for LevelSpecies {
                 brief.for_rough_searches()
             },
             design: &trial.context.design,
-            studio: Studio::layout(&mut Arena::new(words), &brief, genome.len()),
+            workspace: EvaluationMemory::layout(&mut Arena::new(words), &brief, genome.len()),
             genome,
             stream: trial.stream,
             budget: trial.budget,
         };
-        sitting.run(evaluation)
+        slice.run(evaluation)
     }
 }
 
@@ -103,7 +103,8 @@ impl Species for LevelSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let brief = Brief::read(context)?;
-        Breeder::new(&brief, &context.design, random).generate(&mut GenomeMut::new(genome, &brief));
+        LevelMutator::new(&brief, &context.design, random)
+            .generate(&mut GenomeMut::new(genome, &brief));
         Ok(())
     }
 
@@ -115,7 +116,7 @@ impl Species for LevelSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let brief = Brief::read(context)?;
-        Breeder::new(&brief, &context.design, random).cross(
+        LevelMutator::new(&brief, &context.design, random).cross(
             &GenomeRef::of(other, &brief),
             &mut GenomeMut::of(genome, &brief),
         );
@@ -124,7 +125,8 @@ impl Species for LevelSpecies {
 
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let brief = Brief::read(context)?;
-        Breeder::new(&brief, &context.design, random).mutate(&mut GenomeMut::of(genome, &brief));
+        LevelMutator::new(&brief, &context.design, random)
+            .mutate(&mut GenomeMut::of(genome, &brief));
         Ok(())
     }
 

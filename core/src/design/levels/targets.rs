@@ -112,7 +112,7 @@ impl Targets {
             ("at_most", |it| it.most),
         ];
         for (name, cell) in cells {
-            let mut row = Row::new(COLUMNS, &[]);
+            let mut row = MetricsRow::new(COLUMNS, &[]);
             let usual = [self.path_px, self.toggles, self.actions].map(|it| ("", it, 1.0));
             for (column, target, units) in usual.into_iter().chain(self.own.named()) {
                 row.push(match cell(target) {
@@ -154,12 +154,12 @@ impl Targets {
 }
 
 /// A record of measures, whose last columns are there only if they were asked for.
-pub(crate) struct Row {
+pub(crate) struct MetricsRow {
     pub columns: heapless::String<64>,
     pub cells: heapless::Vec<f64, 8>,
 }
 
-impl Row {
+impl MetricsRow {
     pub fn new(columns: &str, cells: &[f64]) -> Self {
         Self {
             columns: columns.try_into().unwrap_or_default(),

@@ -2,17 +2,17 @@
 
 use super::canvas::{Canvas, Spot, UNDECIDED};
 use super::furnish::{Stock, furnish};
-use super::genome::{GenomeMut, GenomeRef, Mark};
+use super::genome::{GenomeMut, GenomeRef, GenomeSpot};
 use super::{Brief, paper};
 use crate::ground::{Design, Random};
 
-pub(super) struct Breeder<'a, 'r> {
+pub(super) struct LevelMutator<'a, 'r> {
     pub brief: &'a Brief<'a>,
     pub design: &'a Design<'a>,
     pub random: &'r mut Random,
 }
 
-impl<'a, 'r> Breeder<'a, 'r> {
+impl<'a, 'r> LevelMutator<'a, 'r> {
     pub fn new(brief: &'a Brief<'a>, design: &'a Design<'a>, random: &'r mut Random) -> Self {
         Self {
             brief,
@@ -26,9 +26,9 @@ impl<'a, 'r> Breeder<'a, 'r> {
     }
 
     /// The start is best near a side, which leaves the rest of the level for the route.
-    fn start(&mut self) -> Mark {
+    fn start(&mut self) -> GenomeSpot {
         let ((x, y), width) = (self.anywhere(), self.brief.size.0 as i32);
-        Mark::at(match self.random.below(5) {
+        GenomeSpot::at(match self.random.below(5) {
             _ if self.brief.section.of > 1 => (2, y),
             0 | 1 => (1 + x % 3, y),
             2 | 3 => (width - 2 - x % 3, y),
@@ -63,20 +63,20 @@ impl<'a, 'r> Breeder<'a, 'r> {
     /// Fills an empty room with blocks and hazards, for a brief that no route suits.
     pub fn blocks(&mut self, genome: &mut GenomeMut<'_>) {
         let (brief, head) = (self.brief, &mut *genome.head);
-        (head.start, head.exit) = (self.start(), Mark::at(self.anywhere()));
+        (head.start, head.exit) = (self.start(), GenomeSpot::at(self.anywhere()));
         head.goal = head.exit;
         (head.moves, head.inverts) = (0, brief.rules.mechanic.is_some().into());
         head.hollow = (brief.rules.mechanic.is_some() && self.random.percent(15)).into();
         let mut canvas = Canvas::over(brief, genome.tiles);
         if brief.is_turn_based() && brief.palette.exit.is_none() && brief.keep.is_none() {
-            head.start = Mark::at(self.yard(&mut canvas));
+            head.start = GenomeSpot::at(self.yard(&mut canvas));
             return self.settle(genome, true);
         }
         canvas.clear(brief.palette.empty);
         let tiles = brief.tiles() as i32;
         let mut count = self.random.between(tiles / 45, tiles / 22).max(2);
         if self.random.percent(40) {
-            head.start = Mark::at(self.baffles(&mut canvas));
+            head.start = GenomeSpot::at(self.baffles(&mut canvas));
             count = count / 3 + self.random.between(0, 2);
         }
         let hazards = (0..count)
@@ -175,7 +175,7 @@ impl<'a, 'r> Breeder<'a, 'r> {
         if genome.head.ungrown != 0 {
             return;
         } else if self.brief.targets.own.aimed().score.is_some() && self.random.percent(30) {
-            genome.head.goal = Mark::at(self.by_route(genome));
+            genome.head.goal = GenomeSpot::at(self.by_route(genome));
             return genome.set_proof(&[]);
         } else if genome.head.moves > 0 && self.random.percent(if has_proof { 50 } else { 85 }) {
             return self.regrow(genome, 0);
@@ -229,7 +229,7 @@ impl<'a, 'r> Breeder<'a, 'r> {
             44..54 => self.erase_piece(canvas, either),
             54..60 if is_loose => head.start = self.start(),
             60..62 if is_loose && brief.rules.mechanic.is_some() => head.hollow ^= 1,
-            62..70 if is_loose && !brief.exit_floats() => head.exit = Mark::at(anywhere),
+            62..70 if is_loose && !brief.exit_floats() => head.exit = GenomeSpot::at(anywhere),
             70..88 if is_loose && has_entities => self.move_entity(canvas, near),
             88..94 if !genome.extras.is_empty() => {
                 genome.extras[self.random.index(genome.extras.len())] = self.random.bits() as u8
@@ -252,7 +252,7 @@ impl<'a, 'r> Breeder<'a, 'r> {
             let kept = |glyph: Option<u8>| canvas.find(glyph?);
             let start = kept(Some(brief.palette.start))
                 .or_else(|| super::drawing::footing(canvas, brief, head.start.spot()));
-            head.start = start.map_or(head.start, Mark::at);
+            head.start = start.map_or(head.start, GenomeSpot::at);
             let exit = kept(brief.palette.exit).unwrap_or(head.start.spot());
             if head.hollow == 0 {
                 canvas.seal(&[head.start.spot(), exit]);

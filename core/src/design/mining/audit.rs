@@ -3,11 +3,11 @@
 use core::fmt::Display;
 
 use super::MechanicSpecies;
-use super::course::{Attempt, Challenges};
-use super::rank::Record;
+use super::course::{ChallengeSearch, Challenges};
+use super::rank::MechanicResult;
 use super::space::Space;
 use super::species::Genome;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::evolve::{Context, Judge, Outcome, Trial};
 use crate::ground::{Arena, Budget, Listed, Parts, PartsBuf, Result, Scratch, Shown, Stream};
 use crate::job::{CLAIM_BYTES, Flow, Progress, Strength, Tick, is_proof, reads};
@@ -57,7 +57,7 @@ impl CatalogueAudit {
 
     pub fn scratch_words(context: &Context<'_>) -> Result<usize> {
         let words = MechanicSpecies.sizes(context)?.scratch_words;
-        Ok(Scratch::words_for::<Attempt>(words))
+        Ok(Scratch::words_for::<ChallengeSearch>(words))
     }
 
     /// The room that its claims need.
@@ -128,9 +128,9 @@ impl CatalogueAudit {
         budget: &mut Budget,
     ) -> Result<()> {
         let (index, game) = (left.trailing_zeros() as usize, challenges.game);
-        let (attempt, words) = scratch.resume(|| Attempt::new(index));
+        let (attempt, words) = scratch.resume(|| ChallengeSearch::new(index));
         let (plain, mut memory) = (
-            Ruleset {
+            PlayRules {
                 game,
                 mechanic: None,
             },
@@ -230,7 +230,7 @@ impl CatalogueAudit {
         mechanic: &str,
         scratch: &mut Scratch<'_>,
         budget: &mut Budget,
-    ) -> Result<Option<Record>> {
+    ) -> Result<Option<MechanicResult>> {
         let mut bytes = [0; 48 + 2 * PartsBuf::OVERHEAD];
         let mut brief = PartsBuf::new(&mut bytes);
         brief.record("screened", "challenges", &[self.screened.into()])?;
@@ -306,7 +306,7 @@ fn replay(
     };
     bench.load(game, &drawn.parts().into(), budget)?;
     bench.inputs.read(&inputs, game.info())?;
-    let rules = Ruleset {
+    let rules = PlayRules {
         game,
         mechanic: Some(mechanic),
     };

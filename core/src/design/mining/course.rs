@@ -3,7 +3,7 @@
 use core::fmt::Display;
 
 use super::challenges::CHALLENGES;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::design::searches::{Care, Searches};
 use crate::design::workbench::{Capacity, Workbench};
 use crate::evolve::Context;
@@ -148,14 +148,14 @@ impl<'a> Challenges<'a> {
 
 /// A search of one challenge. If it wins, the workbench's inputs are the proof.
 #[derive(Clone, Copy)]
-pub(super) struct Attempt {
+pub(super) struct ChallengeSearch {
     pub challenge: usize,
     search: Option<Search>,
     /// Whether it has gone on to the second of its searches.
     second: bool,
 }
 
-impl Attempt {
+impl ChallengeSearch {
     pub fn new(challenge: usize) -> Self {
         Self {
             challenge,
@@ -168,7 +168,7 @@ impl Attempt {
     pub fn run(
         &mut self,
         challenges: &Challenges<'_>,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         (bench, drawn): &mut (Workbench<'_>, PartsBuf<'_>),
         budget: &mut Budget,
     ) -> Result<Option<bool>> {
@@ -236,7 +236,7 @@ impl Attempt {
     pub fn clips(
         &self,
         challenges: &Challenges<'_>,
-        rules: Ruleset<'_>,
+        rules: PlayRules<'_>,
         (bench, drawn): &mut (Workbench<'_>, PartsBuf<'_>),
         budget: &mut Budget,
     ) -> Result<bool> {

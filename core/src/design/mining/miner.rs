@@ -5,11 +5,11 @@ mod dropped;
 use core::fmt::Display;
 
 use super::MechanicSpecies;
-use super::course::{Attempt, Challenges};
-use super::rank::Record;
+use super::course::{ChallengeSearch, Challenges};
+use super::rank::MechanicResult;
 use super::space::Space;
 use super::species::{FAULTS, Genome};
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::evolve::{Coevolution, Context, Crew, Judge, Rules, Slots, Turn};
 use crate::fail;
 use crate::ground::{
@@ -106,7 +106,7 @@ impl<'m> Miner<'m> {
     pub fn slot_sizes(&self) -> (usize, usize) {
         let sizes = self.engine.sizes();
         (
-            Scratch::words_for::<Attempt>(sizes.scratch_words),
+            Scratch::words_for::<ChallengeSearch>(sizes.scratch_words),
             sizes.parts_bytes,
         )
     }
@@ -193,8 +193,8 @@ impl<'m> Miner<'m> {
         crew: &mut Crew<'_>,
     ) -> Result<Flow> {
         let index = self.unscreened.trailing_zeros() as usize;
-        let (attempt, words) = slots.first().scratch.resume(|| Attempt::new(index));
-        let rules = Ruleset {
+        let (attempt, words) = slots.first().scratch.resume(|| ChallengeSearch::new(index));
+        let rules = PlayRules {
             game: challenges.game,
             mechanic: None,
         };
@@ -221,8 +221,8 @@ impl<'m> Miner<'m> {
         &self,
         space: Space<'a>,
         most: usize,
-    ) -> heapless::Vec<(Mechanic<'a>, Record, u32), MAX_ENTRIES> {
-        let mut entries = heapless::Vec::<(Mechanic<'a>, Record, u32), MAX_ENTRIES>::new();
+    ) -> heapless::Vec<(Mechanic<'a>, MechanicResult, u32), MAX_ENTRIES> {
+        let mut entries = heapless::Vec::<(Mechanic<'a>, MechanicResult, u32), MAX_ENTRIES>::new();
         for (score, bytes) in self
             .engine
             .members(0)
@@ -286,8 +286,8 @@ impl<'m> Miner<'m> {
         let out = &mut self.catalogue;
         let opens = (0..32).filter(|index| (record.opens & self.screened) >> index & 1 == 1);
         if let Some(first) = opens.clone().next().filter(|_| self.with_proofs) {
-            let (attempt, words) = slots.first().scratch.resume(|| Attempt::new(first));
-            let rules = Ruleset {
+            let (attempt, words) = slots.first().scratch.resume(|| ChallengeSearch::new(first));
+            let rules = PlayRules {
                 game: challenges.game,
                 mechanic: Some(*mechanic),
             };

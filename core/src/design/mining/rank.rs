@@ -7,7 +7,7 @@ use crate::play::{Effect, Mechanic, Operand};
 /// What came of trying a mechanic.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Record {
+pub(super) struct MechanicResult {
     /// The challenges that it opens, a bit each.
     pub opens: u32,
     /// Those that it opens only if it is toggled more than once.
@@ -21,7 +21,7 @@ pub(super) struct Record {
     unused: u32,
 }
 
-impl Record {
+impl MechanicResult {
     /// Mechanics that agree in this are one kind of behaviour.
     pub fn behaviour(&self) -> (u32, u32) {
         (self.opens, self.retoggles)

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::course::{Attempt, Challenges};
-use super::rank::{NEAR_MISS, Record, niche};
+use super::course::{ChallengeSearch, Challenges};
+use super::rank::{MechanicResult, NEAR_MISS, niche};
 use super::space::{Gene, Space};
-use crate::design::ruleset::{GAME, REACTION_FRAMES, Ruleset};
+use crate::design::ruleset::{GAME, PlayRules, REACTION_FRAMES};
 use crate::design::workbench::{MAX_STATES, MERGE_PX, METHOD, SOLVER_REVISION};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, Arena, Param, ParamKind, PartsBuf, Random, Result, Scratch};
@@ -36,7 +36,7 @@ pub(crate) const MINING_PARAMS: &[Param] = &[
 pub(super) struct Genome {
     pub gene: Gene,
     /// Left by its evaluation.
-    pub record: Record,
+    pub record: MechanicResult,
 }
 
 impl Genome {
@@ -44,7 +44,7 @@ impl Genome {
         bytemuck::pod_read_unaligned(bytes)
     }
 
-    fn write(gene: Gene, record: Record, bytes: &mut [u8]) -> Result<()> {
+    fn write(gene: Gene, record: MechanicResult, bytes: &mut [u8]) -> Result<()> {
         bytes.copy_from_slice(bytemuck::bytes_of(&Self { gene, record }));
         Ok(())
     }
@@ -61,10 +61,10 @@ pub(super) const FAULTS: u8 = 3;
 
 /// An evaluation in progress.
 struct Trying {
-    attempt: Attempt,
+    attempt: ChallengeSearch,
     /// The challenges that are left, the one in hand among them.
     left: u32,
-    record: Record,
+    record: MechanicResult,
     reach: f64,
 }
 
@@ -121,7 +121,7 @@ impl MechanicSpecies {
         let Some(mechanic) = context.library.mechanic(text, challenges.game.info())? else {
             return Ok(Outcome::Invalid(MISFIT));
         };
-        let rules = Ruleset {
+        let rules = PlayRules {
             game: challenges.game,
             mechanic: Some(mechanic),
         };
@@ -132,9 +132,9 @@ impl MechanicSpecies {
                 .and_then(|record| record.cell(0, "challenges"));
             let left = challenges.drawable() & screened.map_or(u32::MAX, |set| set as u32);
             Trying {
-                attempt: Attempt::new(left.trailing_zeros() as usize),
+                attempt: ChallengeSearch::new(left.trailing_zeros() as usize),
                 left,
-                record: Record::default(),
+                record: MechanicResult::default(),
                 reach: 0.0,
             }
         });
@@ -167,14 +167,14 @@ impl MechanicSpecies {
             {
                 record.clips |= bit;
             }
-            trying.reach += Attempt::reach(&memory.0);
+            trying.reach += ChallengeSearch::reach(&memory.0);
             // A mechanic is of no use to someone whose first level it leaves shut.
             trying.left &= if challenges.given > 0 && record.opens == 0 {
                 0
             } else {
                 !bit
             };
-            trying.attempt = Attempt::new(trying.left.trailing_zeros() as usize);
+            trying.attempt = ChallengeSearch::new(trying.left.trailing_zeros() as usize);
         }
 
         let reach = trying.reach / f64::from(record.tried.count_ones().max(1));
@@ -216,7 +216,7 @@ impl Species for MechanicSpecies {
     ) -> Result<()> {
         Genome::write(
             Space::read(context)?.generate(index, random),
-            Record::default(),
+            MechanicResult::default(),
             genome,
         )
     }
@@ -230,12 +230,12 @@ impl Species for MechanicSpecies {
     ) -> Result<()> {
         let gene =
             Space::read(context)?.cross(Genome::of(genome).gene, Genome::of(other).gene, random);
-        Genome::write(gene, Record::default(), genome)
+        Genome::write(gene, MechanicResult::default(), genome)
     }
 
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let gene = Space::read(context)?.mutate(Genome::of(genome).gene, random);
-        Genome::write(gene, Record::default(), genome)
+        Genome::write(gene, MechanicResult::default(), genome)
     }
 
     fn express(&self, context: &Context<'_>, genome: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {

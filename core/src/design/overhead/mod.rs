@@ -16,9 +16,9 @@ use crate::evolve::{Outcome, Score};
 
 pub(crate) use floor::{FAR, Walk, is_floor};
 pub(crate) use motion::{Dice, Mover, WAYS};
-pub(crate) use pieces::{Piece, Pieces};
-pub(crate) use site::{Site, check_cast, tile};
-pub(crate) use spots::{MOST_OF_A_KIND, Spot, Spots, cast_of};
+pub(crate) use pieces::{PlacedTemplate, Templates};
+pub(crate) use site::{LevelFrame, check_cast, tile};
+pub(crate) use spots::{MOST_OF_A_KIND, Placements, StoredSpot, cast_of};
 pub(crate) use tape::{Cursor, record, stored};
 pub(crate) use targets::{is_wished, note_bytes, write_note};
 

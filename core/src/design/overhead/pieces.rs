@@ -8,17 +8,17 @@ use crate::ground::{Grid, Listed, Random, Result};
 const SIDES: core::ops::RangeInclusive<usize> = 3..=32;
 
 /// A template's number, and which of its eight ways round it lies.
-pub(crate) type Piece = [u8; 2];
+pub(crate) type PlacedTemplate = [u8; 2];
 
 /// Templates that are drawn one below another.
 #[derive(Clone, Copy)]
-pub(crate) struct Pieces<'a> {
+pub(crate) struct Templates<'a> {
     grid: Grid<'a>,
     /// 8 if they may be turned and mirrored, or else 1.
     turns: u8,
 }
 
-impl<'a> Pieces<'a> {
+impl<'a> Templates<'a> {
     pub fn new(grid: Grid<'a>, may_turn: bool) -> Self {
         Self {
             grid,
@@ -90,18 +90,18 @@ impl<'a> Pieces<'a> {
         Ok(())
     }
 
-    pub fn any(&self, random: &mut Random) -> Piece {
+    pub fn any(&self, random: &mut Random) -> PlacedTemplate {
         [self.count() as u32, self.turns.into()].map(|bound| random.below(bound) as u8)
     }
 
     /// Every piece, each way round.
-    pub fn all(&self) -> impl Iterator<Item = Piece> + use<> {
+    pub fn all(&self) -> impl Iterator<Item = PlacedTemplate> + use<> {
         let turns = self.turns;
         (0..self.count() as u8).flat_map(move |number| (0..turns).map(move |turn| [number, turn]))
     }
 
     /// The index of a piece's top left tile, and the steps to the tile on its right and below.
-    fn strides(&self, [number, turn]: Piece) -> (isize, isize, isize) {
+    fn strides(&self, [number, turn]: PlacedTemplate) -> (isize, isize, isize) {
         let (side, turn) = (self.side() as isize, turn % self.turns);
         let mut first = (usize::from(number) % self.count()) as isize * side * side;
         let mut steps = if turn & 4 == 0 { [1, side] } else { [side, 1] };
@@ -113,13 +113,13 @@ impl<'a> Pieces<'a> {
         (first, steps[0], steps[1])
     }
 
-    pub fn tile(&self, piece: Piece, x: usize, y: usize) -> u8 {
+    pub fn tile(&self, piece: PlacedTemplate, x: usize, y: usize) -> u8 {
         let (first, across, down) = self.strides(piece);
         self.grid.tiles()[(first + x as isize * across + y as isize * down) as usize]
     }
 
     /// The floor along one of a piece's edges, a bit for each tile from the left or the top.
-    pub fn edge(&self, piece: Piece, way: usize) -> u32 {
+    pub fn edge(&self, piece: PlacedTemplate, way: usize) -> u32 {
         let ((first, across, down), last) = (self.strides(piece), self.side() as isize - 1);
         let (first, step) = match way {
             0 => (first, across),
@@ -133,7 +133,13 @@ impl<'a> Pieces<'a> {
     }
 
     /// Draws as much of a piece as fits into `tiles`, with its top left at a column and row.
-    pub fn stamp(&self, piece: Piece, (x, y): (usize, usize), tiles: &mut [u8], width: usize) {
+    pub fn stamp(
+        &self,
+        piece: PlacedTemplate,
+        (x, y): (usize, usize),
+        tiles: &mut [u8],
+        width: usize,
+    ) {
         let (first, across, down) = self.strides(piece);
         let rows = tiles.chunks_exact_mut(width).skip(y).take(self.side());
         for (row, dy) in rows.zip(0..) {

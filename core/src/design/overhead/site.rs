@@ -43,7 +43,7 @@ pub(crate) fn check_cast(grid: Grid<'_>, game: &GameInfo) -> Result<()> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
+pub(crate) struct LevelFrame<'a> {
     pub width: usize,
     pub height: usize,
     /// Whether to follow the thesis, with none of our changes.
@@ -53,7 +53,7 @@ pub(crate) struct Site<'a> {
     pub start: Option<(usize, usize)>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> LevelFrame<'a> {
     /// A grid that the user gave, whatever has evolved since.
     pub fn given(context: &Context<'a>, name: &str) -> Option<Grid<'a>> {
         context.design.layers().last()?.get(name)?.grid()

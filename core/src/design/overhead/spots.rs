@@ -4,7 +4,7 @@ use core::fmt::Write;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Site, is_floor};
+use super::{LevelFrame, is_floor};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Design, Grid, PartsBuf, Random, Result};
@@ -29,30 +29,30 @@ pub(crate) fn cast_of(tiles: &[u8], glyphs: &[u8]) -> u8 {
 /// A column and a row, in bytes that read the same on every target.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Spot {
+pub(crate) struct StoredSpot {
     pub x: [u8; 2],
     pub y: [u8; 2],
 }
 
-impl Spot {
+impl StoredSpot {
     fn new(x: usize, y: usize) -> Self {
         let [x, y] = [x, y].map(|at| (at as u16).to_le_bytes());
         Self { x, y }
     }
 
     /// Its column and row, which are inside the site whatever its bytes.
-    pub fn place(self, site: &Site<'_>) -> (usize, usize) {
+    pub fn place(self, site: &LevelFrame<'_>) -> (usize, usize) {
         let [x, y] = [self.x, self.y].map(|at| usize::from(u16::from_le_bytes(at)));
         (x % site.width, y % site.height)
     }
 
-    pub fn index(self, site: &Site<'_>) -> usize {
+    pub fn index(self, site: &LevelFrame<'_>) -> usize {
         let (x, y) = self.place(site);
         y * site.width + x
     }
 
     /// Anywhere at all, in the thesis. Otherwise on the floor of the best level, if it finds some.
-    pub fn any(site: &Site<'_>, level: Option<Grid<'_>>, random: &mut Random) -> Self {
+    pub fn any(site: &LevelFrame<'_>, level: Option<Grid<'_>>, random: &mut Random) -> Self {
         let mut spot = Self::zeroed();
         for _ in 0..64 {
             spot = Self::new(random.index(site.width), random.index(site.height));
@@ -67,23 +67,23 @@ impl Spot {
 /// The places of one kind of thing.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct List {
+pub(crate) struct SpotList {
     len: u8,
-    spots: [Spot; MOST_OF_A_KIND],
+    spots: [StoredSpot; MOST_OF_A_KIND],
 }
 
-impl List {
-    pub fn get(&self) -> &[Spot] {
+impl SpotList {
+    pub fn get(&self) -> &[StoredSpot] {
         &self.spots[..usize::from(self.len).min(MOST_OF_A_KIND)]
     }
 
-    pub fn get_mut(&mut self) -> &mut [Spot] {
+    pub fn get_mut(&mut self) -> &mut [StoredSpot] {
         let len = self.get().len();
         &mut self.spots[..len]
     }
 
     /// Replaces it with as many of `spots` as fit.
-    pub fn set(&mut self, spots: impl IntoIterator<Item = Spot>) {
+    pub fn set(&mut self, spots: impl IntoIterator<Item = StoredSpot>) {
         let mut list = Self::zeroed();
         for (place, spot) in list.spots.iter_mut().zip(spots) {
             (*place, list.len) = (spot, list.len + 1);
@@ -92,7 +92,7 @@ impl List {
     }
 
     /// Adds a spot, if there is room.
-    pub fn push(&mut self, spot: Spot) {
+    pub fn push(&mut self, spot: StoredSpot) {
         if let Some(place) = self.spots.get_mut(usize::from(self.len)) {
             (*place, self.len) = (spot, self.len + 1);
         }
@@ -108,36 +108,41 @@ impl List {
 /// A list for each of a genre's glyphs, of which `S` and `X` have one spot each.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Spots(pub [List; LISTS]);
+pub(crate) struct Placements(pub [SpotList; LISTS]);
 
 fn is_end(glyph: u8) -> bool {
     matches!(glyph, b'S' | b'X')
 }
 
-impl Spots {
+impl Placements {
     /// The room that its part takes.
     pub const BYTES: usize = PartsBuf::OVERHEAD + (2 + 4 * MOST_OF_A_KIND) * 3 * size_of::<f64>();
 
     /// Each spot with the index of its list.
-    pub fn all(&self) -> impl Iterator<Item = (usize, Spot)> + Clone {
+    pub fn all(&self) -> impl Iterator<Item = (usize, StoredSpot)> + Clone {
         let lists = self.0.iter().enumerate();
         lists.flat_map(|(kind, list)| list.get().iter().map(move |spot| (kind, *spot)))
     }
 
     /// A spot that is not taken, nor beside the player, unless the thesis is followed.
-    pub fn any_free(&self, site: &Site<'_>, level: Option<Grid<'_>>, random: &mut Random) -> Spot {
-        let mut spot = Spot::any(site, level, random);
+    pub fn any_free(
+        &self,
+        site: &LevelFrame<'_>,
+        level: Option<Grid<'_>>,
+        random: &mut Random,
+    ) -> StoredSpot {
+        let mut spot = StoredSpot::any(site, level, random);
         for _ in 0..if site.is_paper { 0 } else { 8 } {
             if !self.crowds(site, spot) && self.0.iter().all(|list| !list.get().contains(&spot)) {
                 break;
             }
-            spot = Spot::any(site, level, random);
+            spot = StoredSpot::any(site, level, random);
         }
         spot
     }
 
     /// Whether a spot is within [`ELBOW_ROOM`] of the player, wherever the player was placed.
-    pub fn crowds(&self, site: &Site<'_>, spot: Spot) -> bool {
+    pub fn crowds(&self, site: &LevelFrame<'_>, spot: StoredSpot) -> bool {
         let placed = self.0[0].get().first().map(|start| start.place(site));
         let (x, y) = spot.place(site);
         let start = site.start.or(placed);
@@ -147,7 +152,7 @@ impl Spots {
     /// One spot for each end, and from `fewest` to `most` for each other glyph.
     pub fn scatter(
         context: &Context<'_>,
-        site: &Site<'_>,
+        site: &LevelFrame<'_>,
         glyphs: &[u8],
         (fewest, most): (i32, i32),
         random: &mut Random,
@@ -167,7 +172,12 @@ impl Spots {
     }
 
     /// Writes the layout, less the kinds of thing that the user drew.
-    pub fn write(mut self, site: &Site<'_>, glyphs: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {
+    pub fn write(
+        mut self,
+        site: &LevelFrame<'_>,
+        glyphs: &[u8],
+        out: &mut PartsBuf<'_>,
+    ) -> Result<()> {
         for (kind, list) in self.0.iter_mut().enumerate() {
             match glyphs.get(kind) {
                 Some(glyph) if site.keeps(*glyph) => list.len = 0,
@@ -187,7 +197,7 @@ impl Spots {
     }
 
     /// A design's layout.
-    pub fn read(design: &Design<'_>, site: &Site<'_>, glyphs: &[u8]) -> Result<Self> {
+    pub fn read(design: &Design<'_>, site: &LevelFrame<'_>, glyphs: &[u8]) -> Result<Self> {
         let names = ["thing", "x", "y"];
         let table = design.get(LAYOUT);
         let Some(table) = table.filter(|table| table.columns().map(|c| c.name).eq(names)) else {
@@ -207,7 +217,7 @@ impl Spots {
             };
             match kind.filter(has_room) {
                 Some(kind) if is_inside(x, site.width) && is_inside(y, site.height) => {
-                    spots.0[kind].push(Spot::new(x as usize, y as usize));
+                    spots.0[kind].push(StoredSpot::new(x as usize, y as usize));
                 }
                 _ => fail!(
                     BadPart,
@@ -223,7 +233,7 @@ impl Spots {
     /// in a wall or on another. Those are left out, but for an end in a wall, which takes its place.
     pub fn compose(
         &self,
-        site: &Site<'_>,
+        site: &LevelFrame<'_>,
         level: Grid<'_>,
         glyphs: &[u8],
         tiles: &mut [u8],

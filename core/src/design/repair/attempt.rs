@@ -1,10 +1,10 @@
 //! One try at a repair: it edits and inspects until nothing is wrong, then takes back each edit
 //! that it can do without.
 
-use super::Case;
+use super::RepairRequest;
 use super::draft::{Draft, GOAL, REACHED, Spot, TOUCHED, TRAPPED};
-use super::inspection::{Findings, Flaw, Inspection, Playtest, Scope};
-use super::planner::{Plan, Planner};
+use super::inspection::{Flaw, Inspection, InspectionFindings, Playtest, Scope};
+use super::planner::{EditGoal, Planner};
 use super::remedies::{Barrier, Remedies};
 use crate::design::gait::Gait;
 use crate::design::lack::Lack;
@@ -25,14 +25,14 @@ pub(super) struct Workshop<'m> {
 
 /// What came of a slice.
 #[derive(Clone, Copy)]
-pub(super) enum Outcome {
+pub(super) enum AttemptOutcome {
     Pending,
     /// An inspection has ended, so this is a place to stop that does not depend on the slices.
     Inspected,
     /// It has given up at this flaw, or with none because it cannot beat the best repair.
     Failed(Option<Flaw>),
     /// The draft is a repair of this cost, and the playtest has its proof.
-    Mended(u32, Findings),
+    Mended(u32, InspectionFindings),
 }
 
 /// What the last edits were.
@@ -48,23 +48,23 @@ enum Remedy {
 }
 
 #[derive(Clone, Copy)]
-enum Stage {
+enum AttemptStep {
     /// Inspecting the last edits.
     Trying,
     Choosing,
-    Planning(Plan),
+    Planning(EditGoal),
     /// Inspecting the draft without the edit with this index, which had this glyph.
     Pruning(usize, u8),
     Certifying,
 }
 
-pub(super) struct Attempt {
+pub(super) struct RepairAttempt {
     random: Random,
     gait: Gait,
-    stage: Stage,
+    stage: AttemptStep,
     inspection: Inspection,
     /// Those of the last inspection that found no flaw, and the draft's cost then.
-    passed: (u32, Findings),
+    passed: (u32, InspectionFindings),
     /// Whether it has come to `requires` and `difficulty`. They wait for a sound level.
     has_wishes: bool,
     /// What is wrong with the draft as far as its edits are kept, and how many those are.
@@ -117,14 +117,14 @@ fn mark_goals(game: &GameInfo, remedies: &mut Remedies<'_, '_>) {
     });
 }
 
-impl Attempt {
+impl RepairAttempt {
     /// One that starts from the draft as it is.
     pub fn new(random: Random, gait: Gait, (is_first, bound): (bool, u32)) -> Self {
         let inspection = Self::inspection(false);
         Self {
             random,
             gait,
-            stage: Stage::Trying,
+            stage: AttemptStep::Trying,
             passed: (0, inspection.findings),
             inspection,
             has_wishes: false,
@@ -150,58 +150,58 @@ impl Attempt {
         })
     }
 
-    fn inspect(&mut self, stage: Stage) {
+    fn inspect(&mut self, stage: AttemptStep) {
         (self.stage, self.inspection) = (stage, Self::inspection(self.has_wishes));
     }
 
     /// Does a slice, or less.
     pub fn run(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         Workshop {
             draft,
             test,
             planner,
         }: &mut Workshop<'_>,
         budget: &mut Budget,
-    ) -> Result<Outcome> {
+    ) -> Result<AttemptOutcome> {
         match self.stage {
-            Stage::Choosing => return Ok(self.choose(case, draft, planner, budget)),
-            Stage::Planning(plan) => {
+            AttemptStep::Choosing => return Ok(self.choose(case, draft, planner, budget)),
+            AttemptStep::Planning(plan) => {
                 if planner.run(&plan, draft, budget).is_some() {
                     self.try_edits(draft);
                 }
-                return Ok(Outcome::Pending);
+                return Ok(AttemptOutcome::Pending);
             }
             _ => {}
         }
         let Some(flaw) = self.inspection.run(case, (draft, test), budget)? else {
-            return Ok(Outcome::Pending);
+            return Ok(AttemptOutcome::Pending);
         };
         budget.charge(draft.all().len() as u64);
-        if flaw.is_none() && !matches!(self.stage, Stage::Certifying) {
+        if flaw.is_none() && !matches!(self.stage, AttemptStep::Certifying) {
             self.passed = (draft.cost(case.game()), self.inspection.findings);
         }
         Ok(match (self.stage, flaw) {
-            (Stage::Certifying, None) => {
-                let (cost, Findings { is_mapped, .. }) = self.passed;
+            (AttemptStep::Certifying, None) => {
+                let (cost, InspectionFindings { is_mapped, .. }) = self.passed;
                 let findings = self.inspection.findings;
-                Outcome::Mended(
+                AttemptOutcome::Mended(
                     cost,
-                    Findings {
+                    InspectionFindings {
                         is_mapped,
                         ..findings
                     },
                 )
             }
-            (Stage::Certifying, Some(_)) if self.refutations == MOST_REFUTATIONS => {
-                Outcome::Failed(flaw)
+            (AttemptStep::Certifying, Some(_)) if self.refutations == MOST_REFUTATIONS => {
+                AttemptOutcome::Failed(flaw)
             }
-            (Stage::Certifying, Some(flaw)) => {
+            (AttemptStep::Certifying, Some(flaw)) => {
                 (self.refutations, self.remedy) = (self.refutations + 1, None);
                 self.judge(flaw, draft)
             }
-            (Stage::Pruning(edit, glyph), _) => {
+            (AttemptStep::Pruning(edit, glyph), _) => {
                 match flaw {
                     Some(_) => drop(draft.swap(edit, glyph)),
                     None => self.has_pruned = true,
@@ -219,38 +219,43 @@ impl Attempt {
     }
 
     /// Leaves out the last edit before this one that may go, or moves on if there is none.
-    fn prune(&mut self, case: &Case<'_>, before: usize, draft: &mut Draft<'_>) -> Outcome {
+    fn prune(
+        &mut self,
+        case: &RepairRequest<'_>,
+        before: usize,
+        draft: &mut Draft<'_>,
+    ) -> AttemptOutcome {
         // With a new hazard in the level, a cure that seems spare may only be hidden by that.
         let keeps_cures = draft.adds_a_hazard();
         let mut edits = draft.edits()[..before].iter();
         if let Some(edit) = edits.rposition(|edit| !(keeps_cures && edit.is_cure == 1)) {
-            self.inspect(Stage::Pruning(edit, draft.swap(edit, 0)));
-            return Outcome::Inspected;
+            self.inspect(AttemptStep::Pruning(edit, draft.swap(edit, 0)));
+            return AttemptOutcome::Inspected;
         }
         draft.compact();
         if core::mem::take(&mut self.has_pruned) && draft.edits().len() > 1 {
             return self.prune(case, draft.edits().len(), draft);
         } else if self.passed.0 >= self.bound || draft.edits().len() > case.max_changes {
-            return Outcome::Failed(None);
+            return AttemptOutcome::Failed(None);
         } else if case.has_wishes() && !self.has_wishes {
             (self.has_wishes, self.remedy) = (true, None);
-            self.inspect(Stage::Trying);
+            self.inspect(AttemptStep::Trying);
         } else {
-            self.stage = Stage::Certifying;
+            self.stage = AttemptStep::Certifying;
             self.inspection = Inspection::new(Scope {
                 is_thorough: true,
                 wishes: true,
                 traps: false,
             });
         }
-        Outcome::Inspected
+        AttemptOutcome::Inspected
     }
 
     /// Keeps the last edits or undoes them, by the flaw that they leave.
-    fn judge(&mut self, flaw: Flaw, draft: &mut Draft<'_>) -> Outcome {
+    fn judge(&mut self, flaw: Flaw, draft: &mut Draft<'_>) -> AttemptOutcome {
         let has_grown = (draft.marks.iter()).any(|marks| marks & (REACHED | TOUCHED) == TOUCHED);
         let (helps, keeps) = match (self.remedy, self.flaw, flaw) {
-            (None, _, Flaw::Unjudged) => return Outcome::Failed(Some(flaw)),
+            (None, _, Flaw::Unjudged) => return AttemptOutcome::Failed(Some(flaw)),
             (None, ..) => (true, true),
             (_, _, Flaw::Unjudged) => (false, false),
             // A stuck box may take two changes, of which the first shows nothing.
@@ -283,8 +288,8 @@ impl Attempt {
         } else if matches!(self.flaw, Flaw::Difficulty(..)) {
             self.barrier = None;
         }
-        self.stage = Stage::Choosing;
-        Outcome::Inspected
+        self.stage = AttemptStep::Choosing;
+        AttemptOutcome::Inspected
     }
 
     /// Has the new edits inspected, if there are any.
@@ -293,28 +298,28 @@ impl Attempt {
             draft.call_cures(self.kept);
         }
         match draft.edits().len() > self.blocked.unwrap_or(self.kept) {
-            true => self.inspect(Stage::Trying),
-            false => (self.stage, self.stalls) = (Stage::Choosing, self.stalls + 1),
+            true => self.inspect(AttemptStep::Trying),
+            false => (self.stage, self.stalls) = (AttemptStep::Choosing, self.stalls + 1),
         }
     }
 
     /// Makes the next edits, or starts the plan for them.
     fn choose(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         draft: &mut Draft<'_>,
         planner: &mut Planner<'_>,
         budget: &mut Budget,
-    ) -> Outcome {
+    ) -> AttemptOutcome {
         draft.truncate(self.blocked.unwrap_or(self.kept));
         budget.charge(4 * draft.all().len() as u64);
         self.steps += 1;
         // Pruning seldom halves a draft.
         let is_too_long = self.kept as u32 > 2 + self.bound / 2;
         if self.stalls > MOST_STALLS || self.steps as usize > 16 + 2 * case.max_changes {
-            return Outcome::Failed(Some(self.flaw));
+            return AttemptOutcome::Failed(Some(self.flaw));
         } else if is_too_long {
-            return Outcome::Failed(None);
+            return AttemptOutcome::Failed(None);
         }
         let (game, mut random) = (case.game(), self.random.clone());
         let remedies = &mut Remedies {
@@ -346,15 +351,15 @@ impl Attempt {
         match plan {
             Some(plan) => {
                 planner.begin(&plan, draft, budget);
-                self.stage = Stage::Planning(plan);
+                self.stage = AttemptStep::Planning(plan);
             }
             None => self.try_edits(draft),
         }
-        Outcome::Pending
+        AttemptOutcome::Pending
     }
 
     /// Each plan that fails makes the next one doubt the jump more, and stray further.
-    fn plan(&self, case: &Case<'_>, trap: Option<usize>, random: &mut Random) -> Plan {
+    fn plan(&self, case: &RepairRequest<'_>, trap: Option<usize>, random: &mut Random) -> EditGoal {
         let doubt = self.stalls + u32::from(!self.is_first);
         let mut gait = (self.gait).doubted(
             random.below(1 + doubt * self.gait.rise as u32 / 3),
@@ -362,7 +367,7 @@ impl Attempt {
         );
         // A mechanic may let the hero fly.
         gait.falls &= case.subject.question.rules.mechanic.is_none() || random.percent(50);
-        Plan {
+        EditGoal {
             trap,
             gait,
             noise: 2 + 6 * doubt,
@@ -376,7 +381,11 @@ impl Attempt {
         }
     }
 
-    fn cure(&self, case: &Case<'_>, remedies: &mut Remedies<'_, '_>) -> (Remedy, Option<Plan>) {
+    fn cure(
+        &self,
+        case: &RepairRequest<'_>,
+        remedies: &mut Remedies<'_, '_>,
+    ) -> (Remedy, Option<EditGoal>) {
         let trap = remedies.any(|draft, tile| draft.marks[tile] & TRAPPED != 0);
         let (trap, draft) = (trap.unwrap_or_default(), &mut *remedies.draft);
         let tile = draft.index(trap).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::inspection::{Flaw, Inspection, Playtest, Scope};
-use super::{Case, report};
+use super::{RepairRequest, report};
 use crate::design::assess::next_after;
 use crate::fail;
 use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result};
@@ -27,7 +27,7 @@ pub(crate) struct Audit<'m> {
 }
 
 impl<'m> Audit<'m> {
-    pub fn layout(arena: &mut Arena<'m>, case: &Case<'_>) -> Result<Self> {
+    pub fn layout(arena: &mut Arena<'m>, case: &RepairRequest<'_>) -> Result<Self> {
         let (draft, test) = case.layout(arena)?;
         Ok(Self {
             draft,
@@ -41,7 +41,7 @@ impl<'m> Audit<'m> {
     /// Does a slice, or less. Says at last how much `stored` holds, unless some of it is false.
     pub fn run(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         stored: Parts<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Audited>> {
@@ -69,7 +69,7 @@ impl<'m> Audit<'m> {
                     Flaw::Unjudged | Flaw::NoWin => "is not found to be won as it is asked to be",
                     Flaw::Unneeded(_) => "can be won without something in `requires`",
                     Flaw::Difficulty(..) => "misses `difficulty`",
-                    Flaw::Trap => "has a trap, or one that only a death cures",
+                    Flaw::Trap => "has a soft lock, or a former one that can only be left by dying",
                 }
             ),
         };
@@ -80,7 +80,7 @@ impl<'m> Audit<'m> {
     /// Compares the parts so far, and starts on the next group.
     fn begin(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         stored: Parts<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Audited>> {
@@ -110,7 +110,7 @@ impl<'m> Audit<'m> {
     }
 
     /// Makes the draft the repaired level, unless that has changes that it may not.
-    fn adopt(&mut self, case: &Case<'_>, stored: Parts<'_>) -> Result<()> {
+    fn adopt(&mut self, case: &RepairRequest<'_>, stored: Parts<'_>) -> Result<()> {
         let (rows, draft) = (Design::from(stored).grid("rows")?, &mut self.draft);
         check_level(rows, case.game(), Tiles::Whole)?;
         draft.adopt(rows.tiles(), || true);

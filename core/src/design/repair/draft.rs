@@ -47,7 +47,7 @@ pub(super) struct Edit {
 
 /// The tiles that a repair draws with: the level's commonest of each role.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Palette {
+pub(super) struct RepairTiles {
     pub empty: Option<u8>,
     pub solid: Option<u8>,
     pub hazard: Option<u8>,
@@ -66,7 +66,7 @@ pub(super) struct Draft<'m> {
     route: &'m mut [u32],
     route_len: usize,
     roles: &'m mut [Option<Role>],
-    pub palette: Palette,
+    pub palette: RepairTiles,
 }
 
 impl<'m> Draft<'m> {
@@ -83,7 +83,7 @@ impl<'m> Draft<'m> {
             route: arena.slice(tiles),
             route_len: 0,
             roles: arena.each(128, |_, glyph| game.role(glyph as u8)),
-            palette: Palette::default(),
+            palette: RepairTiles::default(),
         }
     }
 
@@ -105,7 +105,7 @@ impl<'m> Draft<'m> {
             let kinds = game.tiles.iter().rev().filter(|kind| kind.role == role);
             (kinds.map(|kind| kind.glyph)).max_by_key(|glyph| counts[usize::from(glyph & 127)])
         };
-        self.palette = Palette {
+        self.palette = RepairTiles {
             empty: commonest(Role::Empty),
             solid: commonest(Role::Solid),
             hazard: commonest(Role::Hazard),

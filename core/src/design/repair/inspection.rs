@@ -2,15 +2,15 @@
 
 use heapless::Vec;
 
-use super::Case;
+use super::RepairRequest;
 use super::draft::{Draft, TOUCHED, TRAPPED, WAS_TRAPPED};
 use crate::design::assess::{Patience, SimulatedPlayer};
 use crate::design::gait::Gait;
 use crate::design::lack::Lack;
 use crate::design::refutation::Refutation;
-use crate::design::ruleset::Ruleset;
+use crate::design::ruleset::PlayRules;
 use crate::design::searches::Care;
-use crate::design::solver::{Question, Solver};
+use crate::design::solver::{Solver, SolverQuestion};
 use crate::design::workbench::{Capacity, Workbench};
 use crate::ground::{Arena, Budget, PartsBuf, Result};
 use crate::play::{
@@ -58,8 +58,8 @@ pub(super) struct Playtest<'m> {
 }
 
 impl<'m> Playtest<'m> {
-    pub fn layout(arena: &mut Arena<'m>, case: &Case<'_>) -> Self {
-        let Question {
+    pub fn layout(arena: &mut Arena<'m>, case: &RepairRequest<'_>) -> Self {
+        let SolverQuestion {
             rules,
             grid,
             searches,
@@ -93,7 +93,7 @@ impl<'m> Playtest<'m> {
     /// Loads the level with the tiles that `draw` writes, and says whether the game would have it.
     fn load(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         draw: &dyn Fn(&mut [u8]),
         budget: &mut Budget,
     ) -> Result<bool> {
@@ -105,7 +105,7 @@ impl<'m> Playtest<'m> {
 
     fn load_draft(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         draft: &Draft<'_>,
         budget: &mut Budget,
     ) -> Result<bool> {
@@ -117,8 +117,8 @@ impl<'m> Playtest<'m> {
     }
 
     /// Measures the hero. It fails if the game will not load the level as it was given.
-    pub fn gait(&mut self, case: &Case<'_>, budget: &mut Budget) -> Result<Gait> {
-        let Question { rules, grid, .. } = case.subject.question;
+    pub fn gait(&mut self, case: &RepairRequest<'_>, budget: &mut Budget) -> Result<Gait> {
+        let SolverQuestion { rules, grid, .. } = case.subject.question;
         self.bench.load(rules.game, &case.subject.design, budget)?;
         let (course, state, _) = self.bench.course(rules);
         let (game, body) = (rules.game.info(), course.start(state).body());
@@ -132,7 +132,7 @@ impl<'m> Playtest<'m> {
     }
 
     /// Makes the finished search's win the workbench's inputs, and says whether it could.
-    fn trace(&mut self, rules: Ruleset<'_>, search: &Search) -> bool {
+    fn trace(&mut self, rules: PlayRules<'_>, search: &Search) -> bool {
         let route = search.winners().next();
         route.is_some_and(|route| self.bench.trace(rules, search, route))
     }
@@ -145,7 +145,7 @@ impl<'m> Playtest<'m> {
 
 /// Whether some inputs win the loaded level. If they do, they become the route of any draft given.
 fn wins(
-    (rules, bench): (Ruleset<'_>, &mut Workbench<'_>),
+    (rules, bench): (PlayRules<'_>, &mut Workbench<'_>),
     inputs: &[Input],
     draft: Option<&mut Draft<'_>>,
     budget: &mut Budget,
@@ -166,7 +166,7 @@ fn wins(
 
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "there is no heap")]
-enum Step {
+enum InspectionStep {
     New,
     Seeking(Search),
     Solving(Solver),
@@ -182,7 +182,7 @@ enum Step {
 
 /// What an inspection has learned, besides its flaw.
 #[derive(Clone, Copy)]
-pub(super) struct Findings {
+pub(super) struct InspectionFindings {
     pub verdict: Verdict,
     pub difficulty: Option<f64>,
     /// Whether no search for traps passed its limit.
@@ -196,20 +196,20 @@ pub(super) struct Inspection {
     scope: Scope,
     /// Whether it goes on past a flaw, and finds every trap.
     is_survey: bool,
-    step: Step,
-    pub findings: Findings,
+    step: InspectionStep,
+    pub findings: InspectionFindings,
 }
 
 /// What one slice of an inspection works with.
-struct Site<'a, 'c, 'm> {
-    case: &'a Case<'c>,
+struct InspectionSlice<'a, 'c, 'm> {
+    case: &'a RepairRequest<'c>,
     draft: &'a mut Draft<'m>,
     test: &'a mut Playtest<'m>,
     budget: &'a mut Budget,
 }
 
-impl<'c> Site<'_, 'c, '_> {
-    fn question(&self) -> Question<'c> {
+impl<'c> InspectionSlice<'_, 'c, '_> {
+    fn question(&self) -> SolverQuestion<'c> {
         self.case.subject.question
     }
 
@@ -250,10 +250,10 @@ impl<'c> Site<'_, 'c, '_> {
     }
 
     /// Makes the proof the route, and gives a flaw.
-    fn along_the_proof(&mut self, flaw: Flaw) -> Step {
+    fn along_the_proof(&mut self, flaw: Flaw) -> InspectionStep {
         let level = (self.question().rules, &mut self.test.bench);
         wins(level, self.test.proof.get(), Some(self.draft), self.budget);
-        Step::Done(Some(flaw))
+        InspectionStep::Done(Some(flaw))
     }
 
     /// Marks the rests that are in traps, if their tiles have all of `among`. Says whether any are.
@@ -289,7 +289,7 @@ impl<'c> Site<'_, 'c, '_> {
     }
 
     /// Has the places judged again if a death may be all that frees one that was a trap.
-    fn insist(&mut self, mut traps: Traps) -> Step {
+    fn insist(&mut self, mut traps: Traps) -> InspectionStep {
         let (searches, rules) = (self.trap_searches(), self.question().rules);
         let (course, (memory, _)) = self.test.bench.searchable(rules);
         let (mut can_die, mut was_trapped) = (false, false);
@@ -298,10 +298,10 @@ impl<'c> Site<'_, 'c, '_> {
             was_trapped |= self.draft.marks[rest.tile] & WAS_TRAPPED != 0;
         }
         if !(can_die && was_trapped) {
-            return Step::Done(None);
+            return InspectionStep::Done(None);
         }
         traps.insist_on_wins(&searches, &course, memory);
-        Step::Insisting(traps)
+        InspectionStep::Insisting(traps)
     }
 }
 
@@ -310,8 +310,8 @@ impl Inspection {
         Self {
             scope,
             is_survey: false,
-            step: Step::New,
-            findings: Findings {
+            step: InspectionStep::New,
+            findings: InspectionFindings {
                 verdict: Verdict::Solvable,
                 difficulty: None,
                 is_mapped: true,
@@ -335,18 +335,18 @@ impl Inspection {
     /// Works until the budget is spent, or gives the first flaw or that there is none.
     pub fn run<'m>(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         (draft, test): (&mut Draft<'m>, &mut Playtest<'m>),
         budget: &mut Budget,
     ) -> Result<Option<Option<Flaw>>> {
-        let site = &mut Site {
+        let site = &mut InspectionSlice {
             case,
             draft,
             test,
             budget,
         };
         loop {
-            if let Step::Done(flaw) = self.step {
+            if let InspectionStep::Done(flaw) = self.step {
                 return Ok(Some(flaw));
             } else if site.budget.is_spent() {
                 return Ok(None);
@@ -357,7 +357,10 @@ impl Inspection {
     }
 
     /// Works on the step in hand, and gives the next once that is done.
-    fn advance(&mut self, site: &mut Site<'_, '_, '_>) -> Result<Option<Step>> {
+    fn advance(
+        &mut self,
+        site: &mut InspectionSlice<'_, '_, '_>,
+    ) -> Result<Option<InspectionStep>> {
         let (question, case, scope) = (site.question(), site.case, self.scope);
         let (rules, aim) = (question.rules, case.difficulty.filter(|_| scope.wishes));
         let Playtest {
@@ -367,35 +370,35 @@ impl Inspection {
             ..
         } = site.test;
         Ok(Some(match &mut self.step {
-            Step::New => self.begin(site)?,
-            Step::Seeking(search) => match bench.search(rules, search, site.budget) {
+            InspectionStep::New => self.begin(site)?,
+            InspectionStep::Seeking(search) => match bench.search(rules, search, site.budget) {
                 None => return Ok(None),
-                Some(Verdict::Solvable) if aim.is_some() => Step::Solving(Solver::new()),
+                Some(Verdict::Solvable) if aim.is_some() => InspectionStep::Solving(Solver::new()),
                 Some(Verdict::Solvable) if site.test.trace(rules, search) => {
                     site.test.proof.set(site.test.bench.inputs.get());
-                    Step::Needing(0)
+                    InspectionStep::Needing(0)
                 }
-                Some(Verdict::Solvable) => Step::Done(Some(Flaw::Unjudged)),
+                Some(Verdict::Solvable) => InspectionStep::Done(Some(Flaw::Unjudged)),
                 Some(_) => {
                     site.test.mark_touched(site.draft, site.budget);
-                    Step::Done(Some(Flaw::NoWin))
+                    InspectionStep::Done(Some(Flaw::NoWin))
                 }
             },
-            Step::Solving(solver) => {
+            InspectionStep::Solving(solver) => {
                 let grid = site.draft.grid();
-                let question = Question { grid, ..question };
+                let question = SolverQuestion { grid, ..question };
                 let Some(answer) = solver.run(&question, (bench, trial), site.budget)? else {
                     return Ok(None);
                 };
                 proof.set(bench.inputs.get());
                 self.findings.verdict = answer.verdict;
                 match answer.verdict == Verdict::Solvable || self.is_survey {
-                    true => Step::Needing(0),
-                    false => Step::Done(Some(Flaw::Unjudged)),
+                    true => InspectionStep::Needing(0),
+                    false => InspectionStep::Done(Some(Flaw::Unjudged)),
                 }
             }
-            &mut Step::Needing(index) => self.need(index, site)?,
-            Step::Refuting(index, refutation, search) => {
+            &mut InspectionStep::Needing(index) => self.need(index, site)?,
+            InspectionStep::Refuting(index, refutation, search) => {
                 let lack = case.required().nth(*index).unwrap_or(Lack::Mechanic);
                 let queries = site.refutations(lack, scope.is_thorough);
                 let level = (lack.searches(&question, Care::Fine).0, &queries[..]);
@@ -405,16 +408,18 @@ impl Inspection {
                         site.test.cheat.set(site.test.bench.inputs.get());
                         let (bench, cheat) = (&mut site.test.bench, site.test.cheat.get());
                         wins((level.0, bench), cheat, Some(site.draft), site.budget);
-                        Step::Done(Some(Flaw::Unneeded(lack)))
+                        InspectionStep::Done(Some(Flaw::Unneeded(lack)))
                     }
-                    Some(Verdict::Solvable | Verdict::Unknown) => Step::Done(Some(Flaw::Unjudged)),
+                    Some(Verdict::Solvable | Verdict::Unknown) => {
+                        InspectionStep::Done(Some(Flaw::Unjudged))
+                    }
                     Some(verdict) => {
                         self.findings.needs_are_proved &= verdict == Verdict::Unsolvable;
-                        Step::Needing(*index + 1)
+                        InspectionStep::Needing(*index + 1)
                     }
                 }
             }
-            Step::Playing(player) => {
+            InspectionStep::Playing(player) => {
                 if (player.run(case.subject.stream, (rules, bench), site.budget)).is_none() {
                     return Ok(None);
                 }
@@ -427,7 +432,7 @@ impl Inspection {
                     }
                 }
             }
-            Step::Mapping(traps) => match site.next_trap(traps) {
+            InspectionStep::Mapping(traps) => match site.next_trap(traps) {
                 Some(has_trap) if !(has_trap && self.is_survey) => {
                     self.findings.is_mapped = traps.is_whole();
                     match site.mark_traps(traps, 0) {
@@ -437,38 +442,38 @@ impl Inspection {
                 }
                 _ => return Ok(None),
             },
-            Step::Insisting(traps) => match site.next_trap(traps) {
+            InspectionStep::Insisting(traps) => match site.next_trap(traps) {
                 Some(true) if site.mark_traps(traps, WAS_TRAPPED) => {
                     site.along_the_proof(Flaw::Trap)
                 }
-                Some(false) => Step::Done(None),
+                Some(false) => InspectionStep::Done(None),
                 _ => return Ok(None),
             },
-            Step::Done(_) => return Ok(None),
+            InspectionStep::Done(_) => return Ok(None),
         }))
     }
 
-    fn begin(&self, site: &mut Site<'_, '_, '_>) -> Result<Step> {
+    fn begin(&self, site: &mut InspectionSlice<'_, '_, '_>) -> Result<InspectionStep> {
         if !site.test.load_draft(site.case, site.draft, site.budget)? {
-            return Ok(Step::Done(Some(Flaw::Unjudged)));
+            return Ok(InspectionStep::Done(Some(Flaw::Unjudged)));
         } else if self.scope.is_thorough {
-            return Ok(Step::Solving(Solver::new()));
+            return Ok(InspectionStep::Solving(Solver::new()));
         }
         let level = (site.question().rules, &mut site.test.bench);
         Ok(
             match wins(level, site.test.proof.get(), None, site.budget) {
                 // The difficulty is that of the proof that `check` would find.
                 true if self.scope.wishes && site.case.difficulty.is_some() => {
-                    Step::Solving(Solver::new())
+                    InspectionStep::Solving(Solver::new())
                 }
-                true => Step::Needing(0),
-                false => Step::Seeking(Search::new(site.quick())),
+                true => InspectionStep::Needing(0),
+                false => InspectionStep::Seeking(Search::new(site.quick())),
             },
         )
     }
 
     /// Starts the search without an item of `requires`, or whatever follows the last.
-    fn need(&self, index: usize, site: &mut Site<'_, '_, '_>) -> Result<Step> {
+    fn need(&self, index: usize, site: &mut InspectionSlice<'_, '_, '_>) -> Result<InspectionStep> {
         let (case, question, wishes) = (site.case, site.question(), self.scope.wishes);
         let (game, draft, test) = (question.rules.game, &mut *site.draft, &mut *site.test);
         let Some(lack) = case.required().nth(index).filter(|_| wishes) else {
@@ -478,7 +483,11 @@ impl Inspection {
             test.bench.inputs.set(test.proof.get());
             let level = (question.rules, &mut test.bench);
             return Ok(match case.difficulty.filter(|_| wishes) {
-                Some(_) => Step::Playing(SimulatedPlayer::new(Patience::FULL, level, site.budget)),
+                Some(_) => InspectionStep::Playing(SimulatedPlayer::new(
+                    Patience::FULL,
+                    level,
+                    site.budget,
+                )),
                 None => self.map(site),
             });
         };
@@ -492,7 +501,7 @@ impl Inspection {
             test.load(case, &draw, site.budget)?
         };
         if !is_loaded {
-            return Ok(Step::Done(Some(Flaw::Unjudged)));
+            return Ok(InspectionStep::Done(Some(Flaw::Unjudged)));
         }
         let (rules, queries) = lack.searches(&question, Care::Fine);
         let does_without =
@@ -502,7 +511,7 @@ impl Inspection {
             .filter(does_without)
         {
             if wins((rules, &mut test.bench), inputs, Some(draft), site.budget) {
-                return Ok(Step::Done(Some(Flaw::Unneeded(lack))));
+                return Ok(InspectionStep::Done(Some(Flaw::Unneeded(lack))));
             }
         }
         test.bench.set_strength(game, 1.0 + game.margin());
@@ -510,17 +519,17 @@ impl Inspection {
             site.refutations(lack, self.scope.is_thorough),
             Search::new(site.quick()),
         );
-        Ok(Step::Refuting(
+        Ok(InspectionStep::Refuting(
             index,
             Refutation::new(&queries, &mut search),
             search,
         ))
     }
 
-    fn map(&self, site: &Site<'_, '_, '_>) -> Step {
+    fn map(&self, site: &InspectionSlice<'_, '_, '_>) -> InspectionStep {
         match self.is_survey || (self.scope.traps && site.question().rules.game.minds_traps()) {
-            true => Step::Mapping(Traps::new(&site.trap_searches())),
-            false => Step::Done(None),
+            true => InspectionStep::Mapping(Traps::new(&site.trap_searches())),
+            false => InspectionStep::Done(None),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Repairing a level of any game: finding a small change after which it can be won, has no trap,
 //! and meets `requires` and `difficulty`.
 //!
-//! The level is first surveyed. Then each [`Attempt`] edits it where the last search says that the
+//! The level is first surveyed. Then each [`RepairAttempt`] edits it where the last search says that the
 //! fault is, and has the game judge the edits. The cheapest repair so far is kept among the results,
 //! so a job can be resumed from those and a few counts.
 
@@ -24,7 +24,7 @@ use super::lack::Lack;
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, PartsBuf, Reader, Result, Shown, Writer};
 use crate::play::{GameInfo, Tiles, check_level};
-use attempt::{Attempt, Outcome, Workshop};
+use attempt::{AttemptOutcome, RepairAttempt, Workshop};
 pub(crate) use audit::{Audit, Audited};
 use draft::{CHANGE, Draft};
 use inspection::{Flaw, Inspection, Playtest};
@@ -37,7 +37,7 @@ const PERSISTENCE: u64 = 16;
 
 /// The level, and what is asked of its repair.
 #[derive(Clone, Copy)]
-pub(crate) struct Case<'a> {
+pub(crate) struct RepairRequest<'a> {
     pub subject: Subject<'a>,
     /// The name of the mechanic, or nothing.
     pub mechanic: &'a str,
@@ -51,7 +51,7 @@ pub(crate) struct Case<'a> {
     pub effort: u64,
 }
 
-impl<'a> Case<'a> {
+impl<'a> RepairRequest<'a> {
     fn game(&self) -> &'a GameInfo {
         self.subject.question.rules.game.info()
     }
@@ -99,7 +99,7 @@ impl<'a> Case<'a> {
 
 /// How the attempts that have ended went.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Tally {
+struct AttemptCounts {
     attempts: u32,
     /// Those since the best repair was found.
     fruitless: u32,
@@ -120,15 +120,15 @@ const REASONS: [&str; 6] = [
 ];
 
 #[allow(clippy::large_enum_variant, reason = "there is no heap")]
-enum Stage {
+enum RepairStep {
     /// At a milestone.
     Between,
     Surveying(Inspection),
-    Attempting(Attempt),
+    Attempting(RepairAttempt),
 }
 
 /// Where a slice stopped.
-pub(crate) enum Stop {
+pub(crate) enum RepairPause {
     Pending,
     /// The results may have changed, and the repair can be saved.
     Milestone,
@@ -138,15 +138,15 @@ pub(crate) enum Stop {
 /// A repair in progress, with its memory.
 pub(crate) struct Repair<'m> {
     shop: Workshop<'m>,
-    stage: Stage,
-    tally: Tally,
+    stage: RepairStep,
+    tally: AttemptCounts,
     /// The work since the last milestone.
     work: u64,
 }
 
 impl<'m> Repair<'m> {
     /// It comes with the most bytes of parts that it writes.
-    pub fn layout(arena: &mut Arena<'m>, case: &Case<'_>) -> Result<(Self, usize)> {
+    pub fn layout(arena: &mut Arena<'m>, case: &RepairRequest<'_>) -> Result<(Self, usize)> {
         let (draft, test) = case.layout(arena)?;
         let planner = Planner::layout(arena, case.subject.question.grid.tiles().len());
         let repair = Self {
@@ -155,8 +155,8 @@ impl<'m> Repair<'m> {
                 test,
                 planner,
             },
-            stage: Stage::Between,
-            tally: Tally::default(),
+            stage: RepairStep::Between,
+            tally: AttemptCounts::default(),
             work: 0,
         };
         Ok((repair, report::part_bytes(case)))
@@ -164,7 +164,7 @@ impl<'m> Repair<'m> {
 
     /// The attempt in hand, from 1, or 0 during the survey; and the work of those that have ended.
     pub fn progress(&self) -> (u32, u64) {
-        let is_attempting = matches!(self.stage, Stage::Attempting(_));
+        let is_attempting = matches!(self.stage, RepairStep::Attempting(_));
         (
             self.tally.attempts + u32::from(is_attempting),
             self.tally.work + self.work,
@@ -177,14 +177,14 @@ impl<'m> Repair<'m> {
 
     /// With no `state`, the attempts start again.
     pub fn restore(&mut self, results: Parts<'_>, state: Option<&mut Reader<'_>>) -> Result<()> {
-        let fits = |tally: &Tally| {
+        let fits = |tally: &AttemptCounts| {
             let counts = [tally.attempts, tally.fruitless]
                 .into_iter()
                 .chain(tally.failures);
             counts.max() < Some(u32::MAX / 2)
                 && tally.best.is_some() == results.get("rows").is_some()
         };
-        self.tally = state.map_or(Ok(Tally::default()), |state| state.take_if(fits))?;
+        self.tally = state.map_or(Ok(AttemptCounts::default()), |state| state.take_if(fits))?;
         Ok(())
     }
 
@@ -202,42 +202,43 @@ impl<'m> Repair<'m> {
     /// Does a slice, or less.
     pub fn run(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         out: &mut PartsBuf<'_>,
         budget: &mut Budget,
-    ) -> Result<Stop> {
-        let is_over = matches!(self.stage, Stage::Between) && self.is_over(case, out.parts());
+    ) -> Result<RepairPause> {
+        let is_over = matches!(self.stage, RepairStep::Between) && self.is_over(case, out.parts());
         let (before, shop) = (budget.used(), &mut self.shop);
         let outcome = match &mut self.stage {
-            Stage::Between if out.mark() == 0 => {
+            RepairStep::Between if out.mark() == 0 => {
                 case.reset(&mut shop.draft, &mut shop.test, budget)?;
-                self.stage = Stage::Surveying(Inspection::survey());
-                return Ok(Stop::Pending);
+                self.stage = RepairStep::Surveying(Inspection::survey());
+                return Ok(RepairPause::Pending);
             }
-            Stage::Surveying(survey) => {
+            RepairStep::Surveying(survey) => {
                 if survey
                     .run(case, (&mut shop.draft, &mut shop.test), budget)?
                     .is_none()
                 {
-                    return Ok(Stop::Pending);
+                    return Ok(RepairPause::Pending);
                 }
                 report::write_survey(case, (&shop.draft, &shop.test), &survey.findings, out)?;
-                self.stage = Stage::Between;
-                return Ok(Stop::Milestone);
+                self.stage = RepairStep::Between;
+                return Ok(RepairPause::Milestone);
             }
-            Stage::Between if is_over => return self.conclude(case, out),
-            Stage::Between => {
-                self.stage = Stage::Attempting(self.begin_attempt(case, out.parts(), budget)?);
-                Outcome::Pending
+            RepairStep::Between if is_over => return self.conclude(case, out),
+            RepairStep::Between => {
+                self.stage =
+                    RepairStep::Attempting(self.begin_attempt(case, out.parts(), budget)?);
+                AttemptOutcome::Pending
             }
-            Stage::Attempting(attempt) => attempt.run(case, shop, budget)?,
+            RepairStep::Attempting(attempt) => attempt.run(case, shop, budget)?,
         };
         self.work += budget.used() - before;
         let (tally, work) = (&mut self.tally, self.work);
         match outcome {
-            Outcome::Inspected if tally.has_spent(case, work) => {}
-            Outcome::Pending | Outcome::Inspected => return Ok(Stop::Pending),
-            Outcome::Failed(flaw) => {
+            AttemptOutcome::Inspected if tally.has_spent(case, work) => {}
+            AttemptOutcome::Pending | AttemptOutcome::Inspected => return Ok(RepairPause::Pending),
+            AttemptOutcome::Failed(flaw) => {
                 tally.fruitless += 1;
                 tally.failures[match flaw {
                     Some(Flaw::NoWin) => 0,
@@ -248,18 +249,18 @@ impl<'m> Repair<'m> {
                     Some(Flaw::Unjudged) => 5,
                 }] += 1;
             }
-            Outcome::Mended(cost, findings) => {
+            AttemptOutcome::Mended(cost, findings) => {
                 (tally.best, tally.fruitless) = (Some(cost), 0);
                 out.rewind(report::survey_bytes(out.parts()));
                 report::write_level(case, (&self.shop.draft, &self.shop.test), &findings, out)?;
             }
         }
         (tally.attempts, tally.work) = (tally.attempts + 1, tally.work.saturating_add(work));
-        (self.stage, self.work) = (Stage::Between, 0);
-        Ok(Stop::Milestone)
+        (self.stage, self.work) = (RepairStep::Between, 0);
+        Ok(RepairPause::Milestone)
     }
 
-    fn is_over(&self, case: &Case<'_>, results: Parts<'_>) -> bool {
+    fn is_over(&self, case: &RepairRequest<'_>, results: Parts<'_>) -> bool {
         let changes = results.get("changes").map_or(0, |table| table.rows().len());
         let is_good_enough =
             |cost| cost <= CHANGE || self.tally.fruitless >= PATIENCE * changes as u32;
@@ -268,7 +269,7 @@ impl<'m> Repair<'m> {
             || self.tally.has_spent(case, 0)
     }
 
-    fn conclude(&self, case: &Case<'_>, out: &mut PartsBuf<'_>) -> Result<Stop> {
+    fn conclude(&self, case: &RepairRequest<'_>, out: &mut PartsBuf<'_>) -> Result<RepairPause> {
         if self.tally.best.is_none() {
             let advice = match self.tally.attempts >= case.attempts {
                 true => "attempts",
@@ -280,16 +281,16 @@ impl<'m> Repair<'m> {
                 Shown(|f| self.explain(f))
             );
         }
-        report::write_conclusion(case, out).map(|()| Stop::Done)
+        report::write_conclusion(case, out).map(|()| RepairPause::Done)
     }
 
     /// Every other attempt starts from a part of the best repair.
     fn begin_attempt(
         &mut self,
-        case: &Case<'_>,
+        case: &RepairRequest<'_>,
         results: Parts<'_>,
         budget: &mut Budget,
-    ) -> Result<Attempt> {
+    ) -> Result<RepairAttempt> {
         let (Workshop { draft, test, .. }, tally) = (&mut self.shop, &self.tally);
         let gait = case.reset(draft, test, budget)?;
         report::read_survey(case, results, (draft, test))?;
@@ -305,13 +306,17 @@ impl<'m> Repair<'m> {
             draft.adopt(best.data, || random.percent(share));
         }
         let bound = tally.best.unwrap_or(u32::MAX);
-        Ok(Attempt::new(random, gait, (tally.attempts == 0, bound)))
+        Ok(RepairAttempt::new(
+            random,
+            gait,
+            (tally.attempts == 0, bound),
+        ))
     }
 }
 
-impl Tally {
+impl AttemptCounts {
     /// Whether the work is used up, with `more` of it on top.
-    fn has_spent(&self, case: &Case<'_>, more: u64) -> bool {
+    fn has_spent(&self, case: &RepairRequest<'_>, more: u64) -> bool {
         let share = if self.best.is_some() { 1 } else { PERSISTENCE };
         self.work.saturating_add(more) >= case.effort.saturating_mul(share)
     }

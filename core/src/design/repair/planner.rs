@@ -23,7 +23,7 @@ const NONE: u32 = u32::MAX;
 
 /// What a plan is for, and what it takes the game to be like.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct EditGoal {
     /// The tile of a trap to leave. With none, it sets out from anywhere in the reach.
     pub trap: Option<usize>,
     pub gait: Gait,
@@ -45,12 +45,12 @@ pub(super) struct Planner<'m> {
 }
 
 /// A plan, on a level.
-struct Model<'a, 'm> {
-    plan: &'a Plan,
+struct PlannedLevel<'a, 'm> {
+    plan: &'a EditGoal,
     draft: &'a Draft<'m>,
 }
 
-impl Model<'_, '_> {
+impl PlannedLevel<'_, '_> {
     fn chance(&self, of: u64, bound: u32) -> u32 {
         (mix(self.plan.seed ^ of) % u64::from(bound.max(1))) as u32
     }
@@ -166,7 +166,7 @@ impl<'m> Planner<'m> {
     /// Notes a way to a place, from a node and at a price on top of that node's.
     fn offer(
         &mut self,
-        model: &Model<'_, '_>,
+        model: &PlannedLevel<'_, '_>,
         (spot, stands): (Spot, bool),
         from: u32,
         price: u32,
@@ -183,8 +183,8 @@ impl<'m> Planner<'m> {
         }
     }
 
-    pub fn begin(&mut self, plan: &Plan, draft: &Draft<'_>, budget: &mut Budget) {
-        let model = &Model { plan, draft };
+    pub fn begin(&mut self, plan: &EditGoal, draft: &Draft<'_>, budget: &mut Budget) {
+        let model = &PlannedLevel { plan, draft };
         self.costs.fill(u32::MAX);
         self.open.fill(u64::MAX);
         budget.charge(draft.all().len() as u64);
@@ -206,8 +206,13 @@ impl<'m> Planner<'m> {
     }
 
     /// Works until the budget is spent or the plan is made. It then makes its edits, if it has any.
-    pub fn run(&mut self, plan: &Plan, draft: &mut Draft<'_>, budget: &mut Budget) -> Option<()> {
-        let model = &Model { plan, draft };
+    pub fn run(
+        &mut self,
+        plan: &EditGoal,
+        draft: &mut Draft<'_>,
+        budget: &mut Budget,
+    ) -> Option<()> {
+        let model = &PlannedLevel { plan, draft };
         while !budget.is_spent() {
             let node = self.open[1] as u32;
             if node == NONE {
@@ -233,7 +238,7 @@ impl<'m> Planner<'m> {
     }
 
     /// Offers the moves of a hero seen from above. Like the next two, it returns its work.
-    fn walk(&mut self, model: &Model<'_, '_>, node: u32) -> u64 {
+    fn walk(&mut self, model: &PlannedLevel<'_, '_>, node: u32) -> u64 {
         let (x, y) = spot_of(model.draft, node);
         for to in SIDES.map(|(dx, dy)| (x + dx, y + dy)) {
             if let Some(price) = model.step((x, y), to) {
@@ -243,7 +248,7 @@ impl<'m> Planner<'m> {
         12
     }
 
-    fn jump(&mut self, model: &Model<'_, '_>, node: u32) -> u64 {
+    fn jump(&mut self, model: &PlannedLevel<'_, '_>, node: u32) -> u64 {
         let ((x, y), gait) = (spot_of(model.draft, node), model.plan.gait);
         if let Some(price) = model.step((x, y), (x, y + 1)).filter(|price| *price > 0) {
             self.offer(model, ((x, y + 1), false), node, price);
@@ -271,7 +276,7 @@ impl<'m> Planner<'m> {
         work
     }
 
-    fn fall(&mut self, model: &Model<'_, '_>, node: u32) -> u64 {
+    fn fall(&mut self, model: &PlannedLevel<'_, '_>, node: u32) -> u64 {
         let (draft, (x, y)) = (model.draft, spot_of(model.draft, node));
         let below = (x, y + 1);
         let footing = match (model.is_carried((x, y)), draft.index(below)) {
@@ -303,14 +308,14 @@ impl<'m> Planner<'m> {
     }
 
     /// Whether the last few moves to a node took the body through a tile.
-    fn has_passed(&self, model: &Model<'_, '_>, node: u32, tile: Spot) -> bool {
+    fn has_passed(&self, model: &PlannedLevel<'_, '_>, node: u32, tile: Spot) -> bool {
         self.moves(node).take(HINDSIGHT).any(|(from, to)| {
             let mut way = way(spot_of(model.draft, from), spot_of(model.draft, to));
             way.any(|feet| model.covers(feet, tile))
         })
     }
 
-    fn carry_out(&mut self, plan: &Plan, end: u32, draft: &mut Draft<'_>, budget: &mut Budget) {
+    fn carry_out(&mut self, plan: &EditGoal, end: u32, draft: &mut Draft<'_>, budget: &mut Budget) {
         // The tree is done with, and holds the nodes from the last to the first.
         let (mut node, mut count) = (end, 0);
         while node != NONE {
@@ -322,14 +327,14 @@ impl<'m> Planner<'m> {
             let (to, is_foothold) = (spot_of(draft, pair[0] as u32), stands(pair[0] as u32));
             budget.charge(8);
             for feet in way(spot_of(draft, pair[1] as u32), to).skip(1) {
-                for spot in (Model { plan, draft }).body(feet) {
-                    let model = Model { plan, draft };
+                for spot in (PlannedLevel { plan, draft }).body(feet) {
+                    let model = PlannedLevel { plan, draft };
                     if (draft.index(spot)).is_some_and(|tile| model.is_in_the_way(tile)) {
                         draft.set(spot, draft.palette.empty);
                     }
                 }
             }
-            if is_foothold && !(Model { plan, draft }).is_carried(to) {
+            if is_foothold && !(PlannedLevel { plan, draft }).is_carried(to) {
                 draft.set((to.0, to.1 + 1), draft.palette.solid);
             }
             if is_foothold && draft.edits().len() > edits {

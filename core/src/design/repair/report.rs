@@ -1,9 +1,9 @@
 //! A repair's parts. They come in three groups: the survey of the level as it was given, under
 //! `before/`; the repaired level, as a stage; and the sentence that ends the job.
 
-use super::Case;
+use super::RepairRequest;
 use super::draft::{Draft, TOUCHED, TRAPPED, WAS_TRAPPED};
-use super::inspection::{Findings, Playtest};
+use super::inspection::{InspectionFindings, Playtest};
 use super::locks::KEEP;
 use crate::ground::{Listed, Part, Parts, PartsBuf, Reader, Result, Shown};
 use crate::play::Input;
@@ -28,7 +28,7 @@ const OURS: [&str; 14] = [
 ];
 
 /// The level's other parts, such as its entities.
-fn carried<'a>(case: &Case<'a>) -> impl Iterator<Item = Part<'a>> + use<'a> {
+fn carried<'a>(case: &RepairRequest<'a>) -> impl Iterator<Item = Part<'a>> + use<'a> {
     let is_ours = |part: &Part<'_>| OURS.contains(&part.name.split('/').next().unwrap_or_default());
     case.subject
         .design
@@ -36,7 +36,7 @@ fn carried<'a>(case: &Case<'a>) -> impl Iterator<Item = Part<'a>> + use<'a> {
         .filter(move |part| !is_ours(part))
 }
 
-pub(super) fn part_bytes(case: &Case<'_>) -> usize {
+pub(super) fn part_bytes(case: &RepairRequest<'_>) -> usize {
     let (question, place) = (case.subject.question, 2 * size_of::<f64>());
     let given: usize = carried(case)
         .map(|part| PartsBuf::OVERHEAD + part.data.len())
@@ -62,9 +62,9 @@ fn write_tiles(
 }
 
 pub(super) fn write_survey(
-    case: &Case<'_>,
+    case: &RepairRequest<'_>,
     (draft, test): (&Draft<'_>, &Playtest<'_>),
-    findings: &Findings,
+    findings: &InspectionFindings,
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {
     let grid = draft.grid();
@@ -85,7 +85,7 @@ pub(super) fn write_survey(
 
 /// Takes the proof and the traps back from the survey's parts.
 pub(super) fn read_survey(
-    case: &Case<'_>,
+    case: &RepairRequest<'_>,
     results: Parts<'_>,
     (draft, test): (&mut Draft<'_>, &mut Playtest<'_>),
 ) -> Result<()> {
@@ -114,9 +114,9 @@ pub(super) fn survey_bytes(results: Parts<'_>) -> usize {
 }
 
 pub(super) fn write_level(
-    case: &Case<'_>,
+    case: &RepairRequest<'_>,
     (draft, test): (&Draft<'_>, &Playtest<'_>),
-    findings: &Findings,
+    findings: &InspectionFindings,
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {
     let game = case.subject.question.rules.game;
@@ -149,7 +149,7 @@ pub(super) fn write_level(
 }
 
 /// Says what has been shown of the repaired level, which is in `out`, and how surely.
-pub(super) fn write_conclusion(case: &Case<'_>, out: &mut PartsBuf<'_>) -> Result<()> {
+pub(super) fn write_conclusion(case: &RepairRequest<'_>, out: &mut PartsBuf<'_>) -> Result<()> {
     let traps = match out.parts().text("trap_search") {
         Some("not_found") => " No trap was found.",
         Some("unknown") => " The search for traps passed `max_states`, so there may be one.",

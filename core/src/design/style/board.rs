@@ -6,7 +6,7 @@ use crate::ground::Arena;
 
 /// What is known of a tile before a level is filled or measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cell {
+pub(crate) enum TileConstraint {
     /// The user drew it. It stays, and the patterns that hold it are not held against the level.
     Drawn(u8),
     /// It stays.
@@ -24,12 +24,12 @@ const UNCOUNTED: u8 = 4;
 /// Columns and rows, from the first up to but not including the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Area {
+pub(crate) struct PatchBounds {
     pub from: [i32; 2],
     pub to: [i32; 2],
 }
 
-impl Area {
+impl PatchBounds {
     pub fn contains(&self, x: i32, y: i32) -> bool {
         (self.from[0]..self.to[0]).contains(&x) && (self.from[1]..self.to[1]).contains(&y)
     }
@@ -79,7 +79,7 @@ impl Area {
     }
 }
 
-pub(super) struct Board<'m> {
+pub(super) struct StyleGrid<'m> {
     pub size: [i32; 2],
     /// Both have a border.
     pub tiles: &'m mut [u8],
@@ -88,7 +88,7 @@ pub(super) struct Board<'m> {
     ends: &'m mut [[i32; 2]],
 }
 
-impl<'m> Board<'m> {
+impl<'m> StyleGrid<'m> {
     pub fn layout(arena: &mut Arena<'m>, (width, height): (usize, usize)) -> Self {
         Self {
             size: [width as i32, height as i32],
@@ -98,8 +98,8 @@ impl<'m> Board<'m> {
         }
     }
 
-    pub fn whole(&self) -> Area {
-        Area {
+    pub fn whole(&self) -> PatchBounds {
+        PatchBounds {
             from: [0, 0],
             to: self.size,
         }
@@ -133,21 +133,21 @@ impl<'m> Board<'m> {
     }
 
     /// Takes a level, by the indices of its tiles. Gives the area that holds those to be filled.
-    pub fn set(&mut self, census: &Census, cell: &dyn Fn(usize) -> Cell) -> Area {
+    pub fn set(&mut self, census: &Census, cell: &dyn Fn(usize) -> TileConstraint) -> PatchBounds {
         self.tiles.fill(OUTSIDE);
         self.flags.fill(0);
         self.ends.fill([-1; 2]);
         let ([width, height], stride) = (self.size, self.stride());
-        let mut free = Area {
+        let mut free = PatchBounds {
             from: self.size,
             to: [0, 0],
         };
         for y in 0..height {
             for x in 0..width {
                 let (tile, flags) = match cell((y * width + x) as usize) {
-                    Cell::Drawn(tile) => (tile, STAYS | DRAWN),
-                    Cell::Kept(tile) => (tile, STAYS),
-                    Cell::Free => (UNFILLED, 0),
+                    TileConstraint::Drawn(tile) => (tile, STAYS | DRAWN),
+                    TileConstraint::Kept(tile) => (tile, STAYS),
+                    TileConstraint::Free => (UNFILLED, 0),
                 };
                 match census.class(tile) {
                     class::START => self.ends[0] = [x, y],
@@ -184,7 +184,7 @@ impl<'m> Board<'m> {
 
     /// The patterns round an area's tiles in one row, and whether each counts in the measures.
     #[inline]
-    pub fn patterns(&self, area: Area, y: i32) -> impl Iterator<Item = (Pattern, bool)> {
+    pub fn patterns(&self, area: PatchBounds, y: i32) -> impl Iterator<Item = (Pattern, bool)> {
         let (first, count) = (self.index(area.from[0], y), area.side(0) as usize);
         let counts = self.flags[first..][..count].iter();
         Pattern::row(self.tiles, self.stride(), first, count)
@@ -192,8 +192,8 @@ impl<'m> Board<'m> {
     }
 
     /// Counts the runs near an area that are shorter than their tile's ever are in the examples.
-    pub fn stubs(&self, area: Area, census: &Census) -> u32 {
-        let near = Area {
+    pub fn stubs(&self, area: PatchBounds, census: &Census) -> u32 {
+        let near = PatchBounds {
             from: area.from.map(|at| at - LONGEST_SHORT_RUN),
             ..area.grown(1)
         };

@@ -1,7 +1,7 @@
 //! Where a level starts and ends: where the examples do, or else at the ends of its longer side.
 
-use super::board::{Area, Board};
-use super::model::{Census, Sheet, class};
+use super::board::{PatchBounds, StyleGrid};
+use super::model::{Census, ExampleSpan, class};
 use super::way::{footing, shuffled};
 
 /// Places are held in these parts of an example's width and height.
@@ -16,14 +16,14 @@ const AFLOAT: i32 = 40;
 /// The box round all the starts of the examples, or round all their exits.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Marks {
+pub(super) struct EndBounds {
     count: u32,
     /// The least and the greatest place along each axis.
     shares: [[i32; 2]; 2],
 }
 
-impl Marks {
-    pub fn note(&mut self, (x, y): (i32, i32), sheet: &Sheet) {
+impl EndBounds {
+    pub fn note(&mut self, (x, y): (i32, i32), sheet: &ExampleSpan) {
         for (axis, (at, last)) in [(x, sheet.width - 1), (y, sheet.height - 1)]
             .into_iter()
             .enumerate()
@@ -36,7 +36,7 @@ impl Marks {
     }
 
     /// The same part of a level, with some room round it.
-    fn area(&self, census: &Census, size: [i32; 2]) -> Area {
+    fn area(&self, census: &Census, size: [i32; 2]) -> PatchBounds {
         let range = |axis: usize| {
             let [least, most] = self.shares[axis].map(|it| it * (size[axis] - 1) / PARTS);
             let room = (size[axis] / 6).clamp(2, 6);
@@ -51,11 +51,11 @@ impl Marks {
             }
         };
         let (across, down) = (range(0), range(1));
-        let area = Area {
+        let area = PatchBounds {
             from: [across.0, down.0],
             to: [across.1, down.1],
         };
-        area.within(Area {
+        area.within(PatchBounds {
             from: [0, 0],
             to: size,
         })
@@ -67,7 +67,7 @@ impl Marks {
 }
 
 /// Where the start goes, and where the exit does.
-pub(super) fn areas(census: &Census, board: &Board<'_>) -> [Area; 2] {
+pub(super) fn areas(census: &Census, board: &StyleGrid<'_>) -> [PatchBounds; 2] {
     let edge = census.terms.end_side.checked_sub(1);
     let (size, long) = (
         board.size,
@@ -91,17 +91,17 @@ pub(super) fn areas(census: &Census, board: &Board<'_>) -> [Area; 2] {
     };
     // A place to stand is seldom in the very top rows, and a closed level has a wall there.
     let depth = DEPTH + i32::from(!census.has_sky()) + 2 * long as i32;
-    let usual = |marks: Marks, is_early: bool| match marks.is_early(long) {
+    let usual = |marks: EndBounds, is_early: bool| match marks.is_early(long) {
         Some(side) if side == is_early || !census.scrolls(long) => marks.area(census, size),
         _ => end(is_early, depth),
     };
     let start = match (board.start(), edge) {
-        (Some(start), _) => Area::of(start),
+        (Some(start), _) => PatchBounds::of(start),
         (None, Some(_)) => end(starts_early, depth),
         (None, None) => usual(census.start, starts_early),
     };
     let exit = match (board.exit(), edge) {
-        (Some(exit), _) => Area::of(exit),
+        (Some(exit), _) => PatchBounds::of(exit),
         (None, Some(_)) => end(!starts_early, census.terms.end_depth.into()),
         (None, None) => usual(census.exit, !starts_early),
     };
@@ -109,7 +109,7 @@ pub(super) fn areas(census: &Census, board: &Board<'_>) -> [Area; 2] {
 }
 
 /// The best tile for the start, and how far it is from ideal: in its area, on the ground and safe.
-pub(super) fn start(census: &Census, board: &Board<'_>, salt: u32) -> ([i32; 2], i32) {
+pub(super) fn start(census: &Census, board: &StyleGrid<'_>, salt: u32) -> ([i32; 2], i32) {
     let ([area, exit], whole) = (areas(census, board), board.whole());
     if let Some(start) = board.start() {
         let is_held = |below: u8| census.terms.gaits[0].footing(below) >= footing::SOLID;

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::board::Board;
-use super::model::{LOOKUPS_PER_WORK, Model, Sheet};
+use super::board::StyleGrid;
+use super::model::{ExampleSpan, LOOKUPS_PER_WORK, StyleModel};
 use crate::ground::{Arena, Budget};
 
 /// The least percentage of busy patterns that must occur in the examples.
@@ -41,7 +41,7 @@ impl Likeness {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Progress {
+struct LikenessProgress {
     likeness: Likeness,
     /// The level's patterns that count, and the rows that have been gone through for them.
     patterns: u32,
@@ -54,11 +54,11 @@ struct Progress {
 }
 
 /// The memory in which a level is measured.
-pub(super) struct Gauge<'m> {
-    progress: &'m mut [Progress],
+pub(super) struct LikenessMemory<'m> {
+    progress: &'m mut [LikenessProgress],
 }
 
-impl<'m> Gauge<'m> {
+impl<'m> LikenessMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>) -> Self {
         Self {
             progress: arena.slice(1),
@@ -66,7 +66,7 @@ impl<'m> Gauge<'m> {
     }
 
     pub fn begin(&mut self) {
-        self.progress[0] = Progress::zeroed();
+        self.progress[0] = LikenessProgress::zeroed();
     }
 
     pub fn likeness(&self) -> Likeness {
@@ -74,7 +74,12 @@ impl<'m> Gauge<'m> {
     }
 
     /// Says whether it is done.
-    pub fn run(&mut self, model: &Model<'_>, board: &Board<'_>, budget: &mut Budget) -> bool {
+    pub fn run(
+        &mut self,
+        model: &StyleModel<'_>,
+        board: &StyleGrid<'_>,
+        budget: &mut Budget,
+    ) -> bool {
         let long = board.long_axis();
         while self.progress[0].probe < board.size[long] {
             if budget.is_spent() {
@@ -86,7 +91,7 @@ impl<'m> Gauge<'m> {
                 budget.charge(1 + self.progress[0].probe_for_copies(model, board) / 16);
             }
         }
-        let Progress {
+        let LikenessProgress {
             likeness, patterns, ..
         } = &mut self.progress[0];
         let census = model.census();
@@ -96,7 +101,7 @@ impl<'m> Gauge<'m> {
         true
     }
 
-    fn count_row(&mut self, model: &Model<'_>, board: &Board<'_>) {
+    fn count_row(&mut self, model: &StyleModel<'_>, board: &StyleGrid<'_>) {
         let progress = &mut self.progress[0];
         let patterns = board.patterns(board.whole(), progress.rows);
         for (pattern, _) in patterns.filter(|(_, counts)| *counts) {
@@ -112,12 +117,13 @@ impl<'m> Gauge<'m> {
     }
 }
 
-impl Progress {
+impl LikenessProgress {
     /// Looks for one of the level's columns along one strip of an example, and follows each match
     /// both ways. A longer copy than the longest so far would hold one of the columns that are
     /// probed. Gives the tiles compared.
-    fn probe_for_copies(&mut self, model: &Model<'_>, board: &Board<'_>) -> u64 {
-        let (sheet, long): (Sheet, _) = (model.sheets[self.sheet as usize], board.long_axis());
+    fn probe_for_copies(&mut self, model: &StyleModel<'_>, board: &StyleGrid<'_>) -> u64 {
+        let (sheet, long): (ExampleSpan, _) =
+            (model.sheets[self.sheet as usize], board.long_axis());
         let (ours, theirs) = (board.size, [sheet.width, sheet.height]);
         let (spare, offset) = (theirs[1 - long] - ours[1 - long], self.offset);
         // The narrower of the two lies anywhere within the wider.

@@ -12,13 +12,13 @@ mod quilt;
 mod source;
 mod way;
 
-pub(crate) use board::Cell;
+pub(crate) use board::TileConstraint;
 pub(crate) use examples::Examples;
-pub(crate) use way::{Gait, Terms, footing};
+pub(crate) use way::{JumpReach, Terms, footing};
 
-use self::board::Board;
-use self::likeness::Gauge;
-use self::model::Model;
+use self::board::StyleGrid;
+use self::likeness::LikenessMemory;
+use self::model::StyleModel;
 use self::quilt::Quilt;
 use crate::ground::{Arena, Budget, Stream};
 use crate::play::GameInfo;
@@ -28,19 +28,19 @@ use crate::play::GameInfo;
 /// Call [`Style::begin`], and [`Style::learn`] until that is done. Then, for any number of levels,
 /// [`Style::take`], then [`Style::fill`] and [`Style::measure`] until each is done.
 pub(crate) struct Style<'m> {
-    model: Model<'m>,
-    board: Board<'m>,
+    model: StyleModel<'m>,
+    board: StyleGrid<'m>,
     quilt: Quilt<'m>,
-    gauge: Gauge<'m>,
+    gauge: LikenessMemory<'m>,
 }
 
 impl<'m> Style<'m> {
     pub fn layout(arena: &mut Arena<'m>, examples: &Examples<'_>, size: (usize, usize)) -> Self {
         Self {
-            model: Model::layout(arena, examples),
-            board: Board::layout(arena, size),
+            model: StyleModel::layout(arena, examples),
+            board: StyleGrid::layout(arena, size),
             quilt: Quilt::layout(arena, size),
-            gauge: Gauge::layout(arena),
+            gauge: LikenessMemory::layout(arena),
         }
     }
 
@@ -59,7 +59,7 @@ impl<'m> Style<'m> {
     }
 
     /// Takes a level in hand, by the indices of its tiles.
-    pub fn take(&mut self, cell: &dyn Fn(usize) -> Cell, budget: &mut Budget) {
+    pub fn take(&mut self, cell: &dyn Fn(usize) -> TileConstraint, budget: &mut Budget) {
         let window = self.board.set(self.model.census(), cell);
         self.quilt.begin(window);
         self.gauge.begin();

@@ -4,8 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Examples;
-use super::ends::Marks;
-use super::patterns::{LONGEST_SHORT_RUN, OUTSIDE, Pattern, Table, short_run};
+use super::ends::EndBounds;
+use super::patterns::{LONGEST_SHORT_RUN, OUTSIDE, Pattern, PatternTable, short_run};
 use super::way::Terms;
 use crate::ground::{Arena, Budget, Stream};
 use crate::play::{GameInfo, Role, View};
@@ -13,17 +13,17 @@ use crate::play::{GameInfo, Role, View};
 /// So many patterns are looked up for one unit of work.
 pub(super) const LOOKUPS_PER_WORK: usize = 4;
 
-/// Where an example lies in [`Model::tiles`].
+/// Where an example lies in [`StyleModel::tiles`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Sheet {
+pub(super) struct ExampleSpan {
     /// The index of its border's top left corner.
     pub corner: u32,
     pub width: i32,
     pub height: i32,
 }
 
-impl Sheet {
+impl ExampleSpan {
     pub fn stride(&self) -> usize {
         self.width as usize + 2
     }
@@ -59,8 +59,8 @@ pub(super) struct Census {
     roof: u32,
     /// The tiles in examples that are more than twice as wide as high, and the other way round.
     strips: [u32; 2],
-    pub start: Marks,
-    pub exit: Marks,
+    pub start: EndBounds,
+    pub exit: EndBounds,
     /// The pass, the example and the row that learning has come to.
     cursor: [u32; 3],
     is_side_view: u32,
@@ -74,15 +74,15 @@ pub(super) struct Census {
     pub solid: u8,
 }
 
-pub(super) struct Model<'m> {
+pub(super) struct StyleModel<'m> {
     census: &'m mut [Census],
-    pub sheets: &'m mut [Sheet],
+    pub sheets: &'m mut [ExampleSpan],
     /// The examples, each with a border, and with a blank for its start and exits.
     pub tiles: &'m mut [u8],
-    pub patterns: Table<'m>,
+    pub patterns: PatternTable<'m>,
 }
 
-impl<'m> Model<'m> {
+impl<'m> StyleModel<'m> {
     pub fn layout(arena: &mut Arena<'m>, examples: &Examples<'_>) -> Self {
         let (count, tiles) = examples.grids().fold((0, 0), |(count, tiles), grid| {
             (count + 1, tiles + (grid.width() + 2) * (grid.height() + 2))
@@ -91,7 +91,7 @@ impl<'m> Model<'m> {
             census: arena.slice(1),
             sheets: arena.slice(count),
             tiles: arena.slice(tiles),
-            patterns: Table::layout(arena, tiles),
+            patterns: PatternTable::layout(arena, tiles),
         }
     }
 
@@ -104,7 +104,7 @@ impl<'m> Model<'m> {
         &mut self.census[0].terms
     }
 
-    /// Forgets everything, ready for [`Model::learn`].
+    /// Forgets everything, ready for [`StyleModel::learn`].
     pub fn begin(&mut self, game: &GameInfo, budget: &mut Budget) {
         let census = &mut self.census[0];
         bytemuck::bytes_of_mut(census).fill(0);
@@ -136,7 +136,7 @@ impl<'m> Model<'m> {
             let census = &mut self.census[0];
             let index = census.cursor[1] as usize;
             let before = index.checked_sub(1).map(|index| self.sheets[index]);
-            let sheet = Sheet {
+            let sheet = ExampleSpan {
                 corner: before.map_or(0, |it| it.index(-1, it.height + 1) as u32),
                 width: grid.width() as i32,
                 height: grid.height() as i32,
@@ -181,7 +181,7 @@ impl<'m> Model<'m> {
         true
     }
 
-    fn learn_row(&mut self, sheet: Sheet, y: i32, stream: Stream) {
+    fn learn_row(&mut self, sheet: ExampleSpan, y: i32, stream: Stream) {
         let (census, width) = (&mut self.census[0], sheet.width as usize);
         let (first, rows) = (sheet.index(0, y), if y == 0 { 2 } else { 1 });
         let unseen = sheet.index(-1, y + 2 - rows);
@@ -228,8 +228,8 @@ impl<'m> Model<'m> {
         }
     }
 
-    /// The example that holds an index of [`Model::tiles`], and the column and row there.
-    pub fn locate(&self, index: usize) -> (Sheet, (i32, i32)) {
+    /// The example that holds an index of [`StyleModel::tiles`], and the column and row there.
+    pub fn locate(&self, index: usize) -> (ExampleSpan, (i32, i32)) {
         let after = (self.sheets).partition_point(|sheet| sheet.corner as usize <= index);
         let sheet = self.sheets[after - 1];
         let within = index - sheet.corner as usize;

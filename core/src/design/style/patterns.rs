@@ -77,14 +77,14 @@ const MAX_SLOTS: usize = 1 << 15;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Entry {
+pub(super) struct PatternCount {
     pub count: u32,
     /// 1 unless it is bare space, the inside of a wall, or a flat floor, wall or ceiling.
     pub busy: u32,
     places: [u32; SAMPLES],
 }
 
-impl Entry {
+impl PatternCount {
     /// Counts an occurrence. Each has the same chance of being remembered.
     #[inline]
     pub fn note(&mut self, place: u32, random: &mut Random) {
@@ -107,15 +107,15 @@ impl Entry {
 }
 
 /// A hash table with open addressing.
-pub(super) struct Table<'m> {
+pub(super) struct PatternTable<'m> {
     /// 0 where a slot is vacant: no pattern is all [`OUTSIDE`].
     keys: &'m mut [u64],
-    entries: &'m mut [Entry],
+    entries: &'m mut [PatternCount],
     /// How many slots are in use.
     taken: &'m mut [u16],
 }
 
-impl<'m> Table<'m> {
+impl<'m> PatternTable<'m> {
     pub fn layout(arena: &mut Arena<'m>, patterns: usize) -> Self {
         let slots = (patterns + patterns / 2).next_power_of_two().min(MAX_SLOTS);
         let slots = if patterns == 0 { 0 } else { slots };
@@ -145,14 +145,18 @@ impl<'m> Table<'m> {
     }
 
     #[inline]
-    pub fn get(&self, pattern: Pattern) -> Option<&Entry> {
+    pub fn get(&self, pattern: Pattern) -> Option<&PatternCount> {
         let slot = self.slot(pattern);
         (self.keys[slot] != 0).then(|| &self.entries[slot])
     }
 
     /// A pattern's entry, which is made if there is room.
     #[inline]
-    pub fn entry(&mut self, pattern: Pattern, is_busy: impl Fn() -> bool) -> Option<&mut Entry> {
+    pub fn entry(
+        &mut self,
+        pattern: Pattern,
+        is_busy: impl Fn() -> bool,
+    ) -> Option<&mut PatternCount> {
         let slot = self.slot(pattern);
         if self.keys[slot] == 0 {
             let count = self.taken[0] + 1;
@@ -160,7 +164,7 @@ impl<'m> Table<'m> {
                 return None;
             }
             (self.taken[0], self.keys[slot]) = (count, pattern.0);
-            self.entries[slot] = Entry {
+            self.entries[slot] = PatternCount {
                 count: 0,
                 busy: is_busy().into(),
                 places: [0; SAMPLES],

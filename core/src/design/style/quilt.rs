@@ -7,11 +7,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::board::{Area, Board};
-use super::model::{LOOKUPS_PER_WORK, Model};
+use super::board::{PatchBounds, StyleGrid};
+use super::model::{LOOKUPS_PER_WORK, StyleModel};
 use super::patterns::UNFILLED;
-use super::source::Source;
-use super::way::{Scout, Way};
+use super::source::PlacedExample;
+use super::way::{GuessedRoute, Scout};
 use crate::ground::{Arena, Budget, Random, Stream};
 
 /// The sides of a patch that is laid, and how far it may reach back over those before it.
@@ -57,7 +57,7 @@ mod cost {
 /// Counts over the patterns that are whole.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Tally {
+struct PatternCounts {
     faults: i32,
     patterns: i32,
     busy: i32,
@@ -67,26 +67,26 @@ struct Tally {
 /// The choice of one patch, which covers `least` and stays in `most`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Choice {
-    least: Area,
-    most: Area,
+struct PatchChoice {
+    least: PatchBounds,
+    most: PatchBounds,
     /// How many more are to be tried.
     tries: u32,
     /// The best so far, which has no area if that is to lay none, and the level as it would then be.
     price: f32,
-    source: Source,
-    patch: Area,
-    tally: Tally,
-    way: Way,
+    source: PlacedExample,
+    patch: PatchBounds,
+    tally: PatternCounts,
+    way: GuessedRoute,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Progress {
-    tally: Tally,
-    way: Way,
-    choice: Choice,
-    window: Area,
+struct QuiltProgress {
+    tally: PatternCounts,
+    way: GuessedRoute,
+    choice: PatchChoice,
+    window: PatchBounds,
     /// The rows that have been tallied.
     tallied: i32,
     /// The patch to lay next starts here, and ends there along the long axis.
@@ -107,17 +107,17 @@ struct Progress {
 }
 
 pub(super) struct Quilt<'m> {
-    progress: &'m mut [Progress],
+    progress: &'m mut [QuiltProgress],
     /// The tiles under the patch that is being tried.
     under: &'m mut [u8],
     scout: Scout<'m>,
 }
 
 /// One small step of the work.
-struct Step<'a, 'm> {
-    model: &'a Model<'m>,
-    board: &'a mut Board<'m>,
-    progress: &'a mut Progress,
+struct QuiltStep<'a, 'm> {
+    model: &'a StyleModel<'m>,
+    board: &'a mut StyleGrid<'m>,
+    progress: &'a mut QuiltProgress,
     under: &'a mut [u8],
     scout: &'a mut Scout<'m>,
     random: Random,
@@ -133,22 +133,22 @@ impl<'m> Quilt<'m> {
     }
 
     /// Readies it to fill a window of the board.
-    pub fn begin(&mut self, window: Area) {
+    pub fn begin(&mut self, window: PatchBounds) {
         let progress = &mut self.progress[0];
         bytemuck::bytes_of_mut(progress).fill(0);
         (progress.window, progress.next) = (window, window.from);
     }
 
     /// The way through the level, once it is filled.
-    pub fn way(&self) -> &Way {
+    pub fn way(&self) -> &GuessedRoute {
         &self.progress[0].way
     }
 
     /// Says whether it is done.
     pub fn run(
         &mut self,
-        model: &Model<'m>,
-        board: &mut Board<'m>,
+        model: &StyleModel<'m>,
+        board: &mut StyleGrid<'m>,
         stream: Stream,
         budget: &mut Budget,
     ) -> bool {
@@ -159,7 +159,7 @@ impl<'m> Quilt<'m> {
                 return false;
             }
             progress.steps += 1;
-            let mut step = Step {
+            let mut step = QuiltStep {
                 model,
                 board,
                 random: stream.child(progress.steps.into()).random(),
@@ -186,9 +186,15 @@ impl<'m> Quilt<'m> {
     }
 }
 
-impl Tally {
+impl PatternCounts {
     /// Adds the patterns round an area's tiles, `sign` times.
-    fn add(&mut self, model: &Model<'_>, board: &Board<'_>, area: &Area, sign: i32) {
+    fn add(
+        &mut self,
+        model: &StyleModel<'_>,
+        board: &StyleGrid<'_>,
+        area: &PatchBounds,
+        sign: i32,
+    ) {
         for y in area.rows() {
             for (pattern, counts) in board.patterns(*area, y) {
                 if pattern.has(UNFILLED) {
@@ -214,14 +220,14 @@ impl Tally {
 }
 
 /// Each of these gives the number of patterns that it looked up.
-impl Step<'_, '_> {
+impl QuiltStep<'_, '_> {
     fn tally_row(&mut self) -> usize {
         let (width, y) = (self.board.size[0], self.progress.tallied);
         if y == 0 {
             self.progress.aim = self.random.between(880, 1150) as u32;
             self.progress.salt = self.random.bits();
         }
-        let row = Area {
+        let row = PatchBounds {
             from: [0, y],
             to: [width, y + 1],
         };
@@ -245,7 +251,7 @@ impl Step<'_, '_> {
         if from[cross] == window.from[cross] {
             self.progress.end = end_of(long);
         }
-        let mut patch = Area { from, to: from };
+        let mut patch = PatchBounds { from, to: from };
         patch.to[long] = self.progress.end;
         patch.to[cross] = match is_strip {
             true => window.to[cross].min(from[cross] + WIDEST_PATCH),
@@ -256,7 +262,7 @@ impl Step<'_, '_> {
             self.progress.next[cross] = window.from[cross];
             self.progress.next[long] = patch.to[long];
         }
-        let reach = Area {
+        let reach = PatchBounds {
             from: from.map(|at| at - OVERLAP),
             ..patch
         };
@@ -276,11 +282,11 @@ impl Step<'_, '_> {
     /// Patches where the hero is stopped. What stops it may be some way off, so each failure casts
     /// wider.
     fn clear_the_way(&mut self) -> usize {
-        let Progress { window, way, .. } = *self.progress;
+        let QuiltProgress { window, way, .. } = *self.progress;
         let play = self.progress.setbacks as i32;
         self.progress.setbacks += 1;
         let place = way.trouble.map(|at| at + self.random.between(-play, play));
-        let tile = Area::of(window.nearest(place));
+        let tile = PatchBounds::of(window.nearest(place));
         self.choose(tile, tile.grown(REACH).within(window))
     }
 
@@ -297,7 +303,7 @@ impl Step<'_, '_> {
             return 0;
         }
         let (x, y) = (near.from[0] + mended % width, near.from[1] + mended / width);
-        let rest = Area {
+        let rest = PatchBounds {
             from: [x, y],
             ..near
         };
@@ -317,13 +323,13 @@ impl Step<'_, '_> {
             }
             None => return width as usize,
         };
-        let tile = Area::of(window.nearest(place));
+        let tile = PatchBounds::of(window.nearest(place));
         self.choose(tile, tile.grown(REACH).within(window))
     }
 
     /// What a level costs for being more or less busy than its aim, or unlike the examples in its
     /// share of each tile. Chance is allowed for, so that levels differ.
-    fn excess(&self, tally: &Tally) -> f64 {
+    fn excess(&self, tally: &PatternCounts) -> f64 {
         let census = self.model.census();
         let scale = census.scale(self.board.size[1]) * f64::from(tally.patterns);
         let past = |count: i32, usual: f64, allowed: f64| {
@@ -351,10 +357,10 @@ impl Step<'_, '_> {
     }
 
     /// Begins the choice of a patch. Once all are laid, what is there competes too.
-    fn choose(&mut self, least: Area, most: Area) -> usize {
+    fn choose(&mut self, least: PatchBounds, most: PatchBounds) -> usize {
         let now = self.progress.tally.faults as f32 + self.excess(&self.progress.tally) as f32;
-        let Progress { choice, way, .. } = self.progress;
-        (choice.least, choice.most, choice.patch) = (least, most, Area::zeroed());
+        let QuiltProgress { choice, way, .. } = self.progress;
+        (choice.least, choice.most, choice.patch) = (least, most, PatchBounds::zeroed());
         (choice.tries, choice.price) = match self.progress.is_laid {
             0 => (LAYING_TRIES, f32::INFINITY),
             _ => (MENDING_TRIES, now + way.cost),
@@ -365,9 +371,9 @@ impl Step<'_, '_> {
     /// Tries one patch, and after the last lays the best.
     fn try_patch(&mut self) -> usize {
         let (model, whole, random) = (self.model, self.board.whole(), &mut self.random);
-        let Choice { least, most, .. } = self.progress.choice;
+        let PatchChoice { least, most, .. } = self.progress.choice;
         let is_new = self.progress.is_laid == 0;
-        let mut patch = Area {
+        let mut patch = PatchBounds {
             from: [0, 1].map(|axis| random.between(most.from[axis], least.from[axis])),
             to: [0, 1].map(|axis| random.between(least.to[axis], most.to[axis])),
         };
@@ -387,9 +393,9 @@ impl Step<'_, '_> {
             least.grown(3)
         };
         let source = (random.percent(if is_new { 30 } else { 50 }))
-            .then(|| Source::matching(model, self.board, &near, random))
+            .then(|| PlacedExample::matching(model, self.board, &near, random))
             .flatten()
-            .unwrap_or_else(|| Source::any(model, whole.to, &patch, random));
+            .unwrap_or_else(|| PlacedExample::any(model, whole.to, &patch, random));
         let is_copy = source.is_in_place() || self.progress.sources.contains(&source.tag());
         let (mut price, random_turn) = (cost::CHANCE * random.unit(), random.bits());
         price += cost::COPY * f64::from(u8::from(is_copy && is_new));

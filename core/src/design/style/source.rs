@@ -1,24 +1,29 @@
 //! Where in the examples a patch comes from.
 
-use super::board::{Area, Board};
-use super::model::{Model, Sheet};
+use super::board::{PatchBounds, StyleGrid};
+use super::model::{ExampleSpan, StyleModel};
 use super::patterns::UNFILLED;
 use crate::ground::Random;
 
 /// An example, and how it lies over the level.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Source {
-    sheet: Sheet,
+pub(super) struct PlacedExample {
+    sheet: ExampleSpan,
     /// Added to a place in the level to give one in the example, which is first mirrored if need be.
     shift: [i32; 2],
     is_mirrored: u32,
 }
 
-impl Source {
+impl PlacedExample {
     /// Any source that suits an area. What is near a side of the level tends to come from that side
     /// of an example, and examples that scroll are moved only along their length.
-    pub fn any(model: &Model<'_>, size: [i32; 2], area: &Area, random: &mut Random) -> Self {
+    pub fn any(
+        model: &StyleModel<'_>,
+        size: [i32; 2],
+        area: &PatchBounds,
+        random: &mut Random,
+    ) -> Self {
         let (sheet, _) = model.locate(random.index(model.tiles.len()));
         let census = model.census();
         let shift = [0, 1].map(|axis| {
@@ -55,7 +60,7 @@ impl Source {
     }
 
     /// Whether an example keeps its place along an axis: it scrolls along the other, and fits.
-    fn is_pinned(model: &Model<'_>, size: [i32; 2], sheet: &Sheet, axis: usize) -> bool {
+    fn is_pinned(model: &StyleModel<'_>, size: [i32; 2], sheet: &ExampleSpan, axis: usize) -> bool {
         let theirs = [sheet.width, sheet.height][axis];
         model.census().scrolls(1 - axis) && (size[axis] - theirs).abs() <= 2
     }
@@ -63,9 +68,9 @@ impl Source {
     /// A source that has, in the same place, one of the busy patterns that are round an area. It
     /// carries on what has been begun there.
     pub fn matching(
-        model: &Model<'_>,
-        board: &Board<'_>,
-        area: &Area,
+        model: &StyleModel<'_>,
+        board: &StyleGrid<'_>,
+        area: &PatchBounds,
         random: &mut Random,
     ) -> Option<Self> {
         let near = area.within(board.whole());
@@ -121,7 +126,7 @@ impl Source {
         }
     }
 
-    pub fn paste(&self, model: &Model<'_>, board: &mut Board<'_>, area: &Area) {
+    pub fn paste(&self, model: &StyleModel<'_>, board: &mut StyleGrid<'_>, area: &PatchBounds) {
         let size = board.size;
         for y in area.rows() {
             let row = &model.tiles[self.sheet.index(0, self.along(1, y, size))..];
@@ -133,7 +138,12 @@ impl Source {
     }
 
     /// How many of the filled tiles in an area differ from the example's.
-    pub fn differences(&self, model: &Model<'_>, board: &Board<'_>, area: &Area) -> u32 {
+    pub fn differences(
+        &self,
+        model: &StyleModel<'_>,
+        board: &StyleGrid<'_>,
+        area: &PatchBounds,
+    ) -> u32 {
         let mut count = 0;
         for y in area.rows() {
             let row = &model.tiles[self.sheet.index(0, self.along(1, y, board.size))..];

@@ -3,7 +3,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::board::{Area, Board};
+use super::board::{PatchBounds, StyleGrid};
 use super::ends;
 use super::model::Census;
 use super::patterns::OUTSIDE;
@@ -28,7 +28,7 @@ pub(crate) mod footing {
 /// How a hero gets about, in tiles.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Gait {
+pub(crate) struct JumpReach {
     /// The [`footing`] of each character.
     pub footings: [u8; 128],
     pub height: i32,
@@ -42,7 +42,7 @@ pub(crate) struct Gait {
 #[repr(C)]
 pub(crate) struct Terms {
     /// The hero; and, if `is_gated` is 1, the same without what the level must need.
-    pub gaits: [Gait; 2],
+    pub gaits: [JumpReach; 2],
     pub is_gated: u8,
     pub minds_traps: u8,
     pub has_deadly_bottom: u8,
@@ -94,7 +94,7 @@ const STEP: u8 = 4;
 /// What the guess showed.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Way {
+pub(super) struct GuessedRoute {
     pub cost: f32,
     /// Whether something is amiss, and where a patch might mend it.
     pub is_troubled: u32,
@@ -118,7 +118,7 @@ pub(super) struct Scout<'m> {
 /// One flood over the board.
 struct Flood<'a, 'm> {
     scout: &'a mut Scout<'m>,
-    gait: &'a Gait,
+    gait: &'a JumpReach,
     stride: usize,
     is_side_view: bool,
     /// The queue's first item, and its length.
@@ -142,9 +142,9 @@ impl<'m> Scout<'m> {
     pub fn explore(
         &mut self,
         census: &Census,
-        board: &Board<'_>,
+        board: &StyleGrid<'_>,
         [salt, turn]: [u32; 2],
-    ) -> (Way, usize) {
+    ) -> (GuessedRoute, usize) {
         let (terms, [from, to]) = (&census.terms, ends::areas(census, board));
         let (start, start_cost) = ends::start(census, board, salt);
         let mut flood = Flood {
@@ -196,7 +196,7 @@ impl<'m> Scout<'m> {
             }
         }
         let (short, _, goal) = best;
-        let mut way = Way {
+        let mut way = GuessedRoute {
             cost: astray + cost::START * start_cost as f32,
             is_troubled: 1,
             trouble: goal,
@@ -240,7 +240,7 @@ pub(super) fn shuffled(index: usize, salt: u32) -> u32 {
     (index as u32 ^ salt).wrapping_mul(0x9e37_79b1)
 }
 
-impl Gait {
+impl JumpReach {
     #[inline]
     pub(super) fn footing(&self, tile: u8) -> u8 {
         self.footings[usize::from(tile & 0x7f)]
@@ -270,7 +270,7 @@ impl Gait {
 
 impl Flood<'_, '_> {
     /// Works out what each tile is to the hero.
-    fn survey(&mut self, terms: &Terms, board: &Board<'_>) {
+    fn survey(&mut self, terms: &Terms, board: &StyleGrid<'_>) {
         use footing::*;
         let (gait, stride) = (self.gait, self.stride);
         let head = if self.is_side_view { gait.height } else { 1 };
@@ -336,7 +336,7 @@ impl Flood<'_, '_> {
     }
 
     /// Gives a `mark` to each tile that can be got to from the start.
-    fn forwards(&mut self, terms: &Terms, board: &Board<'_>, start: [i32; 2], mark: u8) {
+    fn forwards(&mut self, terms: &Terms, board: &StyleGrid<'_>, start: [i32; 2], mark: u8) {
         self.survey(terms, board);
         self.scout.drift.fill(0);
         self.offer(board.index(start[0], start[1]), 1);
@@ -387,7 +387,7 @@ impl Flood<'_, '_> {
 
     /// Counts the resting places that were reached, and from which the hero can neither get to the
     /// goal nor die. Gives the highest too, which is where a way out would begin.
-    fn traps(&mut self, board: &Board<'_>, goal: usize) -> (u32, [i32; 2]) {
+    fn traps(&mut self, board: &StyleGrid<'_>, goal: usize) -> (u32, [i32; 2]) {
         let (gait, stride) = (self.gait, self.stride);
         self.scout.drift.fill(0);
         self.offer(goal, u8::MAX);
@@ -431,7 +431,7 @@ impl Flood<'_, '_> {
     }
 }
 
-impl Area {
+impl PatchBounds {
     /// The furthest that a place in it is from one in another, by rows and columns.
     fn span_to(&self, other: &Self) -> i32 {
         let gap =

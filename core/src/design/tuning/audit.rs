@@ -3,7 +3,7 @@
 use core::fmt::Display;
 
 use super::jury::{Docket, Jury};
-use super::{Measure, Settings, history, report};
+use super::{Measure, TuningSettings, history, report};
 use crate::fail;
 use crate::ground::{Arena, Params, PartKind, Parts, PartsBuf, Result, Shown};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick, reads};
@@ -19,7 +19,7 @@ struct Audit<'m> {
 }
 
 pub(super) fn plant<'m>(
-    settings: Settings<'m>,
+    settings: TuningSettings<'m>,
     revision: u32,
     setup: &Setup<'_, 'm>,
     arena: &mut Arena<'m>,
@@ -36,7 +36,7 @@ pub(super) fn plant<'m>(
 }
 
 /// The text `proved` as release 0.1 stored it. It never changes: a pack may hold this or today's.
-fn released(settings: &Settings<'_>, random_rate: f64) -> impl Display {
+fn released(settings: &TuningSettings<'_>, random_rate: f64) -> impl Display {
     let (error, percent) = (settings.timing_error, 100.0 * random_rate);
     let frames = if error == 1 { "frame" } else { "frames" };
     Shown(move |f| match settings.measure {

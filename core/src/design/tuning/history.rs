@@ -1,16 +1,16 @@
 //! The table `fitness`: how the tunings' scores went, as in Figures 5 and 6 of the paper.
 
-use super::{Measure, Settings};
+use super::{Measure, TuningSettings};
 use crate::ground::{Params, PartsBuf, Result};
 
 pub(super) const NAME: &str = "fitness";
 
-pub(super) fn is_kept(settings: &Settings<'_>, params: &Params<'_>) -> bool {
+pub(super) fn is_kept(settings: &TuningSettings<'_>, params: &Params<'_>) -> bool {
     settings.game.has_history(params.revision())
 }
 
 /// The most bytes that [`write`] adds.
-pub(super) fn bytes(settings: &Settings<'_>, params: &Params<'_>) -> usize {
+pub(super) fn bytes(settings: &TuningSettings<'_>, params: &Params<'_>) -> usize {
     let cells = 2 * params.count("generations") as usize;
     usize::from(is_kept(settings, params)) * (PartsBuf::OVERHEAD + cells * size_of::<f64>())
 }

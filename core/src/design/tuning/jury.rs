@@ -1,13 +1,13 @@
 //! Judging a batch of tunings, with every run of each as one item for the slots.
 
-use super::measure::{Findings, Verdict};
-use super::trial::{self, Case};
-use super::{Measure, Settings};
+use super::measure::{Judgement, RunFindings};
+use super::trial::{self, RunRequest};
+use super::{Measure, TuningSettings};
 use crate::evolve::{Crew, Slots};
 use crate::ground::{Arena, Result, Stream};
 use crate::job::Setup;
 
-const FINDINGS_WORDS: usize = size_of::<Findings>() / size_of::<u64>();
+const FINDINGS_WORDS: usize = size_of::<RunFindings>() / size_of::<u64>();
 /// A hearing under `skill` plays so many times the usual number of random plans.
 const HEARING_PLANS: u32 = 4;
 
@@ -22,10 +22,10 @@ pub(super) enum Docket<'a> {
 }
 
 pub(super) struct Jury<'m> {
-    pub settings: Settings<'m>,
+    pub settings: TuningSettings<'m>,
     stream: Stream,
     slots: Slots<'m>,
-    /// For each run of each tuning, its [`Findings`] and then its best plan.
+    /// For each run of each tuning, its [`RunFindings`] and then its best plan.
     items: &'m mut [u64],
 }
 
@@ -33,7 +33,7 @@ impl<'m> Jury<'m> {
     /// A jury for up to `capacity` tunings at once.
     pub fn layout(
         arena: &mut Arena<'m>,
-        settings: Settings<'m>,
+        settings: TuningSettings<'m>,
         setup: &Setup<'_, 'm>,
         capacity: usize,
     ) -> Self {
@@ -73,7 +73,7 @@ impl<'m> Jury<'m> {
             .run(items, stride, crew, |item, words, slot, budget| {
                 let (entry, run) = (item / settings.runs, item % settings.runs);
                 let (values, plan) = entries[entry * width..][..width].split_at(knobs);
-                let case = Case {
+                let case = RunRequest {
                     settings,
                     values,
                     claim: Some(plan).filter(|_| afresh && run == 0),
@@ -95,7 +95,7 @@ impl<'m> Jury<'m> {
     }
 
     /// The verdict on one tuning of a finished docket, and the learner's best plan for it.
-    pub fn verdict(&self, index: usize, heard: bool) -> (Verdict, &[f64]) {
+    pub fn verdict(&self, index: usize, heard: bool) -> (Judgement, &[f64]) {
         let findings = self
             .runs(index)
             .map(|run| &bytemuck::cast_slice(&run[..FINDINGS_WORDS])[0]);

@@ -1,8 +1,8 @@
 //! The inner CMA-ES, which learns to play one tuning.
 
-use super::measure::Findings;
-use super::trial::{Case, Rig};
-use super::{Measure, Rollout, Settings};
+use super::measure::RunFindings;
+use super::trial::{Rig, RunRequest};
+use super::{Measure, Rollout, TuningSettings};
 use crate::evolve::cmaes::{Cmaes, Options, order};
 use crate::ground::{Arena, Budget, Result};
 
@@ -16,7 +16,7 @@ pub(super) struct LearnerMemory<'s> {
 }
 
 impl<'s> LearnerMemory<'s> {
-    pub fn layout(arena: &mut Arena<'s>, settings: &Settings<'_>) -> Self {
+    pub fn layout(arena: &mut Arena<'s>, settings: &TuningSettings<'_>) -> Self {
         let population = settings.plan_population;
         Self {
             search: Cmaes::layout(arena, settings.plan_len(), population),
@@ -47,8 +47,8 @@ impl Learner {
     /// Plays one batch, and says whether the run is over.
     pub fn advance(
         &mut self,
-        case: &Case<'_, '_>,
-        found: (&mut Findings, &mut [f64]),
+        case: &RunRequest<'_, '_>,
+        found: (&mut RunFindings, &mut [f64]),
         (rig, memory): (&mut Rig<'_>, &mut LearnerMemory<'_>),
         budget: &mut Budget,
     ) -> Result<bool> {
@@ -83,12 +83,12 @@ impl Learner {
         self.round = 0;
         let findings = self.rank(settings, rounds, found, memory);
         memory.search.tell(memory.fitness)?;
-        Ok(findings.has(Findings::FORGIVING) || self.spent >= settings.evaluations)
+        Ok(findings.has(RunFindings::FORGIVING) || self.spent >= settings.evaluations)
     }
 
     fn play_batch(
         &mut self,
-        case: &Case<'_, '_>,
+        case: &RunRequest<'_, '_>,
         rig: &mut Rig<'_>,
         memory: &mut LearnerMemory<'_>,
         budget: &mut Budget,
@@ -123,11 +123,11 @@ impl Learner {
     /// Gives each plan of a finished generation its fitness, and notes what the learner has reached.
     fn rank<'f>(
         &self,
-        settings: &Settings<'_>,
+        settings: &TuningSettings<'_>,
         rounds: u32,
-        (findings, best): (&'f mut Findings, &mut [f64]),
+        (findings, best): (&'f mut RunFindings, &mut [f64]),
         memory: &mut LearnerMemory<'_>,
-    ) -> &'f Findings {
+    ) -> &'f RunFindings {
         let left = 1.0 - (f64::from(self.spent) / f64::from(settings.evaluations)).min(1.0);
         let plans = memory.search.ask().chunks_exact(best.len());
         for (index, (plan, rollout)) in plans.zip(&*memory.rollouts).enumerate() {
@@ -136,18 +136,22 @@ impl Learner {
                 memory.fitness[index] = rollout.cost;
                 if rollout.cost < findings.best_cost {
                     findings.best_cost = rollout.cost;
-                    findings.flags = if rollout.is_won() { Findings::WON } else { 0 };
+                    findings.flags = if rollout.is_won() {
+                        RunFindings::WON
+                    } else {
+                        0
+                    };
                     best.copy_from_slice(plan);
                 }
                 continue;
             }
             memory.fitness[index] = tiered(rounds - survived + rollout.finish, rollout.cost);
-            if survived > 0 && !findings.has(Findings::WON) {
-                findings.flags |= Findings::WON;
+            if survived > 0 && !findings.has(RunFindings::WON) {
+                findings.flags |= RunFindings::WON;
                 findings.left_at_win = left;
             }
-            if survived == rounds && !findings.has(Findings::FORGIVING) {
-                findings.flags |= Findings::FORGIVING;
+            if survived == rounds && !findings.has(RunFindings::FORGIVING) {
+                findings.flags |= RunFindings::FORGIVING;
                 findings.left_at_forgiving = left;
                 best.copy_from_slice(plan);
             }

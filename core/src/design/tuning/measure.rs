@@ -61,7 +61,7 @@ impl Flaw {
 /// What one run found out about a tuning.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Findings {
+pub(super) struct RunFindings {
     pub random_plans: u32,
     pub random_wins: u32,
     /// The mean of the random plans' costs, and the sum of their squared distances from it.
@@ -74,13 +74,13 @@ pub(super) struct Findings {
     pub left_at_forgiving: f64,
     /// Some of the flags below.
     pub flags: u16,
-    /// Under [`Findings::UNFIT`], the demand that it misses.
+    /// Under [`RunFindings::UNFIT`], the demand that it misses.
     pub demand: u16,
     /// By how much; or else what the game multiplies its score by.
     pub appraisal: f32,
 }
 
-impl Findings {
+impl RunFindings {
     pub const IDLE_WINS: u16 = 1;
     /// The learner won, or under `paper`, its best plan did.
     pub const WON: u16 = 2;
@@ -107,7 +107,7 @@ impl Findings {
 
 /// A judgement of a tuning over all of its runs.
 #[derive(Clone, Copy)]
-pub(super) struct Verdict {
+pub(super) struct Judgement {
     pub score: f64,
     pub random_rate: f64,
     /// By how much it misses a demand of the game's.
@@ -118,7 +118,7 @@ pub(super) struct Verdict {
     pub won: bool,
 }
 
-impl Verdict {
+impl Judgement {
     /// What the outer search minimises. Among tunings that score nothing, one that is merely too
     /// easy shows the way, and the less it yields to luck the better.
     pub fn fitness(&self) -> f64 {
@@ -143,15 +143,16 @@ impl Measure {
     /// `proved` says that a forgiving plan is known already.
     pub(super) fn judge<'a>(
         self,
-        runs: impl ExactSizeIterator<Item = &'a Findings> + Clone,
+        runs: impl ExactSizeIterator<Item = &'a RunFindings> + Clone,
         proved: bool,
-    ) -> Verdict {
-        let mean = |of: fn(&Findings) -> f64| runs.clone().map(of).sum::<f64>() / runs.len() as f64;
+    ) -> Judgement {
+        let mean =
+            |of: fn(&RunFindings) -> f64| runs.clone().map(of).sum::<f64>() / runs.len() as f64;
         let any = |flag| runs.clone().any(|run| run.has(flag));
         let random_rate = mean(|run| run.random_wins.into()) / mean(|run| run.random_plans.into());
         let appraisal = mean(|run| run.appraisal.into());
-        if let Some(run) = runs.clone().find(|run| run.has(Findings::UNFIT)) {
-            return Verdict {
+        if let Some(run) = runs.clone().find(|run| run.has(RunFindings::UNFIT)) {
+            return Judgement {
                 score: 0.0,
                 random_rate: 0.0,
                 shortfall: appraisal,
@@ -164,29 +165,30 @@ impl Measure {
             let score = mean(|run| {
                 (run.mean - run.best_cost) / libm::sqrt(run.squares / f64::from(run.random_plans))
             });
-            let cheapest =
-                |a: &(_, &Findings), b: &(_, &Findings)| a.1.best_cost.total_cmp(&b.1.best_cost);
+            let cheapest = |a: &(_, &RunFindings), b: &(_, &RunFindings)| {
+                a.1.best_cost.total_cmp(&b.1.best_cost)
+            };
             let best = runs.enumerate().min_by(cheapest);
-            return Verdict {
+            return Judgement {
                 score: if score.is_finite() { score } else { 0.0 },
                 random_rate,
                 shortfall: 0.0,
                 flaw: (!score.is_finite()).then_some(Flaw::NoSpread),
                 best_run: best.map_or(0, |(index, _)| index),
-                won: best.is_some_and(|(_, run)| run.has(Findings::WON)),
+                won: best.is_some_and(|(_, run)| run.has(RunFindings::WON)),
             };
         }
         let learning = mean(|run| {
             FRAGILE_CREDIT * run.left_at_win + (1.0 - FRAGILE_CREDIT) * run.left_at_forgiving
         });
-        let forgiving = !any(Findings::REFUTED) && (proved || any(Findings::FORGIVING));
+        let forgiving = !any(RunFindings::REFUTED) && (proved || any(RunFindings::FORGIVING));
         let flaws = [
-            (any(Findings::IDLE_WINS), Flaw::IdleWins),
+            (any(RunFindings::IDLE_WINS), Flaw::IdleWins),
             (random_rate >= MAX_RANDOM_WINS, Flaw::LuckWins),
-            (!proved && !any(Findings::WON), Flaw::NoWin),
+            (!proved && !any(RunFindings::WON), Flaw::NoWin),
             (!forgiving, Flaw::Fragile),
         ];
-        Verdict {
+        Judgement {
             score: learning * libm::pow(1.0 - random_rate, LUCKY_TRIES) * appraisal,
             random_rate,
             shortfall: 0.0,
@@ -195,7 +197,7 @@ impl Measure {
                 .find_map(|(holds, flaw)| holds.then_some(flaw)),
             best_run: runs
                 .clone()
-                .position(|run| run.has(Findings::FORGIVING))
+                .position(|run| run.has(RunFindings::FORGIVING))
                 .unwrap_or(0),
             won: forgiving,
         }

@@ -20,7 +20,7 @@ use crate::evolve::Context;
 use crate::evolve::cmaes::Dimension;
 use crate::ground::{About, Arena, Param, Params, Parts, PartsBuf, Result};
 use crate::job::{Plant, Recipe, RecipeInfo, Setup};
-use settings::Settings;
+use settings::TuningSettings;
 
 pub use measure::Measure;
 pub use settings::{MAX_ACTIONS, PAPER, PARAMS, SMALL};
@@ -218,7 +218,7 @@ impl<T: Tunable> Recipe for Tuner<T> {
     }
 
     fn make<'m>(&'m self, setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let settings = Settings::read(&self.game, setup.context.params)?;
+        let settings = TuningSettings::read(&self.game, setup.context.params)?;
         search::plant(settings, setup, arena)
     }
 
@@ -228,7 +228,7 @@ impl<T: Tunable> Recipe for Tuner<T> {
         _results: Parts<'_>,
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
-        let settings = Settings::read(&self.game, setup.context.params)?;
+        let settings = TuningSettings::read(&self.game, setup.context.params)?;
         Ok(audit::plant(
             settings,
             self.game.worded_in().unwrap_or(self.info.about.revision),

@@ -2,15 +2,15 @@
 
 use core::fmt::Write;
 
-use super::measure::Verdict;
+use super::measure::Judgement;
 use super::settings::{MAX_COLUMNS, MAX_NAME};
-use super::{Measure, Settings};
+use super::{Measure, TuningSettings};
 use crate::ground::{Listed, Params, PartsBuf, Result};
 
 const COLUMNS_BYTES: usize = (MAX_NAME + 1) * MAX_COLUMNS;
 
 /// The most bytes that [`write`] adds.
-pub(super) fn bytes(settings: &Settings<'_>, params: &Params<'_>) -> usize {
+pub(super) fn bytes(settings: &TuningSettings<'_>, params: &Params<'_>) -> usize {
     let note = settings.overruled(params).count() * (MAX_NAME + 128);
     let numbers = settings.traits.knobs.len() + settings.plan_len();
     settings.traits.present_bytes
@@ -33,10 +33,10 @@ fn columns<'a>(names: impl Iterator<Item = &'a str>) -> heapless::String<COLUMNS
 
 /// Adds the result for a hearing's `entry`.
 pub(super) fn write(
-    settings: &Settings<'_>,
+    settings: &TuningSettings<'_>,
     params: &Params<'_>,
     entry: &[f64],
-    verdict: &Verdict,
+    verdict: &Judgement,
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {
     let traits = &settings.traits;

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use super::jury::{Docket, Jury};
-use super::measure::{Flaw, Verdict};
-use super::{MAX_DEMANDS, Measure, Settings, history, report};
+use super::measure::{Flaw, Judgement};
+use super::{MAX_DEMANDS, Measure, TuningSettings, history, report};
 use crate::evolve::Context;
 use crate::evolve::cmaes::{Cmaes, Dimension, Options};
 use crate::fail;
@@ -44,7 +44,7 @@ impl Finalists<'_> {
 }
 
 /// Nothing but the jury changes between milestones.
-struct Search<'m> {
+struct TuningRun<'m> {
     jury: Jury<'m>,
     stream: Stream,
     knobs: &'m [Dimension],
@@ -69,7 +69,7 @@ fn varying(knobs: &[Dimension]) -> impl Iterator<Item = &Dimension> {
 }
 
 pub(super) fn plant<'m>(
-    settings: Settings<'m>,
+    settings: TuningSettings<'m>,
     setup: &Setup<'_, 'm>,
     arena: &mut Arena<'m>,
 ) -> Result<Plant<'m>> {
@@ -91,7 +91,7 @@ pub(super) fn plant<'m>(
         1
     };
     let jury = Jury::layout(arena, settings, setup, population.max(finalists));
-    let mut search = Search {
+    let mut search = TuningRun {
         stream: setup.stream.child(1),
         knobs,
         outer: (varied > 0).then(|| Cmaes::layout(arena, varied, population)),
@@ -132,7 +132,7 @@ fn tidy(value: f64) -> f64 {
     }
 }
 
-impl Search<'_> {
+impl TuningRun<'_> {
     fn begin_attempt(&mut self, attempt: u32) {
         (self.attempt, self.generation, self.finalists.count) = (attempt, 0, 0);
         if let Some(outer) = &mut self.outer {
@@ -169,7 +169,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn count_flaw(flaws: &mut [u32], verdict: &Verdict) {
+    fn count_flaw(flaws: &mut [u32], verdict: &Judgement) {
         if let Some(count) = verdict.flaw.and_then(|flaw| flaws.get_mut(flaw.index())) {
             *count = count.saturating_add(1);
         }
@@ -188,8 +188,8 @@ impl Search<'_> {
     }
 
     /// The finalist that passed its hearing with the highest score.
-    fn winner(&mut self) -> Option<(usize, Verdict)> {
-        let mut winner: Option<(usize, Verdict)> = None;
+    fn winner(&mut self) -> Option<(usize, Judgement)> {
+        let mut winner: Option<(usize, Judgement)> = None;
         for index in 0..self.finalists.count {
             let (verdict, _) = self.jury.verdict(index, true);
             Self::count_flaw(&mut self.flaws, &verdict);
@@ -203,7 +203,7 @@ impl Search<'_> {
     fn report(
         &self,
         finalist: usize,
-        verdict: &Verdict,
+        verdict: &Judgement,
         tick: &mut Tick<'_, '_, '_>,
     ) -> Result<()> {
         let (settings, params, width) = (
@@ -221,7 +221,7 @@ impl Search<'_> {
     }
 }
 
-impl Run for Search<'_> {
+impl Run for TuningRun<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         if self.is_searching() {
             if !self.jury.sit(Docket::Candidates(self.values), tick.crew)? {

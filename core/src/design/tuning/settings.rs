@@ -25,15 +25,15 @@ pub const PARAMS: &[Param] = &[
     Param::new("generations", ParamKind::Int(1, 1000), "10",
         "The generations of tunings in an attempt."),
     Param::new("attempts", ParamKind::Int(1, 1000), "3",
-        "How often to start afresh before giving up."),
+        "How many times to start again before giving up."),
     Param::new("runs", ParamKind::Int(1, 64), "3",
-        "The runs of the learner over which a tuning's score is averaged."),
+        "The runs of the simulated player over which a tuning's score is averaged."),
     Param::new("random_plans", ParamKind::Int(100, 1_000_000), "1000",
-        "The random plans that each run is set against."),
+        "The random plans that each run is compared with."),
     Param::new("evaluations", ParamKind::Int(100, 100_000_000), "10000",
-        "The rollouts that the learner gets in a run."),
+        "The rollouts that the simulated player gets in a run."),
     Param::new("plan_population", ParamKind::Int(4, 1024), "50",
-        "The plans in a generation of the learner."),
+        "The plans in a generation of the simulated player."),
     Param::new("actions", ParamKind::Int(1, MAX_ACTIONS as i64), "",
         "The macro actions in a plan. Unless set, the game's own number."),
     Param::new("timing_error", ParamKind::Int(0, 8), "2",
@@ -57,7 +57,7 @@ pub const PAPER: Preset = Preset {
 
 /// A game, and how hard to look at each of its tunings.
 #[derive(Clone, Copy)]
-pub(super) struct Settings<'m> {
+pub(super) struct TuningSettings<'m> {
     pub game: &'m dyn Tunable,
     pub traits: Traits<'m>,
     pub measure: Measure,
@@ -71,7 +71,7 @@ pub(super) struct Settings<'m> {
     pub demands: &'static [&'static str],
 }
 
-impl<'m> Settings<'m> {
+impl<'m> TuningSettings<'m> {
     pub fn read(game: &'m dyn Tunable, params: &Params<'_>) -> Result<Self> {
         let measure = Measure::of(params);
         let traits = game.traits(measure);

@@ -2,8 +2,8 @@
 //! rollouts at a time, and keeps all of its state in a slot's scratch.
 
 use super::learner::{Learner, LearnerMemory};
-use super::measure::{Findings, MAX_RANDOM_WINS};
-use super::{Appraisal, Measure, Rollout, Settings};
+use super::measure::{MAX_RANDOM_WINS, RunFindings};
+use super::{Appraisal, Measure, Rollout, TuningSettings};
 use crate::evolve::cmaes::{Dimension, normal};
 use crate::ground::{Arena, Budget, Result, Scratch, Stream};
 
@@ -12,8 +12,8 @@ const APPRAISAL_WORK: u64 = 1000;
 
 /// What a run is asked.
 #[derive(Clone, Copy)]
-pub(super) struct Case<'a, 'm> {
-    pub settings: &'a Settings<'m>,
+pub(super) struct RunRequest<'a, 'm> {
+    pub settings: &'a TuningSettings<'m>,
     pub values: &'a [f64],
     /// A plan that is said to be forgiving, to be checked.
     pub claim: Option<&'a [f64]>,
@@ -21,7 +21,7 @@ pub(super) struct Case<'a, 'm> {
     pub stream: Stream,
 }
 
-impl Case<'_, '_> {
+impl RunRequest<'_, '_> {
     /// One coordinate of a plan, as the learner searches it.
     pub fn dimension(&self, index: usize) -> Dimension {
         let controls = self.settings.traits.controls;
@@ -90,7 +90,7 @@ impl Rig<'_> {
     /// Plays the first `count` plans. Each costs its frames, and a unit a number for choosing it.
     pub fn play(
         &mut self,
-        settings: &Settings<'_>,
+        settings: &TuningSettings<'_>,
         count: usize,
         budget: &mut Budget,
     ) -> Result<&[Rollout]> {
@@ -110,7 +110,10 @@ impl Rig<'_> {
     }
 }
 
-fn layout<'s>(arena: &mut Arena<'s>, settings: &Settings<'_>) -> (Rig<'s>, LearnerMemory<'s>) {
+fn layout<'s>(
+    arena: &mut Arena<'s>,
+    settings: &TuningSettings<'_>,
+) -> (Rig<'s>, LearnerMemory<'s>) {
     let rig = Rig {
         level: arena.slice(settings.traits.level_words),
         plans: arena.slice(settings.traits.batch * settings.plan_len()),
@@ -119,7 +122,7 @@ fn layout<'s>(arena: &mut Arena<'s>, settings: &Settings<'_>) -> (Rig<'s>, Learn
     (rig, LearnerMemory::layout(arena, settings))
 }
 
-enum Stage {
+enum TuningStep {
     Idle,
     /// So many versions of the claim have been played: itself, then each mistiming.
     Claim(usize),
@@ -127,24 +130,24 @@ enum Stage {
     Learn(Learner),
 }
 
-pub(super) fn scratch_words(settings: &Settings<'_>) -> usize {
-    Scratch::words_for::<Stage>(Arena::words_of(|arena| layout(arena, settings)))
+pub(super) fn scratch_words(settings: &TuningSettings<'_>) -> usize {
+    Scratch::words_for::<TuningStep>(Arena::words_of(|arena| layout(arena, settings)))
 }
 
 /// Does a slice of a run, and says whether it is finished. `best` gets the learner's best plan.
 pub(super) fn advance(
-    case: &Case<'_, '_>,
-    (findings, best): (&mut Findings, &mut [f64]),
+    case: &RunRequest<'_, '_>,
+    (findings, best): (&mut RunFindings, &mut [f64]),
     scratch: &mut Scratch<'_>,
     budget: &mut Budget,
 ) -> Result<bool> {
     let settings = case.settings;
     let (size, batch) = (settings.plan_len(), settings.traits.batch);
-    let (stage, words) = scratch.resume(|| Stage::Idle);
+    let (stage, words) = scratch.resume(|| TuningStep::Idle);
     let (mut rig, mut memory) = layout(&mut Arena::new(words), settings);
     while !budget.is_spent() {
         match stage {
-            Stage::Idle => {
+            TuningStep::Idle => {
                 settings
                     .game
                     .prepare(settings.measure, case.values, rig.level)?;
@@ -154,9 +157,9 @@ pub(super) fn advance(
                 }
                 rig.plans[..size].copy_from_slice(best);
                 let wins = rig.play(settings, 1, budget)?[0].is_won();
-                *findings = Findings {
+                *findings = RunFindings {
                     best_cost: f64::INFINITY,
-                    flags: if wins { Findings::IDLE_WINS } else { 0 },
+                    flags: if wins { RunFindings::IDLE_WINS } else { 0 },
                     appraisal: 1.0,
                     ..bytemuck::Zeroable::zeroed()
                 };
@@ -165,17 +168,17 @@ pub(super) fn advance(
                     match settings.game.appraise(rig.level) {
                         Appraisal::Fit(factor) => findings.appraisal = factor,
                         Appraisal::Unfit(demand, shortfall) => {
-                            findings.flags |= Findings::UNFIT;
+                            findings.flags |= RunFindings::UNFIT;
                             (findings.demand, findings.appraisal) = (demand.into(), shortfall);
                             return Ok(true);
                         }
                     }
                 }
-                *stage = Stage::Claim(0);
+                *stage = TuningStep::Claim(0);
             }
-            Stage::Claim(done) => {
+            TuningStep::Claim(done) => {
                 let Some(claim) = case.claim.filter(|_| *done <= case.mistimings()) else {
-                    *stage = Stage::Random;
+                    *stage = TuningStep::Random;
                     continue;
                 };
                 let count = batch.min(case.mistimings() + 1 - *done);
@@ -191,10 +194,10 @@ pub(super) fn advance(
                     .iter()
                     .all(Rollout::is_won)
                 {
-                    findings.flags |= Findings::REFUTED;
+                    findings.flags |= RunFindings::REFUTED;
                 }
             }
-            Stage::Random => {
+            TuningStep::Random => {
                 let count = batch.min((case.random_plans - findings.random_plans) as usize);
                 let stream = case.stream.child(0).child(findings.random_plans.into());
                 case.draw(&mut rig.plans[..count * size], stream);
@@ -205,10 +208,10 @@ pub(super) fn advance(
                     if settings.measure == Measure::Skill && is_trivial(findings) {
                         return Ok(true);
                     }
-                    *stage = Stage::Learn(Learner::default());
+                    *stage = TuningStep::Learn(Learner::default());
                 }
             }
-            Stage::Learn(learner) => {
+            TuningStep::Learn(learner) => {
                 if learner.advance(case, (findings, best), (&mut rig, &mut memory), budget)? {
                     return Ok(true);
                 }
@@ -219,7 +222,7 @@ pub(super) fn advance(
 }
 
 /// Whether the tuning is so easy that no learner could lift its `skill` score off zero.
-fn is_trivial(findings: &Findings) -> bool {
+fn is_trivial(findings: &RunFindings) -> bool {
     let rate = f64::from(findings.random_wins) / f64::from(findings.random_plans);
-    findings.has(Findings::IDLE_WINS) || rate >= 5.0 * MAX_RANDOM_WINS
+    findings.has(RunFindings::IDLE_WINS) || rate >= 5.0 * MAX_RANDOM_WINS
 }

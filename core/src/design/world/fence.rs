@@ -1,6 +1,6 @@
 //! A game as it is played in one room of a world, from the state in which a player arrived.
 
-use super::sheet::{Rect, Spot};
+use super::sheet::{RoomRect, Spot};
 use crate::ground::{Design, Result};
 use crate::play::{Body, Buttons, Field, Game, GameInfo, Scene, Status};
 
@@ -8,7 +8,7 @@ pub(super) struct Fenced<'a> {
     pub game: &'a dyn Game,
     pub origin: &'a [u64],
     /// A body whose centre leaves these tiles is lost.
-    pub bounds: &'a [Rect],
+    pub bounds: &'a [RoomRect],
 }
 
 /// The tile under a body's centre.

@@ -3,10 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::Scale;
-use super::plan::{Opening, Role, Room, Side};
-use super::sheet::{Rect, Sheet, Spot};
-use super::trial::Studio;
+use super::layout::HeroScale;
+use super::plan::{Opening, RoomRole, Side, WorldRoom};
+use super::sheet::{RoomCanvas, RoomRect, Spot};
+use super::trial::RoomMemory;
 use super::wishes::{MAX_GATES, Paints, Wishes};
 use crate::design::gait::Gait;
 use crate::design::searches::Care;
@@ -14,7 +14,7 @@ use crate::ground::{Budget, Random, Result};
 use crate::play::{Search, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum GateKind {
     /// A wall of the gate's own tile.
     Door,
     /// A deadly floor, under the open sky and under a low roof.
@@ -27,14 +27,14 @@ pub(crate) enum Kind {
     Ladder,
 }
 
-pub(crate) const KINDS: [Kind; 7] = [
-    Kind::Door,
-    Kind::Pit,
-    Kind::Tunnel,
-    Kind::Cliff,
-    Kind::Shelf,
-    Kind::Shaft,
-    Kind::Ladder,
+pub(crate) const KINDS: [GateKind; 7] = [
+    GateKind::Door,
+    GateKind::Pit,
+    GateKind::Tunnel,
+    GateKind::Cliff,
+    GateKind::Shelf,
+    GateKind::Shaft,
+    GateKind::Ladder,
 ];
 /// The least and greatest size of an obstacle, in tiles.
 const SIZES: (i32, i32) = (2, 30);
@@ -45,7 +45,7 @@ const RUN_UP: i32 = 7;
 /// The sizes at which an obstacle is a gate. There are none if `least` is 0.
 #[derive(Clone, Copy, Default, Serialize, Deserialize, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Sizes {
+pub(crate) struct GateSizes {
     least: i16,
     most: i16,
     /// Whether a hero without the pickup fails a tile short of `least` too.
@@ -56,10 +56,10 @@ pub(crate) struct Sizes {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Obstacles {
     pub gait: Gait,
-    pub sizes: [[Sizes; KINDS.len()]; MAX_GATES],
+    pub sizes: [[GateSizes; KINDS.len()]; MAX_GATES],
 }
 
-impl Kind {
+impl GateKind {
     fn is_climbed(self) -> bool {
         matches!(self, Self::Cliff | Self::Shelf | Self::Shaft | Self::Ladder)
     }
@@ -94,7 +94,7 @@ impl Obstacles {
             span,
             ..
         } = self.gait;
-        let fits = |(sizes, kind): (&Sizes, Kind)| {
+        let fits = |(sizes, kind): (&GateSizes, GateKind)| {
             (0..=sizes.most).contains(&sizes.least) && i32::from(sizes.most) <= kind.largest()
         };
         [width, height]
@@ -115,15 +115,15 @@ impl Obstacles {
     }
 
     /// Takes it that the obstacle of a gate's room is too small to be a gate.
-    pub fn enlarge(&mut self, room: &Room) {
-        let (Role::Gate(stage), (kind, size)) = (room.role, room.obstacle) else {
+    pub fn enlarge(&mut self, room: &WorldRoom) {
+        let (RoomRole::Gate(stage), (kind, size)) = (room.role, room.obstacle) else {
             return;
         };
         let (all, size) = (&mut self.sizes[usize::from(stage)], size as i16);
         let has_others = all.iter().filter(|it| it.least > 0).count() > 1;
         match size < all[kind].most {
             true => all[kind].least = size + 1,
-            false if has_others => all[kind] = Sizes::default(),
+            false if has_others => all[kind] = GateSizes::default(),
             false => {}
         }
     }
@@ -140,7 +140,7 @@ impl Obstacles {
     /// The columns that an obstacle takes, and how far it lifts the floor.
     fn extent(&self, (kind, size): (usize, i32)) -> Spot {
         match KINDS[kind] {
-            Kind::Door => (1, 0),
+            GateKind::Door => (1, 0),
             kind if kind.is_climbed() => (self.gait.width + 5, size),
             _ => (size, 0),
         }
@@ -149,14 +149,14 @@ impl Obstacles {
     fn least_size(&self, obstacle: (usize, i32)) -> Spot {
         let ((width, lift), gait) = (self.extent(obstacle), self.gait);
         let air = match KINDS[obstacle.0] {
-            Kind::Pit if gait.falls => (2 * gait.rise + 2).min(12),
+            GateKind::Pit if gait.falls => (2 * gait.rise + 2).min(12),
             _ => gait.rise.min(3) + 2,
         };
         (width + 2 * RUN_UP + 2, lift + gait.height + air + 3)
     }
 
     pub fn room_size(&self, obstacle: (usize, i32), random: &mut Random) -> Spot {
-        let ((width, height), module) = (self.least_size(obstacle), Scale(self.gait).module());
+        let ((width, height), module) = (self.least_size(obstacle), HeroScale(self.gait).module());
         (
             (width + random.between(2, 6) + module - 1) / module * module,
             height + random.between(1, 4),
@@ -164,8 +164,8 @@ impl Obstacles {
     }
 
     /// The way into a gate's room, which is on `side`, and the way out.
-    pub fn openings(&self, obstacle: (usize, i32), room: Rect, side: Side) -> [Opening; 2] {
-        let (span, lift) = (Scale(self.gait).fit() + 1, self.extent(obstacle).1);
+    pub fn openings(&self, obstacle: (usize, i32), room: RoomRect, side: Side) -> [Opening; 2] {
+        let (span, lift) = (HeroScale(self.gait).fit() + 1, self.extent(obstacle).1);
         let offset = if self.gait.falls {
             room.height - 2 - span
         } else {
@@ -183,14 +183,14 @@ impl Obstacles {
         &self,
         obstacle: (usize, i32),
         (paints, door): (&Paints, Option<u8>),
-        sheet: &mut Sheet<'_>,
+        sheet: &mut RoomCanvas<'_>,
         random: &mut Random,
     ) {
         let ((width, lift), gait, kind) = (self.extent(obstacle), self.gait, KINDS[obstacle.0]);
         let left = 1 + RUN_UP + random.between(0, sheet.width - self.least_size(obstacle).0);
         let (right, floor) = (left + width, sheet.height - if gait.falls { 2 } else { 1 });
         let columns = |from: i32, to: i32, top: i32, bottom: i32| {
-            Rect::new((from, top), (to - from, bottom - top))
+            RoomRect::new((from, top), (to - from, bottom - top))
         };
         sheet.fill(columns(1, sheet.width - 1, 1, floor), paints.empty);
         sheet.fill(
@@ -199,34 +199,34 @@ impl Obstacles {
         );
         let hazard = paints.hazard.unwrap_or(paints.solid);
         match kind {
-            Kind::Door => sheet.fill(columns(left, right, 1, floor), paints.solid),
-            Kind::Pit | Kind::Tunnel if gait.falls => {
+            GateKind::Door => sheet.fill(columns(left, right, 1, floor), paints.solid),
+            GateKind::Pit | GateKind::Tunnel if gait.falls => {
                 sheet.fill(columns(left, right, floor, floor + 1), hazard)
             }
-            Kind::Pit | Kind::Tunnel => sheet.fill(columns(left, right, 1, floor), hazard),
-            Kind::Cliff => {}
-            Kind::Shelf => sheet.fill(
+            GateKind::Pit | GateKind::Tunnel => sheet.fill(columns(left, right, 1, floor), hazard),
+            GateKind::Cliff => {}
+            GateKind::Shelf => sheet.fill(
                 columns(right - 3, right, floor - lift, floor - lift + 1),
                 paints.solid,
             ),
-            Kind::Shaft => sheet.fill(
+            GateKind::Shaft => sheet.fill(
                 columns(left, right - gait.width - 2, 1, floor - gait.height - 1),
                 paints.solid,
             ),
-            Kind::Ladder => sheet.fill(
+            GateKind::Ladder => sheet.fill(
                 columns(right - 1, right, floor - lift, floor),
                 paints.ladder.unwrap_or(paints.empty),
             ),
         }
-        if kind == Kind::Tunnel {
+        if kind == GateKind::Tunnel {
             sheet.fill(
                 columns(left - 2, right + 2, 1, floor - gait.height - 1),
                 paints.solid,
             );
-        } else if let (Kind::Door, Some(door)) = (kind, door) {
+        } else if let (GateKind::Door, Some(door)) = (kind, door) {
             let bottom = self.openings(obstacle, sheet.whole(), Side::Left)[0].floor();
             sheet.fill(
-                columns(left, right, bottom - Scale(gait).fit(), bottom),
+                columns(left, right, bottom - HeroScale(gait).fit(), bottom),
                 door,
             );
         }
@@ -265,16 +265,16 @@ impl Calibration {
         }
     }
 
-    fn sizes(&self) -> Sizes {
+    fn sizes(&self) -> GateSizes {
         let (with, held) = (self.bounds[0].0, self.bounds[1].1);
         let least = (held + 1).min(with);
         match held <= with {
-            true => Sizes {
+            true => GateSizes {
                 least: least as i16,
                 most: (with - 1).min(least + 2).max(least) as i16,
                 has_margin: (least > held).into(),
             },
-            false => Sizes::default(),
+            false => GateSizes::default(),
         }
     }
 
@@ -283,17 +283,17 @@ impl Calibration {
         &mut self,
         (wishes, obstacles, order): (&Wishes<'_>, &Obstacles, &[usize]),
         (stage, kind): (usize, usize),
-        studio: &mut Studio<'_>,
+        workspace: &mut RoomMemory<'_>,
         budget: &mut Budget,
-    ) -> Result<Option<Sizes>> {
+    ) -> Result<Option<GateSizes>> {
         while !budget.is_spent() {
             let Some((hero, size)) = self.next() else {
                 return Ok(Some(self.sizes()));
             };
             let Some(search) = &mut self.search else {
                 let (obstacle, mut random) = ((kind, size), crate::ground::Stream::new(0).random());
-                let mut room = Sheet::new(
-                    studio.room,
+                let mut room = RoomCanvas::new(
+                    workspace.room,
                     obstacles.least_size(obstacle),
                     wishes.paints.solid,
                 );
@@ -306,22 +306,22 @@ impl Calibration {
                 room.release();
                 let (whole, held) = (room.whole(), stage + 1 - hero);
                 let openings = obstacles.openings(obstacle, whole, Side::Left);
-                let set = super::trial::Setting {
+                let set = super::trial::RoomRules {
                     size: (whole.width, whole.height),
                     openings: &openings,
                     held,
                     order,
                     is_exit_ahead: true,
                 };
-                let is_door = KINDS[kind] == Kind::Door;
-                studio.stage(
+                let is_door = KINDS[kind] == GateKind::Door;
+                workspace.stage(
                     (wishes, obstacles.gait),
                     &set,
                     if is_door { Some(stage) } else { None },
                     budget,
                 )?;
                 let margin = wishes.rules.game.margin();
-                (studio.bench).set_strength(
+                (workspace.bench).set_strength(
                     wishes.rules.game,
                     if hero == 0 {
                         1.0 - margin
@@ -336,7 +336,7 @@ impl Calibration {
                 }));
                 continue;
             };
-            if let Some(verdict) = studio.bench.search(wishes.rules, search, budget) {
+            if let Some(verdict) = workspace.bench.search(wishes.rules, search, budget) {
                 // A search that could not finish may have missed a way.
                 let is_passed =
                     verdict == Verdict::Solvable || (hero == 1 && verdict == Verdict::Unknown);

@@ -4,8 +4,8 @@
 use super::gates::Obstacles;
 use super::mission::{self, is_junction};
 use super::own_rooms::OwnRoom;
-use super::plan::{Doorway, MAX_WAYS, Opening, Passage, Plan, Role, Side};
-use super::sheet::{Rect, Spot};
+use super::plan::{Doorway, MAX_WAYS, Opening, Passage, RoomRole, Side, WorldPlan};
+use super::sheet::{RoomRect, Spot};
 use super::wishes::Wishes;
 use crate::design::gait::Gait;
 use crate::ground::{Budget, Random};
@@ -18,9 +18,9 @@ const SETBACKS: usize = 3;
 
 /// How large things are for a hero.
 #[derive(Clone, Copy)]
-pub(crate) struct Scale(pub Gait);
+pub(crate) struct HeroScale(pub Gait);
 
-impl Scale {
+impl HeroScale {
     /// The width of generated rooms is a multiple of this and, from above, so is their height.
     pub fn module(self) -> i32 {
         (if self.0.falls { 8 } else { 4 })
@@ -44,8 +44,8 @@ impl Scale {
     /// The largest generated room.
     pub const LARGEST: Spot = (80, 56);
 
-    fn size(self, role: Role, random: &mut Random) -> Spot {
-        let is_small = !matches!(role, Role::Start | Role::Hall | Role::End);
+    fn size(self, role: RoomRole, random: &mut Random) -> Spot {
+        let is_small = !matches!(role, RoomRole::Start | RoomRole::Hall | RoomRole::End);
         let (module, tall) = (self.module(), self.0.height);
         if !self.0.falls {
             let (across, down) = if is_small {
@@ -57,7 +57,7 @@ impl Scale {
         }
         let (across, down) = match random.below(6) {
             _ if is_small => (random.between(2, 3), random.between(9, 13)),
-            _ if role == Role::End => (random.between(3, 4), random.between(11, 15)),
+            _ if role == RoomRole::End => (random.between(3, 4), random.between(11, 15)),
             0 | 1 => (2, random.between(17, 26)),
             2 => (3, random.between(15, 21)),
             _ => (random.between(3, 4), random.between(10, 14)),
@@ -75,24 +75,24 @@ pub(crate) struct Layout {
     setbacks: usize,
 }
 
-pub(crate) struct Site<'a, 'w> {
-    pub plan: &'a mut Plan,
+pub(crate) struct LayoutInput<'a, 'w> {
+    pub plan: &'a mut WorldPlan,
     pub wishes: &'a Wishes<'w>,
     pub obstacles: &'a Obstacles,
 }
 
 /// A place for a room.
 #[derive(Clone, Copy)]
-struct Placing {
-    rect: Rect,
+struct RoomPlace {
+    rect: RoomRect,
     own: Option<usize>,
     obstacle: (usize, i32),
     doorway: Doorway,
 }
 
-impl<'w> Site<'_, 'w> {
-    fn scale(&self) -> Scale {
-        Scale(self.obstacles.gait)
+impl<'w> LayoutInput<'_, 'w> {
+    fn scale(&self) -> HeroScale {
+        HeroScale(self.obstacles.gait)
     }
 
     fn own(&self, index: Option<usize>) -> Option<OwnRoom<'w>> {
@@ -104,9 +104,9 @@ impl<'w> Site<'_, 'w> {
     fn suits(&self, own: &OwnRoom<'_>, index: usize) -> (bool, bool) {
         let (wishes, name) = (self.wishes, self.plan.role_name(index, self.wishes));
         let holds = match self.plan.rooms[index].role {
-            Role::Start => Some(wishes.paints.start),
-            Role::End => Some(wishes.paints.exit),
-            Role::Pickup(stage) => Some(
+            RoomRole::Start => Some(wishes.paints.start),
+            RoomRole::End => Some(wishes.paints.exit),
+            RoomRole::Pickup(stage) => Some(
                 wishes.gates[self.plan.pickups[usize::from(stage)].0]
                     .pickup
                     .glyph,
@@ -153,7 +153,7 @@ impl<'w> Site<'_, 'w> {
         });
         let (is_plain, _, own) = fits
             .min()
-            .filter(|_| !matches!(self.plan.rooms[index].role, Role::Gate(_)))?;
+            .filter(|_| !matches!(self.plan.rooms[index].role, RoomRole::Gate(_)))?;
         (self.wishes.own.are_all || !is_plain || (uses(own) == 0 && random.percent(70)))
             .then_some(own)
     }
@@ -161,7 +161,7 @@ impl<'w> Site<'_, 'w> {
     /// Whether a room with these doorways can have another.
     fn can_open(
         &self,
-        (rect, own): (Rect, Option<usize>),
+        (rect, own): (RoomRect, Option<usize>),
         mut taken: impl Iterator<Item = Opening>,
         new: Opening,
     ) -> bool {
@@ -186,7 +186,7 @@ impl<'w> Site<'_, 'w> {
     /// Any opening that a room might have, perhaps on one side and of one length.
     fn any_opening(
         &self,
-        (rect, own): (Rect, Option<usize>),
+        (rect, own): (RoomRect, Option<usize>),
         like: Option<Opening>,
         random: &mut Random,
     ) -> Option<Opening> {
@@ -226,7 +226,7 @@ impl<'w> Site<'_, 'w> {
     ) -> Option<(Spot, (usize, i32))> {
         match (self.own(own), self.plan.rooms[index].role) {
             (Some(own), _) => Some((own.size(), (0, 0))),
-            (_, Role::Gate(stage)) => {
+            (_, RoomRole::Gate(stage)) => {
                 let obstacle = self.obstacles.choose(stage.into(), random);
                 Some((self.obstacles.room_size(obstacle, random), obstacle))
             }
@@ -235,7 +235,7 @@ impl<'w> Site<'_, 'w> {
         }
     }
 
-    fn try_place(&self, index: usize, random: &mut Random) -> Option<Placing> {
+    fn try_place(&self, index: usize, random: &mut Random) -> Option<RoomPlace> {
         let (room, own) = (
             self.plan.rooms[index],
             self.choose_own(index, index, random),
@@ -244,9 +244,9 @@ impl<'w> Site<'_, 'w> {
             self.plan.rooms[room.parent],
             self.shape(index, own, random)?,
         );
-        let (mut rect, taken) = (Rect::new((0, 0), size), self.plan.openings(room.parent));
+        let (mut rect, taken) = (RoomRect::new((0, 0), size), self.plan.openings(room.parent));
         let mut outer = match parent.role {
-            Role::Gate(_) => {
+            RoomRole::Gate(_) => {
                 self.obstacles
                     .openings(parent.obstacle, parent.rect, taken.clone().next()?.side)[1]
             }
@@ -257,7 +257,7 @@ impl<'w> Site<'_, 'w> {
             ..outer
         };
         let mut inner = match room.role {
-            Role::Gate(_) => Some(self.obstacles.openings(obstacle, rect, like.side)[0])
+            RoomRole::Gate(_) => Some(self.obstacles.openings(obstacle, rect, like.side)[0])
                 .filter(|_| like.side.is_upright())?,
             _ => self.any_opening((rect, own), Some(like), random)?,
         };
@@ -279,7 +279,7 @@ impl<'w> Site<'_, 'w> {
             inner.rect(rect),
         );
         rect = rect.moved((gap.x - near.x, gap.y - near.y));
-        let is_free = own.is_none() && !matches!(room.role, Role::Gate(_));
+        let is_free = own.is_none() && !matches!(room.role, RoomRole::Gate(_));
         if is_free && !self.obstacles.gait.falls {
             let slide = (like.side.first(rect) - like.side.first(parent.rect))
                 .rem_euclid(self.scale().module());
@@ -294,7 +294,7 @@ impl<'w> Site<'_, 'w> {
             .iter()
             .fold(rect, |all, it| all.joined(&it.rect));
         let fits = inner.span == outer.span
-            && (matches!(parent.role, Role::Gate(_))
+            && (matches!(parent.role, RoomRole::Gate(_))
                 || (taken.clone().count() < MAX_WAYS
                     && self.can_open((parent.rect, parent.own), taken, outer)))
             && (!is_free || self.can_open((rect, own), [].into_iter(), inner))
@@ -313,7 +313,7 @@ impl<'w> Site<'_, 'w> {
             openings: [outer, inner],
             passage,
         };
-        fits.then_some(Placing {
+        fits.then_some(RoomPlace {
             rect,
             own,
             obstacle,
@@ -337,7 +337,7 @@ impl<'w> Site<'_, 'w> {
     fn join(
         &self,
         rooms: [usize; 2],
-        rects: [Rect; 2],
+        rects: [RoomRect; 2],
         owns: [Option<usize>; 2],
     ) -> Option<Doorway> {
         let passage = self
@@ -422,7 +422,7 @@ impl<'w> Site<'_, 'w> {
 }
 
 impl Layout {
-    pub fn new(mut random: Random, site: &mut Site<'_, '_>) -> Self {
+    pub fn new(mut random: Random, site: &mut LayoutInput<'_, '_>) -> Self {
         mission::draft(site.plan, site.wishes, &mut random);
         Self {
             random,
@@ -432,7 +432,7 @@ impl Layout {
     }
 
     /// Places one room, or takes some back. Says at last whether every room has a place.
-    pub fn advance(&mut self, site: &mut Site<'_, '_>, budget: &mut Budget) -> Option<bool> {
+    pub fn advance(&mut self, site: &mut LayoutInput<'_, '_>, budget: &mut Budget) -> Option<bool> {
         let (index, random) = (self.placed, &mut self.random);
         let cost = 20 + index as u64 + 40 * site.wishes.own.all().count() as u64;
         budget.charge(cost * u64::from(TRIES));
@@ -446,14 +446,14 @@ impl Layout {
                 return Some(false);
             };
             (site.plan.rooms[0].rect, site.plan.rooms[0].own, self.placed) =
-                (Rect::new((0, 0), size), own, 1);
+                (RoomRect::new((0, 0), size), own, 1);
             return (size.0 > site.wishes.size.0 || size.1 > site.wishes.size.1).then_some(false);
         }
         let wants_links = site.wishes.loops.unwrap_or(0) + site.wishes.shortcuts > 0;
         let choices = (0..TRIES)
             .filter_map(|_| site.try_place(index, random))
             .take(CHOICES as usize * (1 + 3 * usize::from(wants_links)));
-        let links = |it: &Placing| {
+        let links = |it: &RoomPlace| {
             let joins = |other: usize| {
                 site.join(
                     [index, other],

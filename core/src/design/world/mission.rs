@@ -4,43 +4,43 @@
 //! to come back. An ability then meets two obstacles. Each door lies behind the one before, so a key
 //! can never be spent on the wrong one.
 
-use super::plan::{Plan, Role, Room};
+use super::plan::{RoomRole, WorldPlan, WorldRoom};
 use super::wishes::{MAX_GATES, Wishes};
 use crate::ground::Random;
 
 struct Mission<'a, 'w> {
-    plan: &'a mut Plan,
+    plan: &'a mut WorldPlan,
     wishes: &'a Wishes<'w>,
     zones: usize,
 }
 
 /// Whether other rooms may open off it.
-pub(super) fn is_junction(room: &Room) -> bool {
-    matches!(room.role, Role::Start | Role::Hall)
+pub(super) fn is_junction(room: &WorldRoom) -> bool {
+    matches!(room.role, RoomRole::Start | RoomRole::Hall)
 }
 
 impl Mission<'_, '_> {
-    fn add(&mut self, parent: usize, role: Role) -> usize {
+    fn add(&mut self, parent: usize, role: RoomRole) -> usize {
         let from = self.plan.rooms[parent];
         let (stage, zone) = match from.role {
-            Role::Gate(stage) => {
+            RoomRole::Gate(stage) => {
                 self.zones += 1;
                 (usize::from(stage) + 1, self.zones)
             }
             _ => (from.stage, from.zone),
         };
-        let _ = self.plan.rooms.push(Room {
+        let _ = self.plan.rooms.push(WorldRoom {
             role,
             parent,
             stage,
             zone,
-            ..Room::default()
+            ..WorldRoom::default()
         });
         self.plan.rooms.len() - 1
     }
 
     fn halls(&mut self, parent: usize, count: usize) -> usize {
-        (0..count).fold(parent, |parent, _| self.add(parent, Role::Hall))
+        (0..count).fold(parent, |parent, _| self.add(parent, RoomRole::Hall))
     }
 
     /// One of the junctions among some rooms that has fewest doorways, give or take one.
@@ -66,7 +66,10 @@ impl Mission<'_, '_> {
         random: &mut Random,
     ) -> usize {
         let last = self.halls(front, halls[0]);
-        let (pickup, rooms) = (self.add(last, Role::Pickup(stage as u8)), &self.plan.rooms);
+        let (pickup, rooms) = (
+            self.add(last, RoomRole::Pickup(stage as u8)),
+            &self.plan.rooms,
+        );
         let is_door = self
             .wishes
             .is_door(&self.wishes.gates[self.plan.pickups[stage].0]);
@@ -81,7 +84,7 @@ impl Mission<'_, '_> {
             .take(5);
         let attach = self.junction(junctions, random);
         if is_door {
-            let room = self.add(attach, Role::Hall);
+            let room = self.add(attach, RoomRole::Hall);
             self.zones += 1;
             let room_in_hand = &mut self.plan.rooms[room];
             (
@@ -91,14 +94,14 @@ impl Mission<'_, '_> {
             ) = (true, stage + 1, self.zones);
             return self.halls(room, halls[1]);
         }
-        let first = self.add(attach, Role::Gate(stage as u8));
+        let first = self.add(attach, RoomRole::Gate(stage as u8));
         let between = self.halls(first, halls[1]);
-        self.add(between, Role::Gate(stage as u8))
+        self.add(between, RoomRole::Gate(stage as u8))
     }
 }
 
 /// Gives a plan whose pickups are in order its rooms, with no places yet.
-pub(super) fn draft(plan: &mut Plan, wishes: &Wishes<'_>, random: &mut Random) {
+pub(super) fn draft(plan: &mut WorldPlan, wishes: &Wishes<'_>, random: &mut Random) {
     let (gates, spare) = (plan.pickups.len(), wishes.rooms - wishes.least_rooms());
     let rewards = wishes
         .paints
@@ -113,9 +116,9 @@ pub(super) fn draft(plan: &mut Plan, wishes: &Wishes<'_>, random: &mut Random) {
     }
     plan.rooms.clear();
     plan.doorways.clear();
-    let _ = plan.rooms.push(Room {
-        role: Role::Start,
-        ..Room::default()
+    let _ = plan.rooms.push(WorldRoom {
+        role: RoomRole::Start,
+        ..WorldRoom::default()
     });
     let mut mission = Mission {
         plan,
@@ -145,10 +148,10 @@ pub(super) fn draft(plan: &mut Plan, wishes: &Wishes<'_>, random: &mut Random) {
     let left = wishes.rooms - branches - mission.plan.rooms.len();
     let end = mission.halls(front, left);
     let rooms = &mut mission.plan.rooms;
-    rooms[end].role = Role::End;
+    rooms[end].role = RoomRole::End;
     if let Some(save) = save {
         let before = rooms[end].parent;
-        rooms[before].role = Role::Named(save as u8);
+        rooms[before].role = RoomRole::Named(save as u8);
     }
     let roles = wishes
         .roles
@@ -157,11 +160,11 @@ pub(super) fn draft(plan: &mut Plan, wishes: &Wishes<'_>, random: &mut Random) {
         .filter(|(_, it)| it.0 != "boss");
     let roles = roles.flat_map(|(index, it)| {
         core::iter::repeat_n(
-            Role::Named(index as u8),
+            RoomRole::Named(index as u8),
             it.1 - usize::from(Some(index) == save),
         )
     });
-    for role in roles.chain(core::iter::repeat_n(Role::Reward, rewards)) {
+    for role in roles.chain(core::iter::repeat_n(RoomRole::Reward, rewards)) {
         let parent = mission.junction(0..mission.plan.rooms.len(), random);
         mission.add(parent, role);
     }

@@ -18,4 +18,4 @@ mod tables;
 pub(crate) mod trial;
 pub(crate) mod wishes;
 
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::RoomCanvas;

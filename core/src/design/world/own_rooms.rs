@@ -1,7 +1,7 @@
 //! The rooms that the user drew, as the parts `rooms/N/rows`. A gap in a room's border is a doorway.
 
 use super::plan::{Opening, Side};
-use super::sheet::Rect;
+use super::sheet::RoomRect;
 use super::wishes::Wishes;
 use crate::fail;
 use crate::ground::{Design, Grid, Parts, Result};
@@ -32,7 +32,7 @@ impl<'a> OwnRoom<'a> {
     }
 
     pub fn openings(&self) -> impl Iterator<Item = Opening> + Clone + use<'a> {
-        let (room, rect) = (*self, Rect::new((0, 0), self.size()));
+        let (room, rect) = (*self, RoomRect::new((0, 0), self.size()));
         Side::ALL.into_iter().flat_map(move |side| {
             let is_open = move |offset: i32| {
                 let at = Opening {

@@ -2,7 +2,7 @@
 
 use heapless::Vec;
 
-use super::sheet::{Rect, Spot};
+use super::sheet::{RoomRect, Spot};
 use super::wishes::{MAX_GATES, MAX_ROOMS, Wishes};
 
 /// The most doorways of one room.
@@ -34,7 +34,7 @@ impl Side {
         [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
     }
 
-    pub fn length(self, room: Rect) -> i32 {
+    pub fn length(self, room: RoomRect) -> i32 {
         if self.is_upright() {
             room.height
         } else {
@@ -43,7 +43,7 @@ impl Side {
     }
 
     /// The row or column at which it begins.
-    pub fn first(self, room: Rect) -> i32 {
+    pub fn first(self, room: RoomRect) -> i32 {
         if self.is_upright() { room.y } else { room.x }
     }
 }
@@ -58,12 +58,14 @@ pub(crate) struct Opening {
 
 impl Opening {
     /// Its tiles, if the room is here.
-    pub fn rect(&self, room: Rect) -> Rect {
+    pub fn rect(&self, room: RoomRect) -> RoomRect {
         match self.side {
-            Side::Left => Rect::new((room.x, room.y + self.offset), (1, self.span)),
-            Side::Right => Rect::new((room.right() - 1, room.y + self.offset), (1, self.span)),
-            Side::Top => Rect::new((room.x + self.offset, room.y), (self.span, 1)),
-            Side::Bottom => Rect::new((room.x + self.offset, room.bottom() - 1), (self.span, 1)),
+            Side::Left => RoomRect::new((room.x, room.y + self.offset), (1, self.span)),
+            Side::Right => RoomRect::new((room.right() - 1, room.y + self.offset), (1, self.span)),
+            Side::Top => RoomRect::new((room.x + self.offset, room.y), (self.span, 1)),
+            Side::Bottom => {
+                RoomRect::new((room.x + self.offset, room.bottom() - 1), (self.span, 1))
+            }
         }
     }
 
@@ -74,7 +76,7 @@ impl Opening {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum RoomRole {
     Start,
     #[default]
     Hall,
@@ -89,9 +91,9 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Room {
-    pub rect: Rect,
-    pub role: Role,
+pub(crate) struct WorldRoom {
+    pub rect: RoomRect,
+    pub role: RoomRole,
     /// The room that the way from the start comes through.
     pub parent: usize,
     /// How many pickups it takes to get into it.
@@ -125,14 +127,14 @@ pub(crate) struct Doorway {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Plan {
-    pub rooms: Vec<Room, MAX_ROOMS>,
+pub(crate) struct WorldPlan {
+    pub rooms: Vec<WorldRoom, MAX_ROOMS>,
     pub doorways: Vec<Doorway, MAX_DOORWAYS>,
     /// In the order in which they are found: each one's index in the wishes' gates, and its tile.
     pub pickups: Vec<(usize, Spot), MAX_GATES>,
 }
 
-impl Plan {
+impl WorldPlan {
     /// A room's doorways, each by its index and by which of its two rooms this is. The one from its
     /// parent comes first.
     pub fn ways(&self, room: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
@@ -147,7 +149,7 @@ impl Plan {
             .map(|(index, end)| self.doorways[index].openings[end])
     }
 
-    pub fn bounds(&self) -> Rect {
+    pub fn bounds(&self) -> RoomRect {
         (self
             .rooms
             .iter()
@@ -161,7 +163,7 @@ impl Plan {
     }
 
     /// Both walls' tiles of a doorway.
-    pub fn gap(&self, doorway: &Doorway) -> Rect {
+    pub fn gap(&self, doorway: &Doorway) -> RoomRect {
         let [one, other] =
             [0, 1].map(|end| doorway.openings[end].rect(self.rooms[doorway.rooms[end]].rect));
         one.joined(&other)
@@ -169,14 +171,14 @@ impl Plan {
 
     pub fn role_name<'a>(&self, room: usize, wishes: &Wishes<'a>) -> &'a str {
         match self.rooms[room].role {
-            Role::Start => "start",
-            Role::Hall => "hall",
-            Role::Pickup(stage) => wishes.gates[self.pickups[usize::from(stage)].0].pickup.name,
-            Role::Gate(_) => "gate",
-            Role::Reward => "reward",
-            Role::Named(index) => wishes.roles[usize::from(index)].0,
-            Role::End if wishes.role("boss") > 0 => "boss",
-            Role::End => "exit",
+            RoomRole::Start => "start",
+            RoomRole::Hall => "hall",
+            RoomRole::Pickup(stage) => wishes.gates[self.pickups[usize::from(stage)].0].pickup.name,
+            RoomRole::Gate(_) => "gate",
+            RoomRole::Reward => "reward",
+            RoomRole::Named(index) => wishes.roles[usize::from(index)].0,
+            RoomRole::End if wishes.role("boss") > 0 => "boss",
+            RoomRole::End => "exit",
         }
     }
 }

@@ -9,14 +9,14 @@ pub(crate) type Spot = (i32, i32);
 const KEPT: u8 = 0x80;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Rect {
+pub(crate) struct RoomRect {
     pub x: i32,
     pub y: i32,
     pub width: i32,
     pub height: i32,
 }
 
-impl Rect {
+impl RoomRect {
     pub const fn new((x, y): Spot, (width, height): Spot) -> Self {
         Self {
             x,
@@ -73,13 +73,13 @@ impl Rect {
     }
 }
 
-pub(crate) struct Sheet<'t> {
+pub(crate) struct RoomCanvas<'t> {
     tiles: &'t mut [u8],
     pub width: i32,
     pub height: i32,
 }
 
-impl<'t> Sheet<'t> {
+impl<'t> RoomCanvas<'t> {
     /// One that is filled with a tile, at the start of `room`.
     pub fn new(room: &'t mut [u8], (width, height): Spot, tile: u8) -> Self {
         let sheet = Self::over(room, (width, height));
@@ -97,8 +97,8 @@ impl<'t> Sheet<'t> {
         }
     }
 
-    pub fn whole(&self) -> Rect {
-        Rect::new((0, 0), (self.width, self.height))
+    pub fn whole(&self) -> RoomRect {
+        RoomRect::new((0, 0), (self.width, self.height))
     }
 
     pub fn grid(&self) -> Grid<'_> {
@@ -122,7 +122,7 @@ impl<'t> Sheet<'t> {
     }
 
     /// Sets the tiles of an area that are not kept.
-    pub fn fill(&mut self, area: Rect, tile: u8) {
+    pub fn fill(&mut self, area: RoomRect, tile: u8) {
         for at in area.spots() {
             if let Some(index) = self.index(at).filter(|_| !self.is_kept(at)) {
                 self.tiles[index] = tile;
@@ -131,11 +131,11 @@ impl<'t> Sheet<'t> {
     }
 
     pub fn set(&mut self, at: Spot, tile: u8) {
-        self.fill(Rect::new(at, (1, 1)), tile);
+        self.fill(RoomRect::new(at, (1, 1)), tile);
     }
 
     /// Keeps the tiles of an area as they are.
-    pub fn keep(&mut self, area: Rect) {
+    pub fn keep(&mut self, area: RoomRect) {
         for at in area.spots() {
             if let Some(index) = self.index(at) {
                 self.tiles[index] |= KEPT;

@@ -3,14 +3,14 @@
 
 use heapless::Vec;
 
-use super::plan::{Doorway, MAX_WAYS, Opening, Passage, Plan, Role, Room, Side};
-use super::sheet::{Rect, Spot};
+use super::plan::{Doorway, MAX_WAYS, Opening, Passage, RoomRole, Side, WorldPlan, WorldRoom};
+use super::sheet::{RoomRect, Spot};
 use super::wishes::{MAX_GATES, Wishes};
 use crate::fail;
 use crate::ground::{Grid, Parts, PartsBuf, Result};
 use crate::play::Role as TileRole;
 
-impl Plan {
+impl WorldPlan {
     pub fn part_bytes(wishes: &Wishes<'_>) -> usize {
         2 * (wishes.rooms + 2 * wishes.gates.len() + 1) * PartsBuf::OVERHEAD + 160 * wishes.rooms
     }
@@ -18,7 +18,8 @@ impl Plan {
     /// Adds the lists `rooms` and `gates`, and the table `doorways`. `orders` says when the proof
     /// first enters each room, from 1, or is 0.
     pub fn write(&self, wishes: &Wishes<'_>, orders: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {
-        for (index, (Room { rect, stage, .. }, order)) in self.rooms.iter().zip(orders).enumerate()
+        for (index, (WorldRoom { rect, stage, .. }, order)) in
+            self.rooms.iter().zip(orders).enumerate()
         {
             let cells = [
                 rect.x,
@@ -82,7 +83,7 @@ impl Plan {
 
     /// Becomes the plan of a world that has these `rooms` and tiles.
     pub fn read(&mut self, wishes: &Wishes<'_>, parts: Parts<'_>, grid: Grid<'_>) -> Result<()> {
-        let whole = Rect::new((0, 0), (grid.width() as i32, grid.height() as i32));
+        let whole = RoomRect::new((0, 0), (grid.width() as i32, grid.height() as i32));
         if whole.width > wishes.size.0
             || whole.height > wishes.size.1
             || parts.groups("rooms").count() != wishes.rooms
@@ -103,7 +104,7 @@ impl Plan {
             let [x, y, width, height, stage] = ["x", "y", "width", "height", "stage"]
                 .map(|name| cell(name).map_or(-1, |it| it as i32));
             let (rect, name) = (
-                Rect::new((x, y), (width, height)),
+                RoomRect::new((x, y), (width, height)),
                 group.text("role").unwrap_or_default(),
             );
             if whole.joined(&rect) != whole || width.min(height) < 4 || stage < 0 {
@@ -115,24 +116,24 @@ impl Plan {
                 fail!(CheckFailed, "rooms {other} and {index} overlap");
             }
             let role = match (name, wishes.roles.iter().position(|it| it.0 == name)) {
-                ("start", _) => Role::Start,
-                ("gate", _) => Role::Gate(0),
-                ("reward", _) => Role::Reward,
-                ("exit" | "boss", _) => Role::End,
-                (_, named) => named.map_or(Role::Hall, |it| Role::Named(it as u8)),
+                ("start", _) => RoomRole::Start,
+                ("gate", _) => RoomRole::Gate(0),
+                ("reward", _) => RoomRole::Reward,
+                ("exit" | "boss", _) => RoomRole::End,
+                (_, named) => named.map_or(RoomRole::Hall, |it| RoomRole::Named(it as u8)),
             };
-            let _ = self.rooms.push(Room {
+            let _ = self.rooms.push(WorldRoom {
                 rect,
                 role,
                 stage: stage as usize,
-                ..Room::default()
+                ..WorldRoom::default()
             });
         }
         self.trace(wishes, grid)?;
         let count = |index: usize| {
             self.rooms
                 .iter()
-                .filter(|it| it.role == Role::Named(index as u8))
+                .filter(|it| it.role == RoomRole::Named(index as u8))
                 .count()
         };
         match (wishes.roles.iter().enumerate())
@@ -204,7 +205,7 @@ impl Plan {
                         span: 0,
                     },
                 ];
-                let is_drop = far.stage > near.stage && !matches!(near.role, Role::Gate(_));
+                let is_drop = far.stage > near.stage && !matches!(near.role, RoomRole::Gate(_));
                 let passage = if is_drop {
                     Passage::OneWay
                 } else {
@@ -332,7 +333,7 @@ impl Plan {
                     "the `{name}` in room {room} can be taken before its turn: each stage has one pickup"
                 );
             }
-            self.rooms[room].role = Role::Pickup(turn as u8);
+            self.rooms[room].role = RoomRole::Pickup(turn as u8);
             let _ = self.pickups.push((gate, at));
         }
         Ok(())

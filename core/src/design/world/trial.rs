@@ -3,11 +3,11 @@
 //! The hero starts in a passage outside its first doorway, walks through the pickups that are held by
 //! then, and has the exit behind them. So the room has no trap if every resting place leads to a win.
 
-use super::draw::{self, Drawn};
+use super::draw::{self, RoomDrawing};
 use super::gates::Obstacles;
-use super::layout::Scale;
-use super::plan::{Opening, Passage, Plan, Role};
-use super::sheet::{Rect, Sheet, Spot};
+use super::layout::HeroScale;
+use super::plan::{Opening, Passage, RoomRole, WorldPlan};
+use super::sheet::{RoomCanvas, RoomRect, Spot};
 use super::wishes::{MAX_GATES, Wishes};
 use crate::design::gait::Gait;
 use crate::design::searches::Care;
@@ -20,7 +20,7 @@ use crate::play::{Query, Search, Traps};
 const MARGIN: i32 = MAX_GATES as i32 + 9;
 
 /// The memory in which a room is drawn and played.
-pub(crate) struct Studio<'m> {
+pub(crate) struct RoomMemory<'m> {
     pub bench: Workbench<'m>,
     pub room: &'m mut [u8],
     level: &'m mut [u8],
@@ -28,7 +28,7 @@ pub(crate) struct Studio<'m> {
 }
 
 /// How the room that has been drawn is to be played.
-pub(super) struct Setting<'a> {
+pub(super) struct RoomRules<'a> {
     pub size: Spot,
     /// The hero comes in by the first.
     pub openings: &'a [Opening],
@@ -42,14 +42,14 @@ pub(super) struct Setting<'a> {
 /// A room's largest sides.
 pub(crate) fn largest(wishes: &Wishes<'_>) -> Spot {
     let most = (
-        Scale::LARGEST.0.min(wishes.size.0).max(48),
-        Scale::LARGEST.1.min(wishes.size.1).max(36),
+        HeroScale::LARGEST.0.min(wishes.size.0).max(48),
+        HeroScale::LARGEST.1.min(wishes.size.1).max(36),
     );
     (wishes.own.all().map(|it| it.size())).fold(most, |a, b| (a.0.max(b.0), a.1.max(b.1)))
 }
 
 /// The tile so many steps outside an opening, by its floor or its last edge.
-fn outside(opening: &Opening, room: Rect, steps: i32) -> Spot {
+fn outside(opening: &Opening, room: RoomRect, steps: i32) -> Spot {
     let (rect, (dx, dy)) = (opening.rect(room), opening.side.outward());
     (
         rect.right() - 1 + steps * dx,
@@ -57,7 +57,7 @@ fn outside(opening: &Opening, room: Rect, steps: i32) -> Spot {
     )
 }
 
-impl<'m> Studio<'m> {
+impl<'m> RoomMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, wishes: &Wishes<'_>) -> Self {
         let (width, height) = largest(wishes);
         let size = (
@@ -81,12 +81,15 @@ impl<'m> Studio<'m> {
     pub(super) fn stage(
         &mut self,
         (wishes, gait): (&Wishes<'_>, Gait),
-        setting: &Setting<'_>,
+        setting: &RoomRules<'_>,
         keyed: Option<usize>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let (paints, room) = (&wishes.paints, Rect::new((MARGIN, MARGIN), setting.size));
-        let mut level = Sheet::new(
+        let (paints, room) = (
+            &wishes.paints,
+            RoomRect::new((MARGIN, MARGIN), setting.size),
+        );
+        let mut level = RoomCanvas::new(
             self.level,
             (room.width + 2 * MARGIN, room.height + 2 * MARGIN),
             paints.solid,
@@ -105,7 +108,7 @@ impl<'m> Studio<'m> {
                 paints.empty,
             );
         }
-        let (entry, fit) = (setting.openings[0], Scale(gait).fit());
+        let (entry, fit) = (setting.openings[0], HeroScale(gait).fit());
         let is_played = |(stage, gate): &(usize, &usize)| {
             !wishes.is_door(&wishes.gates[**gate]) || keyed == Some(*stage)
         };
@@ -118,7 +121,7 @@ impl<'m> Studio<'m> {
             ..entry
         };
         level.fill(
-            narrow.rect(room).joined(&Rect::new(far, (1, 1))),
+            narrow.rect(room).joined(&RoomRect::new(far, (1, 1))),
             paints.empty,
         );
         level.set(outside(&entry, room, length - 3), paints.start);
@@ -149,8 +152,8 @@ impl<'m> Studio<'m> {
         budget: &mut Budget,
     ) -> Result<Gait> {
         let ((width, height), paints, game) = ((44, 24), &wishes.paints, wishes.rules.game);
-        let mut room = Sheet::new(self.level, (width, height), paints.solid);
-        room.fill(Rect::new((1, 3), (width - 2, height - 4)), paints.empty);
+        let mut room = RoomCanvas::new(self.level, (width, height), paints.solid);
+        room.fill(RoomRect::new((1, 3), (width - 2, height - 4)), paints.empty);
         room.set((width / 2, height - 2), paints.start);
         room.set((1, 3), paints.exit);
         (order.iter().zip(0..)).for_each(|(gate, place)| {
@@ -178,7 +181,7 @@ impl<'m> Studio<'m> {
 
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
-enum Step {
+enum RoomStep {
     New,
     /// With what is needed to get everywhere, or at a gate without that.
     Roaming(Traps, bool),
@@ -190,24 +193,24 @@ enum Step {
 
 /// Drawing one room again and again, until it passes.
 #[derive(Clone, Copy)]
-pub(crate) struct Trial {
+pub(crate) struct RoomDesign {
     /// What the room is drawn from.
     pub salt: u32,
-    drawn: Drawn,
-    step: Step,
+    drawn: RoomDrawing,
+    step: RoomStep,
 }
 
 /// The room that is tried.
-pub(crate) struct Subject<'a, 'w> {
+pub(crate) struct TriedRoom<'a, 'w> {
     pub wishes: &'a Wishes<'w>,
     pub obstacles: &'a Obstacles,
-    pub plan: &'a Plan,
+    pub plan: &'a WorldPlan,
     pub room: usize,
     pub stream: Stream,
 }
 
-impl Subject<'_, '_> {
-    fn role(&self) -> Role {
+impl TriedRoom<'_, '_> {
+    fn role(&self) -> RoomRole {
         self.plan.rooms[self.room].role
     }
 
@@ -228,7 +231,7 @@ impl Subject<'_, '_> {
         let drops = ways
             .filter(|(index, end)| plan.doorways[*index].passage == Passage::OneWay && *end == 1);
         match self.role() {
-            Role::Gate(stage) => Some(stage.into()),
+            RoomRole::Gate(stage) => Some(stage.into()),
             _ => drops
                 .map(|(index, _)| plan.rooms[plan.doorways[index].rooms[0]].stage - 1)
                 .max(),
@@ -239,28 +242,28 @@ impl Subject<'_, '_> {
     fn held(&self) -> usize {
         let room = &self.plan.rooms[self.room];
         match room.role {
-            Role::Gate(stage) => usize::from(stage) + 1,
+            RoomRole::Gate(stage) => usize::from(stage) + 1,
             _ => room.own.map_or(0, |_| room.stage),
         }
     }
 }
 
-impl Trial {
+impl RoomDesign {
     /// How often a room is drawn before its place is given up.
     pub const SALTS: u32 = 32;
 
     pub fn new(salt: u32) -> Self {
         Self {
             salt,
-            drawn: Drawn::default(),
-            step: Step::New,
+            drawn: RoomDrawing::default(),
+            step: RoomStep::New,
         }
     }
 
     fn stage(
-        subject: &Subject<'_, '_>,
+        subject: &TriedRoom<'_, '_>,
         held: usize,
-        studio: &mut Studio<'_>,
+        workspace: &mut RoomMemory<'_>,
         budget: &mut Budget,
     ) -> Result<()> {
         let openings =
@@ -268,14 +271,14 @@ impl Trial {
         let order =
             heapless::Vec::<_, MAX_GATES>::from_iter(subject.plan.pickups.iter().map(|it| it.0));
         let rect = subject.plan.rooms[subject.room].rect;
-        let setting = Setting {
+        let setting = RoomRules {
             size: (rect.width, rect.height),
             openings: &openings,
             held,
             order: &order,
             is_exit_ahead: false,
         };
-        studio.stage(
+        workspace.stage(
             (subject.wishes, subject.obstacles.gait),
             &setting,
             None,
@@ -286,19 +289,19 @@ impl Trial {
     /// Whether the last search got to where it should have, and no further.
     fn has_fair_reach(
         &self,
-        subject: &Subject<'_, '_>,
+        subject: &TriedRoom<'_, '_>,
         is_barred: bool,
-        studio: &Studio<'_>,
+        workspace: &RoomMemory<'_>,
     ) -> bool {
         let rect = subject.plan.rooms[subject.room].rect;
-        let room = Rect::new((MARGIN, MARGIN), (rect.width, rect.height));
+        let room = RoomRect::new((MARGIN, MARGIN), (rect.width, rect.height));
         let is_reached = |(x, y): Spot| {
-            studio
+            workspace
                 .bench
                 .search
                 .reached((y * (room.width + 2 * MARGIN) + x) as usize)
         };
-        let is_gate = matches!(subject.role(), Role::Gate(_));
+        let is_gate = matches!(subject.role(), RoomRole::Gate(_));
         let mut ways = subject.ways().skip(1).map(|(opening, is_drop)| {
             let past = opening
                 .rect(room)
@@ -321,41 +324,43 @@ impl Trial {
     /// Says at last whether a drawing has passed. It is then that of `salt`.
     pub fn run(
         &mut self,
-        subject: &Subject<'_, '_>,
-        studio: &mut Studio<'_>,
+        subject: &TriedRoom<'_, '_>,
+        workspace: &mut RoomMemory<'_>,
         budget: &mut Budget,
     ) -> Result<Option<bool>> {
         let (wishes, searches) = (subject.wishes, subject.wishes.searches.traps(false));
         let (game, own) = (wishes.rules.game, subject.plan.rooms[subject.room].own);
         while !budget.is_spent() {
             let has_passed = match &mut self.step {
-                Step::New if self.salt >= own.map_or(Self::SALTS, |_| 4) => return Ok(Some(false)),
-                Step::New => {
-                    let drawn = draw::room(subject, self.salt, studio.room);
+                RoomStep::New if self.salt >= own.map_or(Self::SALTS, |_| 4) => {
+                    return Ok(Some(false));
+                }
+                RoomStep::New => {
+                    let drawn = draw::room(subject, self.salt, workspace.room);
                     budget.charge(4000);
                     if let Some(drawn) = drawn {
-                        Self::stage(subject, subject.held(), studio, budget)?;
-                        studio.bench.set_strength(game, 1.0 - game.margin());
+                        Self::stage(subject, subject.held(), workspace, budget)?;
+                        workspace.bench.set_strength(game, 1.0 - game.margin());
                         (self.drawn, self.step) =
-                            (drawn, Step::Roaming(Traps::insisting(&searches), false));
+                            (drawn, RoomStep::Roaming(Traps::insisting(&searches), false));
                         continue;
                     }
                     false
                 }
-                Step::Roaming(traps, is_barred) => {
-                    let (course, memory) = studio.bench.searchable(wishes.rules);
+                RoomStep::Roaming(traps, is_barred) => {
+                    let (course, memory) = workspace.bench.searchable(wishes.rules);
                     if !traps.map(&searches, &course, memory, budget) {
                         continue;
                     }
                     let (traps, is_barred) = (*traps, *is_barred);
-                    if self.has_fair_reach(subject, is_barred, studio) && traps.is_whole() {
-                        self.step = Step::Returning(traps, is_barred);
+                    if self.has_fair_reach(subject, is_barred, workspace) && traps.is_whole() {
+                        self.step = RoomStep::Returning(traps, is_barred);
                         continue;
                     }
                     false
                 }
-                Step::Returning(traps, is_barred) => {
-                    let (course, memory) = studio.bench.searchable(wishes.rules);
+                RoomStep::Returning(traps, is_barred) => {
+                    let (course, memory) = workspace.bench.searchable(wishes.rules);
                     match (
                         traps.next(&searches, &course, memory, budget),
                         subject.barred(),
@@ -364,20 +369,22 @@ impl Trial {
                         (Some(Some(_)), _) => *self = Self::new(self.salt + 1),
                         (_, None) => return Ok(Some(true)),
                         (_, Some(held)) if !*is_barred => {
-                            Self::stage(subject, held, studio, budget)?;
-                            self.step = Step::Roaming(Traps::insisting(&searches), true);
+                            Self::stage(subject, held, workspace, budget)?;
+                            self.step = RoomStep::Roaming(Traps::insisting(&searches), true);
                         }
                         _ => {
-                            studio.bench.set_strength(game, 1.0 + game.margin());
-                            self.step = Step::Doubting(Search::new(fine(wishes)));
+                            workspace.bench.set_strength(game, 1.0 + game.margin());
+                            self.step = RoomStep::Doubting(Search::new(fine(wishes)));
                         }
                     }
                     continue;
                 }
-                Step::Doubting(search) => match studio.bench.search(wishes.rules, search, budget) {
-                    None => continue,
-                    Some(_) => self.has_fair_reach(subject, true, studio),
-                },
+                RoomStep::Doubting(search) => {
+                    match workspace.bench.search(wishes.rules, search, budget) {
+                        None => continue,
+                        Some(_) => self.has_fair_reach(subject, true, workspace),
+                    }
+                }
             };
             if has_passed {
                 return Ok(Some(true));

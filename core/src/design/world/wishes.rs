@@ -3,7 +3,7 @@
 use heapless::Vec;
 
 use super::own_rooms::OwnRooms;
-use crate::design::ruleset::{Ruleset, buttons};
+use crate::design::ruleset::{PlayRules, buttons};
 use crate::design::searches::Searches;
 use crate::design::style::Examples;
 use crate::evolve::Context;
@@ -44,7 +44,7 @@ pub(crate) struct Paints {
 
 #[derive(Clone)]
 pub(crate) struct Wishes<'a> {
-    pub rules: Ruleset<'a>,
+    pub rules: PlayRules<'a>,
     pub searches: Searches,
     pub paints: Paints,
     pub rooms: usize,
@@ -176,7 +176,7 @@ impl<'a> Wishes<'a> {
                 .map_or((160 + 6 * rooms as i32).min(400), |it| it as i32)
         };
         let mut wishes = Self {
-            rules: Ruleset {
+            rules: PlayRules {
                 game,
                 mechanic: None,
             },

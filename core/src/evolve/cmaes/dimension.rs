@@ -122,7 +122,7 @@ fn round(value: f64) -> f64 {
 /// beyond. So every sample is allowed, and an optimum on a bound is a smooth one.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Axis {
+pub(super) struct FoldedAxis {
     start: f64,
     spread: f64,
     low: f64,
@@ -132,7 +132,7 @@ pub(super) struct Axis {
     margin: f64,
 }
 
-impl Axis {
+impl FoldedAxis {
     pub fn new(dimension: &Dimension) -> Self {
         let (low, high) = dimension.ends();
         let low = if low < -LARGEST {
@@ -202,7 +202,7 @@ impl Axis {
         }
     }
 
-    /// Whether [`Axis::fold`] changes anything.
+    /// Whether [`FoldedAxis::fold`] changes anything.
     pub fn folds(&self) -> bool {
         self.is_integer() || self.low.is_finite() || self.high.is_finite()
     }
@@ -244,7 +244,7 @@ mod tests {
 
     #[test]
     fn the_fold_has_no_jump_and_reaches_both_bounds() {
-        let axis = Axis::new(&Dimension::new(0.0, 1.0).within(-1.0, 3.0));
+        let axis = FoldedAxis::new(&Dimension::new(0.0, 1.0).within(-1.0, 3.0));
         let values: Vec<f64> = (-4000..4000)
             .map(|i| axis.fold(f64::from(i) / 100.0))
             .collect();
@@ -259,7 +259,7 @@ mod tests {
     #[test]
     fn a_run_starts_at_the_start_even_beside_a_bound() {
         for start in [-1.0, -0.95, 0.5, 2.9, 3.0] {
-            let axis = Axis::new(&Dimension::new(start, 1.0).within(-1.0, 3.0));
+            let axis = FoldedAxis::new(&Dimension::new(start, 1.0).within(-1.0, 3.0));
             assert!((axis.fold(axis.origin(None)) - start).abs() < 1e-12);
         }
     }

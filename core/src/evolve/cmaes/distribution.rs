@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use libm::{exp, sqrt};
 
 use super::Stop;
-use super::dimension::Axis;
+use super::dimension::FoldedAxis;
 use super::matrix::{Matrix, Quad, add_scaled};
 use super::normal::normal;
 use super::rates::Rates;
@@ -22,7 +22,7 @@ struct Scalars {
 /// Candidate k is `mean + scale × steps[k]`, folded, where `steps[k]` is `draws[k] × factor`.
 pub(super) struct Distribution<'m> {
     scalars: &'m mut [Scalars],
-    pub axes: &'m mut [Axis],
+    pub axes: &'m mut [FoldedAxis],
     mean: &'m mut [f64],
     /// The step size, held for each coordinate so that bounds and whole numbers can limit it.
     scale: &'m mut [f64],
@@ -59,7 +59,7 @@ impl<'m> Distribution<'m> {
         }
     }
 
-    /// Forgets all that was learnt. See [`Axis::origin`] for `random`.
+    /// Forgets all that was learnt. See [`FoldedAxis::origin`] for `random`.
     pub fn reset(&mut self, population: usize, mut random: Option<&mut Random>) {
         let size = self.axes.len();
         self.scalars[0] = Scalars {

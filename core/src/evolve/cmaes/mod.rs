@@ -31,7 +31,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::fail;
 use crate::ground::{Arena, Result, Stream, widest};
-use dimension::Axis;
+use dimension::FoldedAxis;
 use distribution::Distribution;
 use stop::History;
 
@@ -118,7 +118,7 @@ impl Options {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct State {
+struct OptimiserState {
     seed: u64,
     max_evaluations: u64,
     target: f64,
@@ -137,7 +137,7 @@ struct State {
 
 /// A search in progress. All of its state is plain bytes in the caller's block.
 pub struct Cmaes<'m> {
-    state: &'m mut [State],
+    state: &'m mut [OptimiserState],
     distribution: Distribution<'m>,
     candidates: &'m mut [f64],
     /// Each candidate's [`order`] and index.
@@ -212,10 +212,10 @@ impl<'m> Cmaes<'m> {
     /// Starts afresh. The dimensions and options must be sound, and fit the layout.
     pub(crate) fn start(&mut self, dimension: impl Fn(usize) -> Dimension, options: &Options) {
         for (index, axis) in self.distribution.axes.iter_mut().enumerate() {
-            *axis = Axis::new(&dimension(index));
+            *axis = FoldedAxis::new(&dimension(index));
         }
         let population = options.first_population(self.dimensions());
-        self.state[0] = State {
+        self.state[0] = OptimiserState {
             seed: options.seed,
             max_evaluations: options.max_evaluations,
             target: options.target,
@@ -225,7 +225,7 @@ impl<'m> Cmaes<'m> {
             best_fitness: f64::NAN,
             population: population as u32,
             max_restarts: options.restarts,
-            ..State::zeroed()
+            ..OptimiserState::zeroed()
         };
         self.distribution.reset(population, None);
         self.sample();
@@ -273,7 +273,7 @@ impl<'m> Cmaes<'m> {
             stop = Some(Stop::Evaluations);
         } else if restarts {
             stop = None;
-            self.state[0] = State {
+            self.state[0] = OptimiserState {
                 history: History::new(),
                 population: next as u32,
                 restarts: state.restarts + 1,

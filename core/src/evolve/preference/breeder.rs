@@ -1,6 +1,6 @@
 //! Evolving a comparator, one candidate at a time.
 
-use super::merits::Standing;
+use super::merits::Dominance;
 use super::{Comparator, Merits, Sample};
 use crate::ground::{Arena, Stream};
 
@@ -8,7 +8,7 @@ use crate::ground::{Arena, Stream};
 pub struct Breeder<'m> {
     members: &'m mut [Comparator],
     fitness: &'m mut [f64],
-    standings: &'m mut [Standing],
+    standings: &'m mut [Dominance],
     stream: Stream,
     rival: Option<Comparator>,
     tried: usize,

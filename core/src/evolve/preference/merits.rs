@@ -50,7 +50,7 @@ impl<'a> Sample<'a> {
 }
 
 /// For one thing, a bit for each that it is at least as good as, and each that is as good as it.
-pub(super) type Standing = [[u64; 2]; 2];
+pub(super) type Dominance = [[u64; 2]; 2];
 
 fn bits([low, high]: [u64; 2]) -> u128 {
     u128::from(low) | u128::from(high) << 64
@@ -73,7 +73,7 @@ pub struct Merits {
 impl Merits {
     /// Measures a comparator on every pair and triple of a sample.
     pub fn of(comparator: &Comparator, sample: Sample<'_>, rival: Option<&Comparator>) -> Self {
-        let standings = &mut [Standing::default(); Sample::MAX_THINGS];
+        let standings = &mut [Dominance::default(); Sample::MAX_THINGS];
         Self::measure(comparator, sample, rival, standings)
     }
 
@@ -81,9 +81,9 @@ impl Merits {
         comparator: &Comparator,
         sample: Sample<'_>,
         rival: Option<&Comparator>,
-        standings: &mut [Standing],
+        standings: &mut [Dominance],
     ) -> Self {
-        standings.fill(Standing::default());
+        standings.fill(Dominance::default());
         let unordered = || sample.pairs().filter(|(a, b)| a < b);
         let [mut specific, mut reflexive, mut agreed, mut broken] = [0u32; 4];
         for (a, b) in unordered() {

@@ -18,13 +18,13 @@ const TESTS: [(&str, &str); 6] = [
 
 /// The fields' names, and what goes before a field of the first thing and of the second.
 #[derive(Clone, Copy)]
-struct Voice<'a> {
+struct Wording<'a> {
     names: &'a str,
     owners: [&'a str; 2],
     is_english: bool,
 }
 
-impl Voice<'_> {
+impl Wording<'_> {
     fn term(self, term: Term, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (owner, field) = match term {
             Term::Number(number) => return write!(f, "{number}"),
@@ -79,7 +79,7 @@ impl Comparator {
 
     /// What it prefers, as a sentence. `fields` has the fields' names, with commas between them.
     pub fn sentence<'a>(&'a self, fields: &'a str) -> impl Display + 'a {
-        let voice = move |owners| Voice {
+        let voice = move |owners| Wording {
             names: fields,
             owners,
             is_english: true,
@@ -105,7 +105,7 @@ impl Comparator {
 
     /// The same as a function, which is valid C and C#. It returns 1 if it prefers `a`.
     pub fn source<'a>(&'a self, fields: &'a str) -> impl Display + 'a {
-        let voice = Voice {
+        let voice = Wording {
             names: fields,
             owners: ["a.", "b."],
             is_english: false,

@@ -72,7 +72,7 @@ pub(crate) struct Arcade;
 /// The start of a loaded level. Its tiles follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Head {
+struct LevelHeader {
     width: u16,
     height: u16,
     book: Book,
@@ -80,8 +80,8 @@ struct Head {
 }
 
 fn loaded(level: &[u64]) -> World<'_> {
-    let (head, tiles) = bytemuck::cast_slice::<_, u8>(level).split_at(size_of::<Head>());
-    let head: &Head = bytemuck::from_bytes(head);
+    let (head, tiles) = bytemuck::cast_slice::<_, u8>(level).split_at(size_of::<LevelHeader>());
+    let head: &LevelHeader = bytemuck::from_bytes(head);
     let (width, height) = (usize::from(head.width), usize::from(head.height));
     World {
         grid: Grid::new(width, &tiles[..width * height]),
@@ -103,20 +103,20 @@ impl Game for Arcade {
     }
 
     fn level_words(&self, width: usize, height: usize) -> usize {
-        (size_of::<Head>() + width * height).div_ceil(size_of::<u64>())
+        (size_of::<LevelHeader>() + width * height).div_ceil(size_of::<u64>())
     }
 
     fn load(&self, design: &Design<'_>, level: &mut [u64]) -> Result<()> {
         let grid = design.grid("rows")?;
         check_cast(grid, &INFO)?;
         check_level(grid, &INFO, Tiles::Whole)?;
-        let head = Head {
+        let head = LevelHeader {
             width: grid.width() as u16,
             height: grid.height() as u16,
             book: Book::new(Ruleset::read(design, ["ruleset", "collisions"])?),
             unused: 0,
         };
-        let (start, tiles) = bytemuck::cast_slice_mut(level).split_at_mut(size_of::<Head>());
+        let (start, tiles) = bytemuck::cast_slice_mut(level).split_at_mut(size_of::<LevelHeader>());
         start.copy_from_slice(bytemuck::bytes_of(&head));
         tiles[..grid.tiles().len()].copy_from_slice(grid.tiles());
         Ok(())

@@ -3,7 +3,7 @@
 use super::TILE;
 use super::frame::Frame;
 use super::legend::Kind;
-use super::level::{ACTIVE, BORDER, Cell, Level, PATROLLED, Rect};
+use super::level::{ACTIVE, BORDER, Level, PATROLLED, TileWord, UnitRect};
 use super::state::{Hero, State};
 use crate::play::Status;
 
@@ -19,8 +19,8 @@ pub(super) fn points(kind: Kind) -> Option<(i32, i32)> {
 }
 
 /// The part of its tile that a thing fills.
-pub(super) fn extent(kind: Kind, column: i32, row: i32) -> Rect {
-    let mut area = Rect::of_tile(column, row);
+pub(super) fn extent(kind: Kind, column: i32, row: i32) -> UnitRect {
+    let mut area = UnitRect::of_tile(column, row);
     match kind {
         Kind::HazardUp | Kind::Spring => area.top += TILE / 2,
         Kind::HazardDown => area.bottom -= TILE / 2,
@@ -64,7 +64,7 @@ impl Frame<'_> {
         }
     }
 
-    fn meets_patrol(&self, body: &Rect) -> bool {
+    fn meets_patrol(&self, body: &UnitRect) -> bool {
         let kinds = (
             [Kind::Patrol, Kind::PatrolVertical],
             self.rules.patrol_tiles,
@@ -79,7 +79,7 @@ impl Frame<'_> {
         meets
     }
 
-    fn touch_cells(&mut self, body: &Rect, motion: (i32, i32)) -> Status {
+    fn touch_cells(&mut self, body: &UnitRect, motion: (i32, i32)) -> Status {
         let mut status = Status::Playing;
         for row in body.rows() {
             for column in body.columns() {
@@ -96,7 +96,13 @@ impl Frame<'_> {
         status
     }
 
-    fn touch_cell(&mut self, cell: Cell, area: &Rect, body: &Rect, (dx, dy): (i32, i32)) -> Status {
+    fn touch_cell(
+        &mut self,
+        cell: TileWord,
+        area: &UnitRect,
+        body: &UnitRect,
+        (dx, dy): (i32, i32),
+    ) -> Status {
         let (hero, kind) = (&mut *self.hero, cell.kind());
         let is_pierced = body.meets(area, self.rules.inset);
         match (kind, points(kind)) {

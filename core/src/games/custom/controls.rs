@@ -5,7 +5,7 @@
 use super::frame::Frame;
 use super::keys::Move;
 use super::level::{FLOOR, ICY, LADDER, LEFTWARD, RIGHTWARD, SLOPE, SOLID, tile};
-use super::state::{DASH, DOWN, HELD, JUMP, LEFT, RELEASED, RIGHT, RUN, Settings, UP};
+use super::state::{DASH, DOWN, HELD, HeroSettings, JUMP, LEFT, RELEASED, RIGHT, RUN, UP};
 use super::{MAX_SPEED, TILE, share};
 
 /// The way that buttons point, as -1, 0 or 1 on each axis.
@@ -158,7 +158,7 @@ impl Frame<'_> {
         } else {
             self.settings.air_control
         };
-        let change = Settings::times(change, setting).max(0).min(gap);
+        let change = HeroSettings::times(change, setting).max(0).min(gap);
         match if wanted < speed {
             speed - change
         } else {
@@ -327,7 +327,7 @@ impl Frame<'_> {
             _ if hero.jump == RELEASED => rules.release_gravity,
             _ => rules.rise.gravity,
         };
-        let mut speed = before + Settings::times(gravity, self.settings.gravity);
+        let mut speed = before + HeroSettings::times(gravity, self.settings.gravity);
         if before >= 0 || hero.jump == RELEASED {
             speed -= share(before, rules.fall_drag);
         }

@@ -5,8 +5,8 @@ use core::mem::offset_of;
 use super::description::Description;
 use super::keys::{Key, Move};
 use super::legend::Kind;
-use super::state::{Hero, STATE_WORDS, Settings, State};
-use super::{TILE, rules::Rules};
+use super::state::{Hero, HeroSettings, STATE_WORDS, State};
+use super::{TILE, rules::Controller};
 use crate::play::Effect::{self, Lower, Raise, Reverse, Zero};
 use crate::play::{Field, FieldKind, Phrase};
 
@@ -17,7 +17,7 @@ const PLACE: Unit = ("tiles", TILE as f64);
 const VELOCITY: Unit = ("tiles/s", TILE as f64 / 60.0);
 const SPEED: Unit = ("tiles/s", 100.0);
 const LENGTH: Unit = ("tiles", 100.0);
-const TIMES: Unit = ("times", Settings::WHOLE as f64);
+const TIMES: Unit = ("times", HeroSettings::WHOLE as f64);
 const COUNT: Unit = ("", 1.0);
 
 const fn says(effect: Effect, name: &'static str, says: &'static str) -> Phrase {
@@ -46,7 +46,7 @@ macro_rules! field {
 
 /// What a game must have for a field to do anything.
 #[derive(Clone, Copy)]
-enum Needs {
+enum FieldCondition {
     Nothing,
     Gravity,
     Move(Move),
@@ -55,65 +55,65 @@ enum Needs {
 
 /// Every field, as the defaults have it. Those that the default game has come first.
 #[rustfmt::skip]
-const TABLE: [(Needs, Field); 24] = [
-    (Needs::Nothing, field!("x" hero.x: I32 PLACE, 0..=20 by 1, 10, "your distance from the left edge",
+const TABLE: [(FieldCondition, Field); 24] = [
+    (FieldCondition::Nothing, field!("x" hero.x: I32 PLACE, 0..=20 by 1, 10, "your distance from the left edge",
         says(Raise, "Teleport", "You teleport to the right"),
         says(Lower, "Teleport", "You teleport to the left"))),
-    (Needs::Nothing, field!("y" hero.y: I32 PLACE, 0..=15 by 1, 8, "your distance from the top",
+    (FieldCondition::Nothing, field!("y" hero.y: I32 PLACE, 0..=15 by 1, 8, "your distance from the top",
         says(Raise, "Blink", "You teleport downwards"),
         says(Lower, "Blink", "You teleport upwards"))),
-    (Needs::Nothing, field!("vx" hero.vx: I32 VELOCITY, -40..=40 by 10, 10, "your sideways speed",
+    (FieldCondition::Nothing, field!("vx" hero.vx: I32 VELOCITY, -40..=40 by 10, 10, "your sideways speed",
         says(Raise, "Shove", "You are thrown to the right"),
         says(Lower, "Shove", "You are thrown to the left"))),
-    (Needs::Nothing, field!("vy" hero.vy: I32 VELOCITY, -40..=40 by 5, 10, "your downward speed",
+    (FieldCondition::Nothing, field!("vy" hero.vy: I32 VELOCITY, -40..=40 by 5, 10, "your downward speed",
         says(Raise, "Slam", "You are thrown downwards"),
         says(Lower, "Air boost", "You are thrown upwards"),
         says(Reverse, "Rebound", "A fall turns into a climb"))),
-    (Needs::Nothing, field!("run.speed" settings.run_speed: I16 SPEED, 0..=27 by 2, 9, "your running speed",
+    (FieldCondition::Nothing, field!("run.speed" settings.run_speed: I16 SPEED, 0..=27 by 2, 9, "your running speed",
         says(Raise, "Haste", "You run faster"),
         says(Lower, "Tiptoe", "You run slower"),
         says(Reverse, "Mirror", "The directions change places"),
         says(Zero, "Rooted", "You cannot run"))),
-    (Needs::Nothing, field!("grip" settings.grip: I16 TIMES, 0..=3 by 0.25, 1, "your grip on the ground",
+    (FieldCondition::Nothing, field!("grip" settings.grip: I16 TIMES, 0..=3 by 0.25, 1, "your grip on the ground",
         says(Zero, "Skates", "You keep the speed that you have"))),
-    (Needs::Nothing, field!("width" settings.width: I16 TIMES, 0.25..=3 by 0.25, 1, "your width",
+    (FieldCondition::Nothing, field!("width" settings.width: I16 TIMES, 0.25..=3 by 0.25, 1, "your width",
         says(Raise, "Stretch", "You grow wider"),
         says(Lower, "Slim", "You grow thinner"))),
-    (Needs::Nothing, field!("height" settings.height: I16 TIMES, 0.25..=3 by 0.25, 1, "your height",
+    (FieldCondition::Nothing, field!("height" settings.height: I16 TIMES, 0.25..=3 by 0.25, 1, "your height",
         says(Raise, "Stilts", "You grow taller"),
         says(Lower, "Duck", "You grow shorter"))),
-    (Needs::Gravity, field!("gravity" settings.gravity: I16 TIMES, -1..=3 by 0.25, 1, "gravity",
+    (FieldCondition::Gravity, field!("gravity" settings.gravity: I16 TIMES, -1..=3 by 0.25, 1, "gravity",
         says(Raise, "Heavy", "You fall faster"),
         says(Lower, "Low gravity", "You float as if on the moon"),
         says(Reverse, "Updraught", "Once off the ground, you fall upwards"),
         says(Zero, "Weightless", "You keep drifting the way that you were going"))),
-    (Needs::Gravity, field!("air_control" settings.air_control: I16 TIMES, 0..=3 by 0.25, 1, "your steering in the air",
+    (FieldCondition::Gravity, field!("air_control" settings.air_control: I16 TIMES, 0..=3 by 0.25, 1, "your steering in the air",
         says(Zero, "Ballistic", "You cannot steer in the air"))),
-    (Needs::Gravity, field!("jump.fall_speed" settings.fall_speed: I16 SPEED, 0..=90 by 5, 30, "your top falling speed",
+    (FieldCondition::Gravity, field!("jump.fall_speed" settings.fall_speed: I16 SPEED, 0..=90 by 5, 30, "your top falling speed",
         says(Lower, "Parachute", "You sink gently"),
         says(Zero, "Air walk", "You do not fall"))),
-    (Needs::Move(Move::Jump), field!("jump.height" settings.jump_height: I16 LENGTH, 0..=12.9 by 1, 4.3, "your jump height",
+    (FieldCondition::Move(Move::Jump), field!("jump.height" settings.jump_height: I16 LENGTH, 0..=12.9 by 1, 4.3, "your jump height",
         says(Raise, "High jump", "You jump higher"),
         says(Lower, "Short hop", "You jump lower"),
         says(Zero, "Grounded", "You cannot jump"))),
-    (Needs::Move(Move::Jump), field!("air_jump.count" settings.air_jumps: I16 COUNT, 0..=3 by 1, 0, "your number of air jumps",
+    (FieldCondition::Move(Move::Jump), field!("air_jump.count" settings.air_jumps: I16 COUNT, 0..=3 by 1, 0, "your number of air jumps",
         says(Raise, "Air jump", "You can jump again in mid-air"))),
-    (Needs::Move(Move::Climb), field!("climb.speed" settings.climb_speed: I16 SPEED, 0..=15 by 1, 5, "your climbing speed")),
-    (Needs::Tile(Kind::Spring, Kind::Spring), field!("spring.height" settings.spring_height: I16 LENGTH, 0..=21 by 1, 7, "the throw of springs",
+    (FieldCondition::Move(Move::Climb), field!("climb.speed" settings.climb_speed: I16 SPEED, 0..=15 by 1, 5, "your climbing speed")),
+    (FieldCondition::Tile(Kind::Spring, Kind::Spring), field!("spring.height" settings.spring_height: I16 LENGTH, 0..=21 by 1, 7, "the throw of springs",
         says(Raise, "Big bounce", "Springs throw you higher"))),
-    (Needs::Tile(Kind::ConveyorLeft, Kind::ConveyorRight), field!("conveyor.speed" settings.conveyor_speed: I16 SPEED, 0..=12 by 1, 4, "the speed of conveyors")),
-    (Needs::Move(Move::Sprint), field!("sprint.speed" settings.sprint_speed: I16 SPEED, 0..=1 by 1, 0, "your sprinting speed",
+    (FieldCondition::Tile(Kind::ConveyorLeft, Kind::ConveyorRight), field!("conveyor.speed" settings.conveyor_speed: I16 SPEED, 0..=12 by 1, 4, "the speed of conveyors")),
+    (FieldCondition::Move(Move::Sprint), field!("sprint.speed" settings.sprint_speed: I16 SPEED, 0..=1 by 1, 0, "your sprinting speed",
         says(Raise, "Turbo", "You sprint faster"))),
-    (Needs::Move(Move::AirJump), field!("air_jump.height" settings.air_jump_height: I16 LENGTH, 0..=1 by 1, 0, "the height of your air jump")),
-    (Needs::Move(Move::WallSlide), field!("wall_slide.speed" settings.wall_slide_speed: I16 SPEED, 0..=1 by 1, 0, "your speed down a wall",
+    (FieldCondition::Move(Move::AirJump), field!("air_jump.height" settings.air_jump_height: I16 LENGTH, 0..=1 by 1, 0, "the height of your air jump")),
+    (FieldCondition::Move(Move::WallSlide), field!("wall_slide.speed" settings.wall_slide_speed: I16 SPEED, 0..=1 by 1, 0, "your speed down a wall",
         says(Zero, "Cling", "You stick to walls"))),
-    (Needs::Move(Move::WallJump), field!("wall_jump.height" settings.wall_jump_height: I16 LENGTH, 0..=1 by 1, 0, "the height of your wall jump")),
-    (Needs::Move(Move::WallJump), field!("wall_jump.push" settings.wall_jump_push: I16 SPEED, 0..=1 by 1, 0, "your push off a wall")),
-    (Needs::Move(Move::Dash), field!("dash.distance" settings.dash_distance: I16 LENGTH, 0..=1 by 1, 0, "the length of your dash",
+    (FieldCondition::Move(Move::WallJump), field!("wall_jump.height" settings.wall_jump_height: I16 LENGTH, 0..=1 by 1, 0, "the height of your wall jump")),
+    (FieldCondition::Move(Move::WallJump), field!("wall_jump.push" settings.wall_jump_push: I16 SPEED, 0..=1 by 1, 0, "your push off a wall")),
+    (FieldCondition::Move(Move::Dash), field!("dash.distance" settings.dash_distance: I16 LENGTH, 0..=1 by 1, 0, "the length of your dash",
         says(Raise, "Long dash", "You dash further"))),
-    (Needs::Move(Move::Dash), field!("dash.count" settings.dashes: I16 COUNT, 0..=3 by 1, 1, "your number of dashes",
+    (FieldCondition::Move(Move::Dash), field!("dash.count" settings.dashes: I16 COUNT, 0..=3 by 1, 1, "your number of dashes",
         says(Raise, "Extra dash", "You can dash again before you land"))),
-    (Needs::Move(Move::Glide), field!("glide.speed" settings.glide_speed: I16 SPEED, 0..=1 by 1, 0, "your sinking in a glide",
+    (FieldCondition::Move(Move::Glide), field!("glide.speed" settings.glide_speed: I16 SPEED, 0..=1 by 1, 0, "your sinking in a glide",
         says(Zero, "Hover", "You glide without sinking"))),
 ];
 
@@ -127,15 +127,18 @@ pub(super) const DEFAULT_FIELDS: [Field; 16] = {
 };
 
 /// The fields of a game, with ranges around its own numbers.
-pub(super) fn fields(game: &Description, rules: &Rules) -> impl Iterator<Item = Field> + Clone {
+pub(super) fn fields(
+    game: &Description,
+    rules: &Controller,
+) -> impl Iterator<Item = Field> + Clone {
     let mut start = [0; STATE_WORDS];
     State::of_mut(&mut start).settings = rules.settings;
-    let has = |(needs, _): &&(Needs, Field)| match *needs {
-        Needs::Nothing => true,
-        Needs::Gravity => game.has_gravity(),
-        Needs::Move(Move::Climb) => game.has(Move::Climb) && game.legend.has(Kind::Ladder),
-        Needs::Move(wanted) => game.has(wanted),
-        Needs::Tile(one, other) => game.legend.has(one) || game.legend.has(other),
+    let has = |(needs, _): &&(FieldCondition, Field)| match *needs {
+        FieldCondition::Nothing => true,
+        FieldCondition::Gravity => game.has_gravity(),
+        FieldCondition::Move(Move::Climb) => game.has(Move::Climb) && game.legend.has(Kind::Ladder),
+        FieldCondition::Move(wanted) => game.has(wanted),
+        FieldCondition::Tile(one, other) => game.legend.has(one) || game.legend.has(other),
     };
     TABLE.iter().filter(has).map(move |&(_, mut field)| {
         if field.setting {

@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::keys::Move;
-use super::level::{LADDER, Level, RIDING, Rect, SLOPE, SOLID, tile};
-use super::rules::Rules;
-use super::state::{DASH, DOWN, Hero, JUMP, Settings, State, UP};
+use super::level::{LADDER, Level, RIDING, SLOPE, SOLID, UnitRect, tile};
+use super::rules::Controller;
+use super::state::{DASH, DOWN, Hero, HeroSettings, JUMP, State, UP};
 use super::{MAX_BODY, MAX_SPEED, TILE};
 use crate::play::Status;
 
@@ -16,9 +16,9 @@ const OUTSKIRTS: i32 = 4;
 /// A frame being played. Its methods are in `controls`, `motion` and `contact`.
 pub(super) struct Frame<'a> {
     pub level: Level<'a>,
-    pub rules: &'a Rules,
+    pub rules: &'a Controller,
     pub hero: &'a mut Hero,
-    pub settings: &'a Settings,
+    pub settings: &'a HeroSettings,
     pub width: i32,
     pub height: i32,
     /// The moves that the hero has now.
@@ -28,8 +28,8 @@ pub(super) struct Frame<'a> {
 }
 
 #[inline(always)]
-fn size(rules: &Rules, settings: &Settings) -> [i32; 2] {
-    let side = |side, setting| Settings::times(side, setting).clamp(1, MAX_BODY);
+fn size(rules: &Controller, settings: &HeroSettings) -> [i32; 2] {
+    let side = |side, setting| HeroSettings::times(side, setting).clamp(1, MAX_BODY);
     [
         side(rules.size[0], settings.width),
         side(rules.size[1], settings.height),
@@ -39,9 +39,9 @@ fn size(rules: &Rules, settings: &Settings) -> [i32; 2] {
 impl Level<'_> {
     /// The hero's box.
     #[inline(always)]
-    pub fn body(&self, state: &State) -> Rect {
+    pub fn body(&self, state: &State) -> UnitRect {
         let ([width, height], hero) = (size(self.rules, &state.settings), &state.hero);
-        Rect {
+        UnitRect {
             left: hero.x,
             top: hero.y.saturating_sub(height),
             right: hero.x.saturating_add(width),
@@ -104,7 +104,7 @@ impl Level<'_> {
     pub(super) fn frame<'f>(
         &'f self,
         hero: &'f mut Hero,
-        settings: &'f Settings,
+        settings: &'f HeroSettings,
     ) -> Option<Frame<'f>> {
         let is_near = (-OUTSKIRTS - 1..self.head.columns + OUTSKIRTS).contains(&tile(hero.x))
             && (-SKY..self.head.rows + OUTSKIRTS).contains(&tile(hero.y));
@@ -154,7 +154,7 @@ impl Level<'_> {
 
 impl<'a> Frame<'a> {
     #[inline(always)]
-    fn new(level: Level<'a>, hero: &'a mut Hero, settings: &'a Settings) -> Self {
+    fn new(level: Level<'a>, hero: &'a mut Hero, settings: &'a HeroSettings) -> Self {
         let [width, height] = size(level.rules, settings);
         hero.vx = hero.vx.clamp(-MAX_SPEED, MAX_SPEED);
         hero.vy = hero.vy.clamp(-MAX_SPEED, MAX_SPEED);
@@ -171,8 +171,8 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
-    pub fn body(&self) -> Rect {
-        Rect {
+    pub fn body(&self) -> UnitRect {
+        UnitRect {
             left: self.hero.x,
             top: self.hero.y - self.height,
             right: self.hero.x + self.width,

@@ -4,7 +4,7 @@ use super::description::Description;
 use super::fields::{DEFAULT_FIELDS, fields};
 use super::keys::{Key, Move};
 use super::legend::{Kind, OUR_TILES};
-use super::rules::Rules;
+use super::rules::Controller;
 use super::state::{DASH, DOWN, JUMP, KEY_WORDS, LEFT, RIGHT, RUN, STATE_WORDS, UP};
 use super::{Custom, PIXEL};
 use crate::ground::{About, Arena, Result, Writer};
@@ -102,7 +102,7 @@ fn holds(game: &Description) -> heapless::Vec<Buttons, 32> {
 
 /// How level design places a kind. It places by itself only what a game's own tiles name, and the
 /// pickups of locked moves; `counts` asks for the rest.
-fn entity(game: &Description, rules: &Rules, glyph: u8, kind: Kind) -> Option<EntityKind> {
+fn entity(game: &Description, rules: &Controller, glyph: u8, kind: Kind) -> Option<EntityKind> {
     let (placement, most, clearance) = match kind {
         Kind::OneWay => (Placement::Air, 3, 0),
         Kind::Spring => (Placement::Ground, 1, 0),
@@ -156,13 +156,13 @@ pub(super) fn build<'m>(
     game: Description,
     arena: &mut Arena<'m>,
 ) -> Result<Option<&'m Custom<'m>>> {
-    let rules = Rules::of(&game)?;
+    let rules = Controller::of(&game)?;
     let margin = game.get(Key::Margin);
     for strength in [1.0 - margin, 1.0 + margin]
         .into_iter()
         .filter(|_| margin > 0.0)
     {
-        (Rules::of(&game.with_strength(strength)).map(drop))
+        (Controller::of(&game.with_strength(strength)).map(drop))
             .map_err(|error| error.within("`margin` is too large for these numbers"))?;
     }
     let exits_by_edge = game.edges().contains(&Edge::Exit);

@@ -65,7 +65,7 @@ kinds! {
     GlidePickup "glide_pickup" b'7' Entity "Unlocks the glide.";
     ClimbPickup "climb_pickup" b'8' Entity "Unlocks climbing.";
     DropPickup "drop_pickup" b'9' Entity "Unlocks dropping through.";
-    Free "free" b'?' Free "What a kept level leaves to the designer. Set it if the game uses `?` for a tile.";
+    Free "free" b'?' Free "The character for a tile to generate, in a `--keep` file. Set it if the game uses `?` for a tile.";
 }
 
 impl Kind {

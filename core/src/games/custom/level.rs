@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::TILE;
 use super::legend::Kind;
-use super::rules::Rules;
+use super::rules::Controller;
 
 // The low byte of a cell says what standing on it is like.
 /// Its top can be stood on.
@@ -34,9 +34,9 @@ pub(super) const BORDER: u32 = 1 << 13;
 /// many tiles it travels, with a sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Cell(pub(super) u32);
+pub(crate) struct TileWord(pub(super) u32);
 
-impl Cell {
+impl TileWord {
     pub(super) fn new(kind: Kind, flags: u32) -> Self {
         Self(flags | (kind as u32) << 16)
     }
@@ -65,8 +65,8 @@ impl Cell {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Header {
-    pub rules: Rules,
+pub(super) struct LevelHeader {
+    pub rules: Controller,
     /// In tiles, without the border.
     pub columns: i32,
     pub rows: i32,
@@ -86,18 +86,18 @@ pub(super) struct Header {
     pub ticks: u16,
 }
 
-pub(super) const HEADER_WORDS: usize = size_of::<Header>().div_ceil(size_of::<u64>());
+pub(super) const HEADER_WORDS: usize = size_of::<LevelHeader>().div_ceil(size_of::<u64>());
 
 #[derive(Clone, Copy)]
 pub(crate) struct Level<'a> {
-    pub(super) head: &'a Header,
-    pub(super) rules: &'a Rules,
-    cells: &'a [Cell],
+    pub(super) head: &'a LevelHeader,
+    pub(super) rules: &'a Controller,
+    cells: &'a [TileWord],
 }
 
 /// A box, in units. Its right and bottom are just outside it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rect {
+pub(crate) struct UnitRect {
     pub left: i32,
     pub top: i32,
     pub right: i32,
@@ -110,7 +110,7 @@ pub(super) fn tile(units: i32) -> i32 {
     units >> TILE.ilog2()
 }
 
-impl Rect {
+impl UnitRect {
     pub(super) fn of_tile(column: i32, row: i32) -> Self {
         Self {
             left: column * TILE,
@@ -158,8 +158,8 @@ impl<'a> Level<'a> {
     #[inline(always)]
     pub fn of(words: &'a [u64]) -> Self {
         let (head, cells) = words.split_at(HEADER_WORDS);
-        let head: &Header =
-            bytemuck::from_bytes(&bytemuck::cast_slice(head)[..size_of::<Header>()]);
+        let head: &LevelHeader =
+            bytemuck::from_bytes(&bytemuck::cast_slice(head)[..size_of::<LevelHeader>()]);
         Self {
             head,
             rules: &head.rules,
@@ -167,12 +167,12 @@ impl<'a> Level<'a> {
         }
     }
 
-    pub(super) fn header_of(words: &mut [u64]) -> &mut Header {
-        bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(words)[..size_of::<Header>()])
+    pub(super) fn header_of(words: &mut [u64]) -> &mut LevelHeader {
+        bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(words)[..size_of::<LevelHeader>()])
     }
 
     /// The same tiles under other numbers.
-    pub fn with_rules<'b>(self, rules: &'b Rules) -> Level<'b>
+    pub fn with_rules<'b>(self, rules: &'b Controller) -> Level<'b>
     where
         'a: 'b,
     {
@@ -186,7 +186,7 @@ impl<'a> Level<'a> {
 
     /// The border goes on for ever.
     #[inline(always)]
-    pub fn cell(&self, column: i32, row: i32) -> Cell {
+    pub fn cell(&self, column: i32, row: i32) -> TileWord {
         let (columns, rows) = (self.head.columns, self.head.rows);
         let (column, row) = (column.max(-1).min(columns), row.max(-1).min(rows));
         self.cells[((row + 1) * (columns + 2) + column + 1) as usize]
@@ -194,7 +194,7 @@ impl<'a> Level<'a> {
 
     /// The flags that any cell under a box has.
     #[inline(always)]
-    pub fn flags_in(&self, area: &Rect) -> u32 {
+    pub fn flags_in(&self, area: &UnitRect) -> u32 {
         let mut flags = 0;
         for row in area.rows() {
             for column in area.columns() {
@@ -205,14 +205,14 @@ impl<'a> Level<'a> {
     }
 
     /// Where the platform or patrol that starts in a cell is at a frame of the cycle.
-    pub(super) fn mover(&self, column: i32, row: i32, clock: u16) -> Rect {
+    pub(super) fn mover(&self, column: i32, row: i32, clock: u16) -> UnitRect {
         let (cell, half) = (self.cell(column, row), self.rules.cycle / 2);
         let way = (half - (i32::from(clock) - half).abs()).max(0);
         let travel = i64::from(cell.number() as i8) * i64::from(TILE);
         let offset = (travel * i64::from(way) / i64::from(half)) as i32;
         match cell.kind() {
-            Kind::Lift | Kind::PatrolVertical => Rect::of_tile(column, row).moved(0, offset),
-            _ => Rect::of_tile(column, row).moved(offset, 0),
+            Kind::Lift | Kind::PatrolVertical => UnitRect::of_tile(column, row).moved(0, offset),
+            _ => UnitRect::of_tile(column, row).moved(offset, 0),
         }
     }
 
@@ -220,7 +220,7 @@ impl<'a> Level<'a> {
     /// moves sideways; both go up to `reach` tiles.
     pub(super) fn movers_near(
         &self,
-        area: &Rect,
+        area: &UnitRect,
         (kinds, reach): ([Kind; 2], i32),
         mut visit: impl FnMut(i32, i32),
     ) {

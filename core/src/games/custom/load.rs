@@ -6,7 +6,7 @@ use super::description::Description;
 use super::keys::Move;
 use super::legend::Kind;
 use super::level::*;
-use super::rules::Rules;
+use super::rules::Controller;
 use crate::fail;
 use crate::ground::{Grid, Result};
 use crate::play::Edge;
@@ -32,7 +32,7 @@ fn flags(kind: Kind, has_gravity: bool) -> u32 {
 }
 
 /// The cell beyond these edges. In a corner, the one that is harder to pass counts.
-fn border(edges: impl Iterator<Item = Edge> + Clone) -> Cell {
+fn border(edges: impl Iterator<Item = Edge> + Clone) -> TileWord {
     let has = |wanted| edges.clone().any(|edge| edge == wanted);
     let kinds = [
         (Edge::Solid, Kind::Solid),
@@ -43,17 +43,17 @@ fn border(edges: impl Iterator<Item = Edge> + Clone) -> Cell {
         .iter()
         .find(|(edge, _)| has(*edge))
         .map_or(Kind::Empty, |pair| pair.1);
-    Cell::new(kind, flags(kind, true) | BORDER)
+    TileWord::new(kind, flags(kind, true) | BORDER)
 }
 
 struct Loader<'a> {
-    head: &'a mut Header,
-    cells: &'a mut [Cell],
+    head: &'a mut LevelHeader,
+    cells: &'a mut [TileWord],
 }
 
 /// Loads a level. With no start, the hero starts at its top left.
 pub(crate) fn load(
-    (game, rules): (&Description, &Rules),
+    (game, rules): (&Description, &Controller),
     grid: Grid<'_>,
     words: &mut [u64],
 ) -> Result<()> {
@@ -70,12 +70,12 @@ pub(crate) fn load(
         head: Level::header_of(head),
         cells: bytemuck::cast_slice_mut(cells),
     };
-    *loader.head = Header {
+    *loader.head = LevelHeader {
         rules: *rules,
         columns: columns as i32,
         rows: rows as i32,
         exits: [[i32::MAX, i32::MIN]; 2],
-        ..Header::zeroed()
+        ..LevelHeader::zeroed()
     };
     loader.copy(game, grid)?;
     for row in 0..rows as i32 {
@@ -87,14 +87,14 @@ pub(crate) fn load(
 
 impl Loader<'_> {
     /// A cell of the level or of its border.
-    fn at(&mut self, column: i32, row: i32) -> &mut Cell {
+    fn at(&mut self, column: i32, row: i32) -> &mut TileWord {
         &mut self.cells[((row + 1) * (self.head.columns + 2) + column + 1) as usize]
     }
 
     fn copy(&mut self, game: &Description, grid: Grid<'_>) -> Result<()> {
         let mut cells = [None; 128];
         for &(glyph, kind) in game.legend.entries() {
-            let cell = Cell::new(kind, flags(kind, game.has_gravity()));
+            let cell = TileWord::new(kind, flags(kind, game.has_gravity()));
             cells[usize::from(glyph)] = Some(cell).filter(|_| kind != Kind::Free);
         }
         let (columns, rows, edges) = (self.head.columns, self.head.rows, game.edges());

@@ -1,7 +1,7 @@
 //! The game that its user describes: a platformer, or a game seen from above, whose moves, tiles
 //! and numbers are parameters.
 //!
-//! A [`Description`] holds them in a designer's units, and [`Rules`] in whole numbers for one frame.
+//! A [`Description`] holds them in a designer's units, and [`Controller`] in whole numbers for one frame.
 //! These rules are part of the pack format: a stored proof must replay in every later release.
 
 mod arc;
@@ -26,9 +26,9 @@ use crate::play::{Body, Buttons, Field, Game, GameInfo, Held, Scene, Status, Wat
 pub(crate) use description::Description;
 pub(crate) use keys::{Key, Move};
 pub(crate) use legend::Kind;
-pub(crate) use level::{DOOR, FLOOR, LADDER, Level, Rect, SERVED, SLOPE, SOLID};
+pub(crate) use level::{DOOR, FLOOR, LADDER, Level, SERVED, SLOPE, SOLID, UnitRect};
 pub(crate) use load::load;
-pub(crate) use rules::Rules;
+pub(crate) use rules::Controller;
 use state::KEY_WORDS;
 pub(crate) use state::{DASH, DOWN, JUMP, LEFT, RIGHT, RUN, State, UP};
 
@@ -53,7 +53,7 @@ pub(crate) struct Custom<'m> {
     /// The description, as settings.
     text: &'m str,
     /// `None` has every default.
-    described: Option<&'m (Description, Rules)>,
+    described: Option<&'m (Description, Controller)>,
 }
 
 /// What the registry lists, and what builds the others.
@@ -109,7 +109,11 @@ impl Game for Custom<'_> {
             Some((game, rules)) => load((game, rules), design.grid("rows")?, level),
             None => {
                 let game = Description::read(&Params::default())?;
-                load((&game, &Rules::of(&game)?), design.grid("rows")?, level)
+                load(
+                    (&game, &Controller::of(&game)?),
+                    design.grid("rows")?,
+                    level,
+                )
             }
         }
     }
@@ -118,7 +122,7 @@ impl Game for Custom<'_> {
         // Building the game has shown that its numbers hold across its margin.
         if let Some(Ok(rules)) = self
             .described
-            .map(|(game, _)| Rules::of(&game.with_strength(strength)))
+            .map(|(game, _)| Controller::of(&game.with_strength(strength)))
         {
             Level::header_of(level).rules = rules;
         }

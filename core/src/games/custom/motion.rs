@@ -4,12 +4,12 @@ use super::TILE;
 use super::frame::Frame;
 use super::legend::Kind;
 use super::level::{
-    Cell, DOOR, FLOOR, ICY, LEFTWARD, RIDING, RIGHTWARD, Rect, SERVED, SLOPE, SOLID, tile,
+    DOOR, FLOOR, ICY, LEFTWARD, RIDING, RIGHTWARD, SERVED, SLOPE, SOLID, TileWord, UnitRect, tile,
 };
 
 /// The top of what is solid in a cell, across the part of it that a box spans.
-fn surface(cell: Cell, column: i32, row: i32, body: &Rect) -> i32 {
-    let square = Rect::of_tile(column, row);
+fn surface(cell: TileWord, column: i32, row: i32, body: &UnitRect) -> i32 {
+    let square = UnitRect::of_tile(column, row);
     match cell.kind() {
         Kind::SlopeUp => square.top + (square.right - body.right).max(0),
         Kind::SlopeDown => square.top + (body.left - square.left).max(0),
@@ -20,20 +20,20 @@ fn surface(cell: Cell, column: i32, row: i32, body: &Rect) -> i32 {
 impl Frame<'_> {
     /// A cell as it is now: an open door is empty.
     #[inline(always)]
-    fn cell(&self, column: i32, row: i32) -> Cell {
+    fn cell(&self, column: i32, row: i32) -> TileWord {
         match self.level.cell(column, row) {
-            door if door.is(DOOR) && self.hero.taken & door.bit() != 0 => Cell(0),
+            door if door.is(DOOR) && self.hero.taken & door.bit() != 0 => TileWord(0),
             cell => cell,
         }
     }
 
     /// A cell that the hero pushes against, which spends a key on a door.
     #[inline(always)]
-    fn push(&mut self, column: i32, row: i32) -> Cell {
+    fn push(&mut self, column: i32, row: i32) -> TileWord {
         let cell = self.cell(column, row);
         if cell.is(DOOR) && self.level.keys_held(self.hero) > 0 {
             self.hero.taken |= cell.bit();
-            return Cell(0);
+            return TileWord(0);
         }
         cell
     }
@@ -51,7 +51,7 @@ impl Frame<'_> {
     }
 
     /// The highest point of the walls and slopes that a box is in.
-    pub fn obstacle(&self, body: &Rect) -> Option<i32> {
+    pub fn obstacle(&self, body: &UnitRect) -> Option<i32> {
         let cells = body
             .rows()
             .flat_map(|row| body.columns().map(move |column| (column, row)));
@@ -144,7 +144,7 @@ impl Frame<'_> {
                 return false;
             }
             // The tall side of a slope is a wall: it is too high even one unit in.
-            let rise = |area: &Rect| self.obstacle(area).map_or(0, |top| area.bottom - top);
+            let rise = |area: &UnitRect| self.obstacle(area).map_or(0, |top| area.bottom - top);
             let lift = rise(&ahead);
             if lift > 0
                 && (rise(&body.moved(dx.signum(), 0)) > 1 || rise(&ahead.moved(0, -lift)) > 0)
@@ -209,9 +209,14 @@ impl Frame<'_> {
     }
 
     /// Where the feet stop, and on what, once slopes and moving platforms are counted.
-    fn land_between_rows(&self, body: &Rect, mut landing: (i32, u32), passes: bool) -> (i32, u32) {
+    fn land_between_rows(
+        &self,
+        body: &UnitRect,
+        mut landing: (i32, u32),
+        passes: bool,
+    ) -> (i32, u32) {
         // A platform may have risen into the feet, so the row above them counts.
-        let below = Rect {
+        let below = UnitRect {
             top: body.bottom - TILE,
             bottom: landing.0 + 1,
             ..*body
@@ -247,7 +252,7 @@ impl Frame<'_> {
     }
 
     /// Visits where each platform near a box was when the frame began, and where it is.
-    fn platforms_near(&self, area: &Rect, mut visit: impl FnMut(Rect, Rect)) {
+    fn platforms_near(&self, area: &UnitRect, mut visit: impl FnMut(UnitRect, UnitRect)) {
         let kinds = ([Kind::Platform, Kind::Lift], self.rules.platform_tiles);
         self.level.movers_near(area, kinds, |column, row| {
             let at = |clock| self.level.mover(column, row, clock);

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::arc::{Launch, Rise};
 use super::description::Description;
 use super::keys::{Key, Move};
-use super::state::{DASH, DOWN, JUMP, LEFT, RIGHT, RUN, Settings, UP};
+use super::state::{DASH, DOWN, HeroSettings, JUMP, LEFT, RIGHT, RUN, UP};
 use super::{MAX_BODY, MAX_SPEED, ONE, TILE};
 use crate::fail;
 use crate::ground::Result;
@@ -42,9 +42,9 @@ pub(super) struct Dash {
 /// Lengths are units, times are frames, shares are out of [`ONE`], and flags are 0 or 1.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Rules {
+pub(crate) struct Controller {
     /// What a mechanic may change, as it starts.
-    pub(super) settings: Settings,
+    pub(super) settings: HeroSettings,
     /// The moves that the hero starts with, and those that a pickup adds.
     pub(super) moves: u16,
     pub(super) locked: u16,
@@ -187,9 +187,9 @@ impl Units<'_> {
         }
     }
 
-    fn settings(self) -> Settings {
+    fn settings(self) -> HeroSettings {
         let air_jumps = self.count(Key::AirJumpCount) * i32::from(self.0.has(Move::AirJump));
-        Settings {
+        HeroSettings {
             run_speed: self.hundredths(Key::RunSpeed),
             sprint_speed: self.hundredths(Key::SprintSpeed),
             jump_height: self.hundredths(Key::JumpHeight),
@@ -205,16 +205,16 @@ impl Units<'_> {
             climb_speed: self.hundredths(Key::ClimbSpeed),
             spring_height: self.hundredths(Key::SpringHeight),
             conveyor_speed: self.hundredths(Key::ConveyorSpeed),
-            grip: Settings::WHOLE,
-            air_control: Settings::WHOLE,
-            gravity: Settings::WHOLE,
-            width: Settings::WHOLE,
-            height: Settings::WHOLE,
+            grip: HeroSettings::WHOLE,
+            air_control: HeroSettings::WHOLE,
+            gravity: HeroSettings::WHOLE,
+            width: HeroSettings::WHOLE,
+            height: HeroSettings::WHOLE,
         }
     }
 }
 
-impl Rules {
+impl Controller {
     /// Refuses a description whose numbers cannot all hold.
     pub fn of(game: &Description) -> Result<Self> {
         use Key::*;

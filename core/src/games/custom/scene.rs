@@ -5,7 +5,7 @@ use super::contact::{extent, points};
 use super::controls::direction;
 use super::keys::Move;
 use super::legend::Kind;
-use super::level::{Cell, FLOOR, Level, Rect, SOLID};
+use super::level::{FLOOR, Level, SOLID, TileWord, UnitRect};
 use super::state::{JUMP, RIGHT, State};
 use crate::ground::Shown;
 use crate::play::{Camera, Form, Scene, Shape, View};
@@ -52,7 +52,7 @@ impl Artist<'_> {
         })
     }
 
-    fn shape(&self, tag: &'static str, area: Rect, facing: f32) -> Shape<'static> {
+    fn shape(&self, tag: &'static str, area: UnitRect, facing: f32) -> Shape<'static> {
         let corner = self.pixels(area.left, area.top);
         let size = self.pixels(area.right - area.left, area.bottom - area.top);
         Shape {
@@ -68,7 +68,7 @@ impl Artist<'_> {
         way.map_or(0.0, turns)
     }
 
-    fn is_gone(&self, cell: Cell) -> bool {
+    fn is_gone(&self, cell: TileWord) -> bool {
         let hero = &self.state.hero;
         match cell.kind() {
             Kind::Coin => self.state.has_coin(cell.number()),
@@ -144,7 +144,7 @@ impl Artist<'_> {
         let slides = falls
             && frame.can(Move::WallSlide)
             && hero.vy == rules.speed(settings.wall_slide_speed);
-        let feet = Rect {
+        let feet = UnitRect {
             top: body.bottom - 1,
             ..body
         };
@@ -169,12 +169,12 @@ impl Artist<'_> {
 
     /// A strip along each side of an open tile beyond which the hero dies or wins.
     fn edges(&self, column: i32, row: i32, scene: &mut dyn Scene) {
-        let (head, square) = (self.level.head, Rect::of_tile(column, row));
+        let (head, square) = (self.level.head, UnitRect::of_tile(column, row));
         let sides = [
             (
                 row == 0,
                 (0, 1),
-                Rect {
+                UnitRect {
                     bottom: square.top + THIN,
                     ..square
                 },
@@ -182,7 +182,7 @@ impl Artist<'_> {
             (
                 row + 1 == head.rows,
                 (0, -1),
-                Rect {
+                UnitRect {
                     top: square.bottom - THIN,
                     ..square
                 },
@@ -190,7 +190,7 @@ impl Artist<'_> {
             (
                 column == 0,
                 (1, 0),
-                Rect {
+                UnitRect {
                     right: square.left + THIN,
                     ..square
                 },
@@ -198,7 +198,7 @@ impl Artist<'_> {
             (
                 column + 1 == head.columns,
                 (-1, 0),
-                Rect {
+                UnitRect {
                     left: square.right - THIN,
                     ..square
                 },

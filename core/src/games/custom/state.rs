@@ -55,7 +55,7 @@ pub(crate) struct Hero {
 /// of a tile.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Settings {
+pub(super) struct HeroSettings {
     pub run_speed: i16,
     pub sprint_speed: i16,
     pub jump_height: i16,
@@ -79,7 +79,7 @@ pub(super) struct Settings {
     pub height: i16,
 }
 
-impl Settings {
+impl HeroSettings {
     pub const WHOLE: i16 = 256;
 
     #[inline(always)]
@@ -92,7 +92,7 @@ impl Settings {
 #[repr(C)]
 pub(crate) struct State {
     pub hero: Hero,
-    pub(super) settings: Settings,
+    pub(super) settings: HeroSettings,
     /// The coins taken, a bit each. They are only drawn, so a search leaves them alone.
     pub(super) coins: [u32; 4],
 }

@@ -13,7 +13,7 @@ use crate::ground::{Param, ParamKind, Result};
 #[rustfmt::skip]
 pub(crate) const PARAMS: &[Param] = &[
     Param::new("sigma", ParamKind::Real(0.0, 100.0), "10",
-        "The spread of the learner's first plans."),
+        "The standard deviation of the simulated player's first plans."),
     Param::new("thrust_limit", ParamKind::Real(0.0, 200.0), "20",
         "The greatest thrust. One unit is 3 px/s², and burns one unit of fuel a frame."),
     Param::new("gravity", ParamKind::Real(0.0, 100.0), "20",

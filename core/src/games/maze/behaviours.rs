@@ -166,9 +166,9 @@ impl Behaviours {
 }
 
 /// Someone that a kind acts on.
-struct Target(usize, u8);
+struct TargetName(usize, u8);
 
-impl Display for Target {
+impl Display for TargetName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match COLOURS.get(usize::from(self.1)) {
             None => f.write_str("you"),
@@ -203,7 +203,7 @@ impl Display for Behaviours {
                     _ if at + 1 == count => ", and ",
                     _ => ", ",
                 })?;
-                let (target, range) = (Target(kind, how.target), how.range);
+                let (target, range) = (TargetName(kind, how.target), how.range);
                 match act {
                     Roam => f.write_str("wander"),
                     FollowEdges if how.clockwise != 0 => f.write_str("turn right at walls"),

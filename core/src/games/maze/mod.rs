@@ -75,7 +75,7 @@ pub(crate) struct Maze;
 /// The start of a loaded level. Its tiles and then its zones follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Head {
+struct LevelHeader {
     width: u32,
     height: u32,
     behaviours: Behaviours,
@@ -83,8 +83,8 @@ struct Head {
 
 /// A loaded level, and the zone of each of its tiles.
 fn loaded(level: &[u64]) -> (World<'_>, &[u8]) {
-    let (head, rest) = bytemuck::cast_slice::<_, u8>(level).split_at(size_of::<Head>());
-    let head: &Head = bytemuck::from_bytes(head);
+    let (head, rest) = bytemuck::cast_slice::<_, u8>(level).split_at(size_of::<LevelHeader>());
+    let head: &LevelHeader = bytemuck::from_bytes(head);
     let area = (head.width * head.height) as usize;
     let world = World {
         grid: Grid::new(head.width as usize, &rest[..area]),
@@ -107,7 +107,7 @@ impl Game for Maze {
     }
 
     fn level_words(&self, width: usize, height: usize) -> usize {
-        (size_of::<Head>() + 2 * width * height).div_ceil(size_of::<u64>())
+        (size_of::<LevelHeader>() + 2 * width * height).div_ceil(size_of::<u64>())
     }
 
     fn load(&self, design: &Design<'_>, level: &mut [u64]) -> Result<()> {
@@ -115,12 +115,12 @@ impl Game for Maze {
         check_level(grid, &INFO, Tiles::Whole)?;
         check_cast(grid, &INFO)?;
         let behaviours = design.get("behaviours");
-        let head = Head {
+        let head = LevelHeader {
             width: grid.width() as u32,
             height: grid.height() as u32,
             behaviours: behaviours.map_or(Ok(Behaviours::zeroed()), Behaviours::read)?,
         };
-        let (start, rest) = bytemuck::cast_slice_mut(level).split_at_mut(size_of::<Head>());
+        let (start, rest) = bytemuck::cast_slice_mut(level).split_at_mut(size_of::<LevelHeader>());
         start.copy_from_slice(bytemuck::bytes_of(&head));
         let (tiles, zones) = rest.split_at_mut(grid.tiles().len());
         tiles.copy_from_slice(grid.tiles());

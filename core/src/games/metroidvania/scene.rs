@@ -1,6 +1,6 @@
 //! The Metroidvania, described for drawing.
 
-use super::world::Cell;
+use super::world::TileInfo;
 use super::{ENEMY, MAX_KEYS, State, Talent, World};
 use crate::games::platformer::{Level, TILE, camera, rect, terrain};
 use crate::ground::Shown;
@@ -12,7 +12,7 @@ const DOORS: [&str; MAX_KEYS] = ["door1", "door2", "door3"];
 const KEYS: [&str; MAX_KEYS] = ["key1", "key2", "key3"];
 
 /// Draws each run of tiles in a row to which `tag` gives the same tag.
-fn runs(world: &World<'_>, scene: &mut dyn Scene, tag: impl Fn(&Cell) -> Option<&'static str>) {
+fn runs(world: &World<'_>, scene: &mut dyn Scene, tag: impl Fn(&TileInfo) -> Option<&'static str>) {
     for (y, row) in (0..).zip(world.cells().chunks(world.size().0)) {
         let mut x = 0;
         for run in row.chunk_by(|a, b| tag(a) == tag(b)) {

@@ -43,7 +43,7 @@ impl Enemy {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Header {
+struct LevelHeader {
     width: u32,
     height: u32,
     powerup_count: u32,
@@ -54,13 +54,13 @@ struct Header {
     bands: [u64; BANDS],
 }
 
-const HEADER_WORDS: usize = size_of::<Header>() / size_of::<u64>();
+const HEADER_WORDS: usize = size_of::<LevelHeader>() / size_of::<u64>();
 
 /// For each tile: its glyph, its digit in `regions`, and the steps through the air to each
 /// powerup and to the exit.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Cell {
+pub(super) struct TileInfo {
     pub glyph: u8,
     pub region: u8,
     distances: [u16; MAX_POWERUPS + 1],
@@ -68,11 +68,11 @@ pub(super) struct Cell {
     next: u32,
 }
 
-const CELL_WORDS: usize = size_of::<Cell>() / size_of::<u64>();
+const CELL_WORDS: usize = size_of::<TileInfo>() / size_of::<u64>();
 
 /// The header, the cells, and a platformer level for each number of keys.
 pub(crate) struct World<'a> {
-    header: &'a Header,
+    header: &'a LevelHeader,
     rest: &'a [u64],
 }
 
@@ -163,7 +163,7 @@ impl<'a> World<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn cells(&self) -> &'a [Cell] {
+    pub(super) fn cells(&self) -> &'a [TileInfo] {
         let (width, height) = self.size();
         cast_slice(&self.rest[..CELL_WORDS * width * height])
     }
@@ -201,8 +201,8 @@ impl<'a> World<'a> {
 fn read(
     design: &Design<'_>,
     grid: &Grid<'_>,
-    header: &mut Header,
-    cells: &mut [Cell],
+    header: &mut LevelHeader,
+    cells: &mut [TileInfo],
 ) -> Result<()> {
     let listed = powerups(design)?;
     (header.width, header.height) = (grid.width() as u32, grid.height() as u32);
@@ -230,7 +230,7 @@ fn read(
     }
     let regions = design.grid("regions").map_or(&[][..], |grid| grid.tiles());
     for (index, (cell, glyph)) in cells.iter_mut().zip(grid.tiles()).enumerate() {
-        *cell = Cell {
+        *cell = TileInfo {
             glyph: *glyph,
             region: regions.get(index).copied().unwrap_or(b'.'),
             distances: [u16::MAX; MAX_POWERUPS + 1],
@@ -241,7 +241,7 @@ fn read(
 }
 
 /// Measures the way to a goal, through the doors that the powerups before it open.
-fn measure(grid: &Grid<'_>, header: &Header, goal: usize, cells: &mut [Cell]) {
+fn measure(grid: &Grid<'_>, header: &LevelHeader, goal: usize, cells: &mut [TileInfo]) {
     let listed = &header.powerups[..header.powerup_count as usize];
     let place = match listed.get(goal) {
         Some(powerup) => Some((powerup.x.into(), powerup.y.into())),
@@ -270,7 +270,7 @@ fn measure(grid: &Grid<'_>, header: &Header, goal: usize, cells: &mut [Cell]) {
     }
 }
 
-impl Cell {
+impl TileInfo {
     /// How many keys its door needs, if it is one.
     pub fn lock(&self) -> Option<usize> {
         DOORS

@@ -33,13 +33,13 @@ const HEADER_WORDS: usize = 4;
 
 /// A run of tiles along one axis.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct TileRun {
     pub first: u32,
     /// How many follow the first: at most 3.
     pub more: u32,
 }
 
-impl Run {
+impl TileRun {
     /// The tiles under a legal body's edge.
     #[inline(always)]
     pub fn under(from: i32, size: i32) -> Self {
@@ -136,7 +136,7 @@ impl<'a> Level<'a> {
 
     /// The bits of every board that lie in these columns and rows, which are inside the map.
     #[inline(always)]
-    pub(super) fn touching(&self, columns: Run, rows: Run) -> u64 {
+    pub(super) fn touching(&self, columns: TileRun, rows: TileRun) -> u64 {
         let boards = self.boards[(rows.first * self.columns + columns.first) as usize];
         boards & SPANS[(rows.more * 4 + columns.more) as usize & 15]
     }

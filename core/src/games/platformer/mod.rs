@@ -13,8 +13,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::ground::{About, Budget, Design, Result};
 use crate::play::{
-    Body, Button, Buttons, Game, GameInfo, Held, Pitch, Role, Scene, Span, Status, Sweep, TileKind,
-    Verdict, View, Watcher, Wave,
+    Body, Button, Buttons, Game, GameInfo, Held, Role, Scene, Span, Status, Sweep, TileKind,
+    Verdict, View, Watcher, Wave, WaveContext,
 };
 pub(super) use level::Level;
 #[cfg(feature = "metroidvania")]
@@ -260,8 +260,8 @@ impl Game for Platformer {
     }
 
     #[inline(always)]
-    fn hold_wave(&self, wave: &mut Wave, pitch: &mut Pitch<'_, '_>) {
-        lanes::play(wave, pitch);
+    fn hold_wave(&self, wave: &mut Wave, wave_context: &mut WaveContext<'_, '_>) {
+        lanes::play(wave, wave_context);
     }
 
     #[inline]

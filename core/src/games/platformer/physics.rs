@@ -3,22 +3,22 @@
 use core::mem::offset_of;
 
 use super::fields::FIELDS;
-use super::level::{EXITS, FIRST_COLUMN, FIRST_ROW, Level, Run, SOLIDS, SPIKES};
+use super::level::{EXITS, FIRST_COLUMN, FIRST_ROW, Level, SOLIDS, SPIKES, TileRun};
 use super::{JUMP, LEFT, RIGHT, SPIKE, START, State, TILE};
 use crate::play::{Buttons, Held, Span, Status, Watcher};
 
 /// Moves an edge `from` by `by`, stopping flush with the first line of tiles that `blocks`, or
 /// with the map's `end`. Only lines that it newly enters count. Gives where it ends up.
 #[inline(always)]
-fn slide(from: i32, size: i32, by: i32, end: i32, blocks: &impl Fn(Run) -> bool) -> i32 {
+fn slide(from: i32, size: i32, by: i32, end: i32, blocks: &impl Fn(TileRun) -> bool) -> i32 {
     let to = (from + by).max(0).min(end - size);
     let line = |units: i32| (units as u32 / TILE as u32) as i32;
     if by > 0 {
         let mut entered = line(from + size - 1) + 1..line(to + size - 1) + 1;
-        let wall = entered.find(|line| blocks(Run::one(*line)));
+        let wall = entered.find(|line| blocks(TileRun::one(*line)));
         wall.map_or(to, |line| line * TILE - size)
     } else {
-        let wall = (line(to)..line(from)).rfind(|line| blocks(Run::one(*line)));
+        let wall = (line(to)..line(from)).rfind(|line| blocks(TileRun::one(*line)));
         wall.map_or(to, |line| (line + 1) * TILE)
     }
 }
@@ -86,7 +86,7 @@ fn hold_as<const PLAIN: bool>(
 
     let (mut x, mut y, mut vy) = (s.x, s.y, i32::from(s.vy));
     let mut on_floor = s.on_floor != 0;
-    let (mut columns, mut rows) = (Run::under(x, width), Run::under(y, height));
+    let (mut columns, mut rows) = (TileRun::under(x, width), TileRun::under(y, height));
     let mut inside = level.touching(columns, rows) & solids != 0;
     let mut held = Held {
         status: Status::Playing,
@@ -129,18 +129,18 @@ fn hold_as<const PLAIN: bool>(
             let to = x + dx;
             // A move of at most a tile, from outside the walls, can only meet what it ends on.
             if !in_wall && is_short(dx) && to as u32 <= (level.right - width) as u32 {
-                let ahead = Run::under(to, width);
+                let ahead = TileRun::under(to, width);
                 if level.touching(ahead, rows) & solids == 0 {
                     (x, columns) = (to, ahead);
                 } else {
                     x = flush(ahead, width, dx);
-                    (columns, s.vx) = (Run::under(x, width), 0);
+                    (columns, s.vx) = (TileRun::under(x, width), 0);
                 }
             } else {
                 x = slide(x, width, dx, level.right, &|column| {
                     level.touching(column, rows) & solids != 0
                 });
-                (columns, s.vx) = (Run::under(x, width), if x == to { s.vx } else { 0 });
+                (columns, s.vx) = (TileRun::under(x, width), if x == to { s.vx } else { 0 });
             }
         }
 
@@ -149,7 +149,7 @@ fn hold_as<const PLAIN: bool>(
         let to = y + dy;
         let mut touching = SOLIDS;
         if !in_wall && is_short(dy) && to as u32 <= (level.bottom - height) as u32 {
-            rows = Run::under(to, height);
+            rows = TileRun::under(to, height);
             touching = level.touching(columns, rows);
             y = if touching & solids == 0 {
                 to
@@ -174,7 +174,7 @@ fn hold_as<const PLAIN: bool>(
                 on_floor = dy > 0;
                 held.ignored &= !ELASTICITY;
             }
-            rows = Run::under(y, height);
+            rows = TileRun::under(y, height);
             touching = level.touching(columns, rows);
             inside = touching & solids != 0;
             if touching & !SOLIDS != 0 {
@@ -204,7 +204,7 @@ fn is_short(by: i32) -> bool {
 
 /// Where a body stops if its leading line in `ahead` is blocked.
 #[inline(always)]
-fn flush(ahead: Run, size: i32, by: i32) -> i32 {
+fn flush(ahead: TileRun, size: i32, by: i32) -> i32 {
     if by > 0 {
         (ahead.first + ahead.more) as i32 * TILE - size
     } else {
@@ -213,7 +213,7 @@ fn flush(ahead: Run, size: i32, by: i32) -> i32 {
 }
 
 #[inline(always)]
-fn span(columns: Run, rows: Run) -> Span {
+fn span(columns: TileRun, rows: TileRun) -> Span {
     Span {
         column: columns.first,
         row: rows.first,

@@ -1,6 +1,6 @@
 //! The platformer, described for drawing.
 
-use super::level::{EXITS, Level, Run, SOLIDS, SPIKES};
+use super::level::{EXITS, Level, SOLIDS, SPIKES, TileRun};
 use super::{PIXEL, SPIKE, State, TILE};
 use crate::play::{Camera, Form, Scene, Shape, View};
 
@@ -26,7 +26,7 @@ pub(crate) fn terrain(level: &Level<'_>, scene: &mut dyn Scene) {
     let (columns, rows) = (level.right / TILE, level.bottom / TILE);
     let is = |board: u64, x: i32, y: i32| {
         if (0..columns).contains(&x) && (0..rows).contains(&y) {
-            level.touching(Run::one(x), Run::one(y)) & board != 0
+            level.touching(TileRun::one(x), TileRun::one(y)) & board != 0
         } else {
             board == SOLIDS
         }

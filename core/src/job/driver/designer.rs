@@ -8,14 +8,14 @@ use crate::ground::{Budget, Error, Parts, PartsBuf, Reader, Result, Stream, Writ
 use crate::job::{Flow, Progress, Tick};
 
 /// An examiner, and the index of the flaw that it found.
-pub(crate) type Fault = (u8, u8);
+pub(crate) type ExamFailure = (u8, u8);
 
 /// A design's score, or what is wrong with it.
-pub(crate) type Judgement = core::result::Result<f64, Fault>;
+pub(crate) type Judgement = core::result::Result<f64, ExamFailure>;
 
 /// What the attempts in hand are to make. Displayed, it is the prefix of its parts' names.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Piece {
+pub(crate) enum DesignTarget {
     /// All of the results.
     Whole,
     /// One of the list `levels`.
@@ -24,7 +24,7 @@ pub(crate) enum Piece {
     Draft,
 }
 
-impl Piece {
+impl DesignTarget {
     /// Its parts, without their prefix.
     pub(super) fn within(self, results: Parts<'_>) -> Parts<'_> {
         match self {
@@ -35,7 +35,7 @@ impl Piece {
     }
 }
 
-impl Display for Piece {
+impl Display for DesignTarget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Level(index) => write!(f, "levels/{index}/"),
@@ -97,7 +97,7 @@ pub(crate) trait Designer: Send + Sync {
         None
     }
 
-    fn piece(&self) -> Piece;
+    fn piece(&self) -> DesignTarget;
 
     /// The random stream of an attempt at the piece in hand.
     fn stream(&self, attempt: u32) -> Stream;

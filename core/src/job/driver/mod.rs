@@ -8,8 +8,10 @@ mod taste;
 use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::designer::{Briefing, Candidate, Designer, Fault, Judgement, Next, Piece};
-pub(crate) use self::plant::{Method, bystanders};
+pub(crate) use self::designer::{
+    Briefing, Candidate, DesignTarget, Designer, ExamFailure, Judgement, Next,
+};
+pub(crate) use self::plant::{AttemptPlan, bystanders};
 pub(crate) use self::taste::Taste;
 use super::{Flow, Phase, Progress, Tick};
 use crate::evolve::{Coevolution, Context, Crew, Judge, Slots, Turn};
@@ -23,7 +25,7 @@ const FURNISHING: (u32, u32) = (80, 800);
 /// What the driver saves of the piece in hand, besides the populations. It changes only on the way
 /// to a milestone. Released checkpoints hold it as it is.
 #[derive(Default, Serialize, Deserialize)]
-struct Standing {
+struct DriverState {
     attempt: u32,
     phase: u32,
     /// The generation in which the phase began, or in which the results last improved.
@@ -34,7 +36,7 @@ struct Standing {
     candidate: u64,
     waiting: bool,
     /// How often each fault has turned a design down.
-    faults: Vec<(Fault, u32), 32>,
+    faults: Vec<(ExamFailure, u32), 32>,
     /// How many attempts have ended with a design that passed.
     passes: u32,
     /// Whether the design in the results is of this attempt.
@@ -44,7 +46,7 @@ struct Standing {
 }
 
 /// What a slice of evolving or examining came to.
-enum Event {
+enum DriverEvent {
     Turn(Turn),
     Examined(Judgement),
 }
@@ -67,7 +69,7 @@ pub(crate) struct Driver<'m> {
     runs: u32,
     /// The examination's own.
     total: f64,
-    now: Standing,
+    now: DriverState,
 }
 
 impl<'m> Driver<'m> {
@@ -82,7 +84,7 @@ impl<'m> Driver<'m> {
     }
 
     /// The fault that examinations have found most often, and how often.
-    pub fn commonest_fault(&self) -> Option<(Fault, u32)> {
+    pub fn commonest_fault(&self) -> Option<(ExamFailure, u32)> {
         let faults = self.now.faults.iter().copied();
         faults.max_by_key(|(_, count)| *count)
     }
@@ -103,9 +105,9 @@ impl<'m> Driver<'m> {
     /// Starts on the designer's piece in hand, with no attempts made.
     fn begin_piece(&mut self, designer: &mut dyn Designer) -> Flow {
         let faults = core::mem::take(&mut self.now.faults);
-        self.now = Standing {
+        self.now = DriverState {
             faults,
-            ..Standing::default()
+            ..DriverState::default()
         };
         if let Some(taste) = self.taste.as_mut() {
             taste.forget_designs();
@@ -169,11 +171,11 @@ impl<'m> Driver<'m> {
             return Ok(self.begin_piece(designer));
         }
         match event? {
-            Event::Turn(Turn::Pending) => Ok(Flow::Pending),
-            Event::Turn(Turn::Species) => Ok(Flow::Milestone),
-            Event::Turn(_) if self.now.is_furnishing => self.after_furnishing(designer, tick),
-            Event::Turn(_) => self.after_generation(designer, tick),
-            Event::Examined(judgement) => self.after_examination(judgement, designer, tick),
+            DriverEvent::Turn(Turn::Pending) => Ok(Flow::Pending),
+            DriverEvent::Turn(Turn::Species) => Ok(Flow::Milestone),
+            DriverEvent::Turn(_) if self.now.is_furnishing => self.after_furnishing(designer, tick),
+            DriverEvent::Turn(_) => self.after_generation(designer, tick),
+            DriverEvent::Examined(judgement) => self.after_examination(judgement, designer, tick),
         }
     }
 
@@ -185,7 +187,7 @@ impl<'m> Driver<'m> {
         context: &Context<'_>,
         results: Parts<'_>,
         crew: &mut Crew<'_>,
-    ) -> Result<Event> {
+    ) -> Result<DriverEvent> {
         let mut briefing = designer.briefing(results);
         if self.now.waiting {
             let candidate = Candidate {
@@ -198,14 +200,14 @@ impl<'m> Driver<'m> {
             };
             let (total, slot) = (&mut self.total, self.slots.first());
             let judgement = designer.examine(&candidate, total, slot, &mut crew.budget)?;
-            return Ok(judgement.map_or(Event::Turn(Turn::Pending), Event::Examined));
+            return Ok(judgement.map_or(DriverEvent::Turn(Turn::Pending), DriverEvent::Examined));
         } else if self.now.is_furnishing {
             briefing.draft = designer.piece().within(results);
         } else if let Some((flaw, count)) = self.review {
             self.evolution.review(flaw, count.into());
         }
         let evolve = |context: &Context<'_>| self.evolution.step(context, &mut self.slots, crew);
-        briefing.over(context, evolve).map(Event::Turn)
+        briefing.over(context, evolve).map(DriverEvent::Turn)
     }
 
     #[inline(never)]
@@ -243,7 +245,7 @@ impl<'m> Driver<'m> {
         match judgement {
             Ok(score) => {
                 let is_better = self.now.best.is_none_or(|best| score > best);
-                let has_say = cfg!(feature = "taste") && designer.piece() != Piece::Draft;
+                let has_say = cfg!(feature = "taste") && designer.piece() != DesignTarget::Draft;
                 let is_chosen = match self.taste.as_mut().filter(|_| has_say) {
                     Some(taste) => {
                         let design = tick.context.with(self.evolution.design());
@@ -311,7 +313,7 @@ impl<'m> Driver<'m> {
     /// How many attempts at the piece in hand are to pass.
     fn runs(&self, designer: &dyn Designer) -> u32 {
         match designer.piece() {
-            Piece::Draft => 1,
+            DesignTarget::Draft => 1,
             _ => self.runs,
         }
     }
@@ -322,7 +324,7 @@ impl<'m> Driver<'m> {
         tick: &mut Tick<'_, '_, '_>,
     ) -> Result<Flow> {
         let (piece, runs) = (designer.piece(), self.runs(designer));
-        if self.now.is_fresh && piece != Piece::Draft {
+        if self.now.is_fresh && piece != DesignTarget::Draft {
             let name = format_args!("{piece}fitness");
             (self.evolution).write_history_of(!self.furnishers, name, tick.results)?;
         }
@@ -336,7 +338,7 @@ impl<'m> Driver<'m> {
             designer.retreat(self, tick)?;
             return Ok(self.begin_piece(designer));
         }
-        if piece != Piece::Draft {
+        if piece != DesignTarget::Draft {
             (self.taste()).map_or(Ok(()), |taste| taste.write(piece, tick.results))?;
             if self.furnishers != 0 {
                 self.now.is_furnishing = true;
@@ -435,7 +437,7 @@ impl<'m> Driver<'m> {
             self.restart(designer);
             return Ok(());
         };
-        self.now = state.take_if(|now: &Standing| {
+        self.now = state.take_if(|now: &DriverState| {
             now.attempt < self.attempts * self.runs
                 && now.passes <= self.runs
                 && (now.phase as usize) < self.phases.len()

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Designer, Driver, Standing, Taste};
+use super::{Designer, Driver, DriverState, Taste};
 use crate::evolve::{Coevolution, Context, Judge, Rules, Slots, named_species};
 use crate::fail;
 use crate::ground::{Arena, Parts, Reader, Result, Writer};
@@ -15,7 +15,7 @@ const ONLY_PHASE: Phase = Phase {
 };
 
 /// How a recipe's attempts go, and the memory that its designer needs.
-pub(crate) struct Method<'m> {
+pub(crate) struct AttemptPlan<'m> {
     pub rules: Rules,
     /// Scores the whole design of every candidate.
     pub judge: Option<&'m dyn Judge>,
@@ -45,7 +45,7 @@ pub(crate) fn bystanders(setup: &Setup<'_, '_>) -> Result<(u32, u32)> {
 impl<'m> Driver<'m> {
     pub fn layout(
         setup: &Setup<'_, 'm>,
-        method: &Method<'m>,
+        method: &AttemptPlan<'m>,
         arena: &mut Arena<'m>,
     ) -> Result<Self> {
         let Setup {
@@ -94,7 +94,7 @@ impl<'m> Driver<'m> {
                 .flatten(),
             runs: Taste::runs(context.params),
             total: 0.0,
-            now: Standing::default(),
+            now: DriverState::default(),
         })
     }
 

@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::Piece;
+use super::DesignTarget;
 use crate::evolve::preference::{Breeder, Comparator, Sample};
 use crate::fail;
 use crate::ground::{
@@ -20,7 +20,7 @@ const DESIGNS: usize = 64;
 
 /// What is saved, besides the metrics that were seen.
 #[derive(Default, Serialize, Deserialize)]
-struct Standing {
+struct TasteState {
     /// With its fitness.
     comparator: Option<(Comparator, f64)>,
     fields: u32,
@@ -34,7 +34,7 @@ pub(crate) struct Taste<'m> {
     stream: Stream,
     sample: &'m mut [f64],
     metrics: &'m mut [f64],
-    now: Standing,
+    now: TasteState,
 }
 
 impl<'m> Taste<'m> {
@@ -73,7 +73,7 @@ impl<'m> Taste<'m> {
             stream: stream.child(1),
             sample: arena.slice(THINGS * FIELDS),
             metrics: arena.slice(DESIGNS * FIELDS),
-            now: Standing::default(),
+            now: TasteState::default(),
         };
         arena.place(taste)
     }
@@ -147,7 +147,7 @@ impl<'m> Taste<'m> {
     }
 
     /// Adds the preference, and the metrics of every design that it chose among.
-    pub fn write(&self, piece: Piece, results: &mut PartsBuf<'_>) -> Result<()> {
+    pub fn write(&self, piece: DesignTarget, results: &mut PartsBuf<'_>) -> Result<()> {
         let Some((comparator, fitness)) = &self.now.comparator else {
             return Ok(());
         };
@@ -191,7 +191,7 @@ impl<'m> Taste<'m> {
     }
 
     pub fn restore(&mut self, from: &mut Reader<'_>) -> Result<()> {
-        self.now = from.take_if(|now: &Standing| {
+        self.now = from.take_if(|now: &TasteState| {
             now.fields as usize <= FIELDS
                 && now.seen as usize <= DESIGNS
                 && now.chosen.0 < now.seen.max(1)

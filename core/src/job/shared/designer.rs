@@ -7,11 +7,13 @@ use super::exam::Exam;
 use crate::evolve::{Context, Original, Rules, Slot};
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, PartsBuf, Result, Shown, Stream};
-use crate::job::driver::{Briefing, Candidate, Designer, Driver, Fault, Judgement, Method, Piece};
+use crate::job::driver::{
+    AttemptPlan, Briefing, Candidate, DesignTarget, Designer, Driver, ExamFailure, Judgement,
+};
 use crate::job::{Plant, Setup, Tick};
 
 /// The fault of a variation that is too near to its original, or too far.
-const ASTRAY: Fault = (u8::MAX, 0);
+const ASTRAY: ExamFailure = (u8::MAX, 0);
 
 pub(super) struct Described<'m> {
     exam: Exam<'m>,
@@ -33,7 +35,7 @@ impl<'m> Described<'m> {
             Exam::layout(recipe, setup, arena)?,
         );
         let check = exam.sizes(context, setup.species)?;
-        let method = Method {
+        let method = AttemptPlan {
             rules,
             judge: recipe.judge,
             phases: match params.text("phases") {
@@ -72,8 +74,8 @@ impl<'m> Described<'m> {
 }
 
 impl Designer for Described<'_> {
-    fn piece(&self) -> Piece {
-        Piece::Whole
+    fn piece(&self) -> DesignTarget {
+        DesignTarget::Whole
     }
 
     fn stream(&self, attempt: u32) -> Stream {

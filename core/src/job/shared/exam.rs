@@ -4,7 +4,7 @@ use super::CoevolutionRecipe;
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Slot, Species, Trial};
 use crate::ground::{Arena, Budget, Result, Stream};
 use crate::job::Setup;
-use crate::job::driver::{Fault, Judgement, bystanders};
+use crate::job::driver::{ExamFailure, Judgement, bystanders};
 
 pub(super) struct Exam<'m> {
     pub recipe: &'m CoevolutionRecipe,
@@ -74,7 +74,7 @@ impl<'m> Exam<'m> {
         })
     }
 
-    pub fn words(&self, (examiner, flaw): Fault) -> &'static str {
+    pub fn words(&self, (examiner, flaw): ExamFailure) -> &'static str {
         let judge = self.examiners().nth(examiner.into());
         let words = judge.and_then(|judge| judge.flaws().get(usize::from(flaw)));
         words.copied().unwrap_or_default()

@@ -52,7 +52,7 @@ impl CoevolutionRecipe {
     #[rustfmt::skip]
     pub const PARAMS: &'static [Param] = &[
         Param::new("patience", ParamKind::Int(0, 10_000), "10",
-            "How many generations with no improvement end a phase that has a sound design."),
+            "How many generations with no improvement end a phase, once a design passes its checks."),
         Param::new("phases", ParamKind::Choice(&["staged", "together"]), "staged",
             "Whether species join in the recipe's phases, or all evolve from the start."),
         Taste::PARAM,

@@ -15,7 +15,7 @@
 use super::rays::{Ray, Rays};
 use super::store::BURST;
 use super::survey::Trail;
-use super::{Method, Pass, Pitch, Route, Verdict, Wave, alike, state_for};
+use super::{Method, Pass, Route, Verdict, Wave, WaveContext, alike, state_for};
 use crate::ground::{Budget, LANES, Lanes, mix};
 use crate::play::{Game, Status};
 
@@ -184,7 +184,7 @@ impl<G: Game> Pass<'_, '_, G> {
             (wave.routes[lane], wave.on[lane]) = (route, route.is_on());
             wave.buttons[lane] = info.holds[usize::from(route.hold)];
         }
-        let mut pitch = Pitch {
+        let mut wave_context = WaveContext {
             course: self.course,
             states: memory.states,
             keys: memory.rays.lanes,
@@ -197,27 +197,31 @@ impl<G: Game> Pass<'_, '_, G> {
             },
         };
         if !self.search.query.creeps {
-            return self.game.hold_wave(wave, &mut pitch);
+            return self.game.hold_wave(wave, &mut wave_context);
         }
         // A leg too brief to leave its coarse state is a wait too, unless it changed nothing at all.
         let mut before = [(0, 0); LANES];
-        let key = |pitch: &Pitch<'_, '_>, lane: usize| {
+        let key = |wave_context: &WaveContext<'_, '_>, lane: usize| {
             super::exact::hash(
-                &pitch.keys[lane * info.key_words..][..info.key_words],
+                &wave_context.keys[lane * info.key_words..][..info.key_words],
                 false,
             )
         };
         for (lane, before) in before.iter_mut().enumerate().take(wave.count) {
-            let state = state_for(pitch.states, info, wave.on[lane]);
+            let state = state_for(wave_context.states, info, wave.on[lane]);
             (self.game).unpack(
-                &pitch.keys[lane * info.key_words..][..info.key_words],
+                &wave_context.keys[lane * info.key_words..][..info.key_words],
                 state,
             );
-            *before = (self.game.coarse_key(state, wave.grain), key(&pitch, lane));
+            *before = (
+                self.game.coarse_key(state, wave.grain),
+                key(&wave_context, lane),
+            );
         }
-        self.game.hold_wave(wave, &mut pitch);
+        self.game.hold_wave(wave, &mut wave_context);
         for (lane, (coarse, exact)) in before.into_iter().enumerate().take(wave.count) {
-            wave.waits[lane] = coarse == wave.coarse_keys[lane] && exact != key(&pitch, lane);
+            wave.waits[lane] =
+                coarse == wave.coarse_keys[lane] && exact != key(&wave_context, lane);
         }
     }
 

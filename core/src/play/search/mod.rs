@@ -27,13 +27,15 @@ use profile::Profile;
 pub use query::{Method, Novelty, Query, Verdict};
 use rays::Rays;
 #[cfg(feature = "tiny")]
-pub(crate) use replaying::{Moment, Node, Outcome, ReplayMemory, ReplayQuery, ReplaySearch};
+pub(crate) use replaying::{
+    PlayedFrame, ReplayMemory, ReplayNode, ReplayQuery, ReplaySearch, SearchEnd,
+};
 pub use route::Route;
-use store::{Fill, Store};
+use store::{Store, StoreFill};
 pub(crate) use survey::SQUARES;
-use survey::Survey;
+use survey::TileArrivals;
 pub use traps::{Trap, TrapSearches, Traps};
-pub(crate) use wave::{Pitch, Wave, chord};
+pub(crate) use wave::{Wave, WaveContext, chord};
 
 /// The memory of a search. It must be laid out the same way for each slice of one.
 pub struct SearchMemory<'m> {
@@ -42,7 +44,7 @@ pub struct SearchMemory<'m> {
     /// The key, and saved value, that the inputs being tried start from, and one for their end.
     keys: &'m mut [u64],
     rays: Rays<'m>,
-    survey: Survey<'m>,
+    survey: TileArrivals<'m>,
     store: Store<'m>,
     frontier: Frontier<'m>,
     profile: Profile<'m>,
@@ -68,7 +70,7 @@ impl<'m> SearchMemory<'m> {
             states: arena.slice(2 * game.state_words),
             keys: arena.slice(2 * (game.key_words + 1)),
             rays: Rays::layout(arena, game.key_words),
-            survey: Survey::layout(arena, tiles),
+            survey: TileArrivals::layout(arena, tiles),
             store: Store::layout(arena, game.key_words + 1, max_states),
             frontier: Frontier::layout(arena, tiles, max_states),
             profile: Profile::default(),
@@ -85,7 +87,7 @@ impl<'m> SearchMemory<'m> {
         self.survey.arrival(tile).is_some()
     }
 
-    /// The fewest actions with which a finished [`Method::Survey`] touched a tile, and of
+    /// The fewest actions with which a finished [`Method::TileArrivals`] touched a tile, and of
     /// the ways that take so many, the one with the fewest toggles and then the shortest path.
     pub fn arrival(&self, tile: usize) -> Option<(u32, Route)> {
         self.survey.arrival(tile)
@@ -100,9 +102,9 @@ const KEPT: usize = 4;
 pub struct Search {
     query: Query,
     verdict: Option<Verdict>,
-    fill: Fill,
+    fill: StoreFill,
     /// In a search by novelty: its cells, and the inputs that are left to try from the node in hand.
-    cells: Fill,
+    cells: StoreFill,
     untried: u64,
     /// If it goes on from a state that an earlier search found, whether the mechanic is on there.
     origin: Option<bool>,
@@ -135,8 +137,8 @@ impl Search {
         Self {
             query,
             verdict: None,
-            fill: Fill::new(query.max_states),
-            cells: Fill::new(query.max_states),
+            fill: StoreFill::new(query.max_states),
+            cells: StoreFill::new(query.max_states),
             untried: 0,
             origin: None,
             has_profile: false,
@@ -272,7 +274,7 @@ impl Search {
     }
 
     /// What the table is over.
-    fn entries(&self) -> &Fill {
+    fn entries(&self) -> &StoreFill {
         match self.query.novelty {
             Some(_) => &self.cells,
             None => &self.fill,

@@ -35,7 +35,7 @@ pub struct Rest {
 /// The head of a stored place. Its state's key, and the mechanic's saved value, follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Place {
+pub(super) struct RestHeader {
     tag: u32,
     tile: u32,
     other: u32,
@@ -43,11 +43,11 @@ pub(super) struct Place {
     pub on: u16,
 }
 
-const HEAD_WORDS: usize = size_of::<Place>() / size_of::<u64>();
+const HEAD_WORDS: usize = size_of::<RestHeader>() / size_of::<u64>();
 /// Each set of gains has its own places.
 const PLACES_A_TILE: usize = 32;
 
-impl Place {
+impl RestHeader {
     pub fn rest(&self) -> Rest {
         let fates = [
             Fate::Unknown,
@@ -136,21 +136,21 @@ impl<'a> Places<'a> {
         let start = index as usize * self.stride;
         self.records.get(start)?;
         self.table[entry] = index + 1;
-        *self.head_mut(index) = Place {
+        *self.head_mut(index) = RestHeader {
             tag: at.tag,
             tile: at.tile as u32,
             on: on.into(),
-            ..Place::zeroed()
+            ..RestHeader::zeroed()
         };
         Some(&mut self.records[start + HEAD_WORDS..start + self.stride])
     }
 
-    pub fn head(&self, index: u32) -> &Place {
+    pub fn head(&self, index: u32) -> &RestHeader {
         let words = &self.records[index as usize * self.stride..][..HEAD_WORDS];
         bytemuck::from_bytes(bytemuck::cast_slice(words))
     }
 
-    pub fn head_mut(&mut self, index: u32) -> &mut Place {
+    pub fn head_mut(&mut self, index: u32) -> &mut RestHeader {
         let words = &mut self.records[index as usize * self.stride..][..HEAD_WORDS];
         bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(words))
     }

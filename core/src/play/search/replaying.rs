@@ -21,14 +21,14 @@ const TOGGLES: u8 = 32;
 /// An input from an earlier node.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Node {
+pub(crate) struct ReplayNode {
     parent: u16,
     input: u8,
     /// How long it is held, in units of [`ReplayQuery::leg_frames`]. Only the start has 0.
     legs: u8,
 }
 
-impl Node {
+impl ReplayNode {
     pub fn is_start(self) -> bool {
         self.legs == 0
     }
@@ -44,7 +44,7 @@ pub(crate) struct ReplayQuery {
 }
 
 pub(crate) struct ReplayMemory<'m> {
-    nodes: &'m mut [Node],
+    nodes: &'m mut [ReplayNode],
     seen: &'m mut [u32],
     /// The state of the node in hand, that of its parent, and one to play in.
     states: [&'m mut [u64]; 3],
@@ -87,19 +87,19 @@ impl<'m> ReplayMemory<'m> {
 }
 
 /// A frame that the search has played.
-pub(crate) struct Moment {
+pub(crate) struct PlayedFrame {
     pub status: Status,
     pub body: Body,
     /// Whether it ends a leg in which the body kept its height.
     pub is_level: bool,
     /// The way to the end of its leg.
-    pub node: Node,
+    pub node: ReplayNode,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Outcome {
+pub(crate) enum SearchEnd {
     /// The watcher asked for it, on the way to this node.
-    Stopped(Node),
+    Stopped(ReplayNode),
     Exhausted,
     /// The nodes, or the room for a way's inputs, ran out.
     Full,
@@ -109,7 +109,7 @@ pub(crate) enum Outcome {
 pub(crate) struct ReplaySearch {
     query: ReplayQuery,
     /// Where it starts, until it has.
-    root: Option<Node>,
+    root: Option<ReplayNode>,
     count: usize,
     /// The next node to expand, and the inputs left to try from the one before it.
     next: usize,
@@ -124,7 +124,7 @@ impl ReplaySearch {
     pub fn new(query: ReplayQuery) -> Self {
         Self {
             query,
-            root: Some(Node::default()),
+            root: Some(ReplayNode::default()),
             count: 0,
             next: 0,
             untried: 0,
@@ -134,7 +134,7 @@ impl ReplaySearch {
     }
 
     /// A new search from a node that this one came by. It uses the memory that this one left free.
-    pub fn from(&self, root: Node) -> Self {
+    pub fn from(&self, root: ReplayNode) -> Self {
         Self {
             root: Some(root),
             count: self.count,
@@ -149,13 +149,13 @@ impl ReplaySearch {
         course: &Course<'_>,
         memory: &mut ReplayMemory<'_>,
         budget: &mut Budget,
-        watch: &mut dyn FnMut(&Moment) -> bool,
-    ) -> Option<Outcome> {
+        watch: &mut dyn FnMut(&PlayedFrame) -> bool,
+    ) -> Option<SearchEnd> {
         while !budget.is_spent() {
             let outcome = match self.root.take() {
                 Some(root) => self.begin(root, course, memory, budget),
                 None if self.untried != 0 => self.play_input(course, memory, budget, watch),
-                None if self.next == self.count => Some(Outcome::Exhausted),
+                None if self.next == self.count => Some(SearchEnd::Exhausted),
                 None => self.take_next(course, memory, budget),
             };
             if outcome.is_some() {
@@ -166,7 +166,12 @@ impl ReplaySearch {
     }
 
     /// Spells out the way to a node in [`ReplayMemory::path`]. Says whether it fitted.
-    pub fn trace(&self, mut node: Node, game: &GameInfo, memory: &mut ReplayMemory<'_>) -> bool {
+    pub fn trace(
+        &self,
+        mut node: ReplayNode,
+        game: &GameInfo,
+        memory: &mut ReplayMemory<'_>,
+    ) -> bool {
         memory.path.clear();
         while !node.is_start() {
             if !memory.path.push(self.input(node, game)) {
@@ -178,15 +183,15 @@ impl ReplaySearch {
         true
     }
 
-    fn input(&self, node: Node, game: &GameInfo) -> Input {
+    fn input(&self, node: ReplayNode, game: &GameInfo) -> Input {
         let frames = u32::from(node.legs) * self.query.leg_frames;
         let hold = game.holds[usize::from(node.input % TOGGLES)];
         Input::new(hold, node.input >= TOGGLES, frames)
     }
 
-    fn add(&mut self, node: Node, memory: &mut ReplayMemory<'_>) -> Option<Outcome> {
+    fn add(&mut self, node: ReplayNode, memory: &mut ReplayMemory<'_>) -> Option<SearchEnd> {
         let Some(room) = memory.nodes.get_mut(self.count) else {
-            return Some(Outcome::Full);
+            return Some(SearchEnd::Full);
         };
         (*room, self.count) = (node, self.count + 1);
         None
@@ -194,11 +199,11 @@ impl ReplaySearch {
 
     fn begin(
         &mut self,
-        root: Node,
+        root: ReplayNode,
         course: &Course<'_>,
         memory: &mut ReplayMemory<'_>,
         budget: &mut Budget,
-    ) -> Option<Outcome> {
+    ) -> Option<SearchEnd> {
         memory.seen.fill(0);
         budget.charge(1 + memory.seen.len() as u64 / 64);
         if root.is_start() {
@@ -218,11 +223,11 @@ impl ReplaySearch {
         course: &Course<'_>,
         memory: &mut ReplayMemory<'_>,
         budget: &mut Budget,
-    ) -> Option<Outcome> {
+    ) -> Option<SearchEnd> {
         let (node, info) = (memory.nodes[self.next], course.game.info());
         if self.parent.replace(node.parent) != Some(node.parent) {
             if !self.trace(memory.nodes[usize::from(node.parent)], info, memory) {
-                return Some(Outcome::Full);
+                return Some(SearchEnd::Full);
             }
             let mut runner = course.start(memory.states[1]);
             runner.play(memory.path.get().iter().copied(), budget, |_, _| {});
@@ -248,10 +253,10 @@ impl ReplaySearch {
         course: &Course<'_>,
         memory: &mut ReplayMemory<'_>,
         budget: &mut Budget,
-        watch: &mut dyn FnMut(&Moment) -> bool,
-    ) -> Option<Outcome> {
+        watch: &mut dyn FnMut(&PlayedFrame) -> bool,
+    ) -> Option<SearchEnd> {
         let (game, info, query) = (course.game, course.game.info(), self.query);
-        let mut node = Node {
+        let mut node = ReplayNode {
             parent: self.next as u16 - 1,
             input: self.untried.trailing_zeros() as u8,
             legs: 0,
@@ -287,13 +292,13 @@ impl ReplaySearch {
                     body = game.body(course.level, state);
                 }
                 let is_level = frame == query.leg_frames && body.y == from.y;
-                if watch(&Moment {
+                if watch(&PlayedFrame {
                     status,
                     body,
                     is_level,
                     node,
                 }) {
-                    return Some(Outcome::Stopped(node));
+                    return Some(SearchEnd::Stopped(node));
                 } else if status != Status::Playing {
                     return None;
                 }

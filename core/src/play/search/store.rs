@@ -33,7 +33,7 @@ pub(super) struct Node {
 
 /// How full a [`Store`] is.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fill {
+pub(super) struct StoreFill {
     pub nodes: u32,
     limit: u32,
     /// The entries of the table that are in use: a power of two.
@@ -55,7 +55,7 @@ fn largest_size(max_states: u32) -> u32 {
     ((max_states + BURST + 1) / 4 * 5).next_power_of_two()
 }
 
-impl Fill {
+impl StoreFill {
     pub fn new(max_states: u32) -> Self {
         Self {
             nodes: 0,
@@ -138,7 +138,12 @@ impl<'m> Store<'m> {
 
     /// The first node with this hash that `is_it` accepts, or else the place for a new entry.
     #[inline(always)]
-    pub fn find(&self, fill: &Fill, hash: u64, is_it: impl Fn(u32) -> bool) -> Result<u32, usize> {
+    pub fn find(
+        &self,
+        fill: &StoreFill,
+        hash: u64,
+        is_it: impl Fn(u32) -> bool,
+    ) -> Result<u32, usize> {
         let mask = fill.size as usize - 1;
         let mut place = (hash >> 32) as usize & mask;
         loop {
@@ -155,7 +160,7 @@ impl<'m> Store<'m> {
 
     /// Whether a glance shows that a node before `end` has this hash. It takes no branch.
     #[inline(always)]
-    pub fn is_before(&self, fill: &Fill, hash: u64, end: u32) -> bool {
+    pub fn is_before(&self, fill: &StoreFill, hash: u64, end: u32) -> bool {
         let entry = self.table[(hash >> 32) as usize & (fill.size as usize - 1)];
         (entry ^ (hash & !INDEX)).wrapping_sub(1) < u64::from(end)
     }
@@ -169,7 +174,7 @@ impl<'m> Store<'m> {
     #[inline(always)]
     pub fn add(
         &mut self,
-        fill: &mut Fill,
+        fill: &mut StoreFill,
         place: usize,
         hash: u64,
         route: Route,
@@ -185,8 +190,8 @@ impl<'m> Store<'m> {
     #[inline(always)]
     pub fn has_room(
         &self,
-        nodes: &Fill,
-        cells: &Fill,
+        nodes: &StoreFill,
+        cells: &StoreFill,
         key_words: usize,
         game_words: usize,
     ) -> bool {
@@ -197,7 +202,12 @@ impl<'m> Store<'m> {
 
     /// The features seen in the cell with this hash, which is added if it is new.
     #[inline(always)]
-    pub fn cell(&mut self, cells: &mut Fill, hash: u64, game_words: usize) -> Option<&mut [u64]> {
+    pub fn cell(
+        &mut self,
+        cells: &mut StoreFill,
+        hash: u64,
+        game_words: usize,
+    ) -> Option<&mut [u64]> {
         let at = match self.find(cells, hash, |_| true) {
             Ok(index) => cells.cell_at(index, game_words)?,
             Err(place) => {
@@ -212,21 +222,21 @@ impl<'m> Store<'m> {
         Some(&mut self.nodes[at + 1..at + CELL_WORDS])
     }
 
-    pub fn cell_hash(&self, cells: &Fill, index: u32, game_words: usize) -> u64 {
+    pub fn cell_hash(&self, cells: &StoreFill, index: u32, game_words: usize) -> u64 {
         cells
             .cell_at(index, game_words)
             .map_or(0, |at| self.nodes[at])
     }
 
     #[inline(always)]
-    pub fn needs_tending(&self, fill: &Fill) -> bool {
+    pub fn needs_tending(&self, fill: &StoreFill) -> bool {
         fill.nodes >= fill.tend_at
     }
 
     /// Does a piece of the work of growing the table. `hash` takes the index of an entry.
     pub fn tend(
         &mut self,
-        fill: &mut Fill,
+        fill: &mut StoreFill,
         budget: &mut Budget,
         mut hash: impl FnMut(&Self, u32) -> u64,
     ) {

@@ -16,14 +16,14 @@ struct Arrival {
     actions: u32,
 }
 
-pub(super) struct Survey<'m> {
+pub(super) struct TileArrivals<'m> {
     arrivals: &'m mut [Arrival],
     /// For each tile, a bit for each tile of the square of 4 × 4 from there that is known to have
     /// nothing left to record. It keeps most frames to one test.
     settled: &'m mut [u16],
 }
 
-impl<'m> Survey<'m> {
+impl<'m> TileArrivals<'m> {
     pub fn layout(arena: &mut Arena<'m>, tiles: usize) -> Self {
         Self {
             arrivals: arena.slice(tiles),
@@ -65,7 +65,7 @@ impl<'m> Survey<'m> {
 
 /// Follows one input, recording its route on the tiles that it touches.
 pub(super) struct Trail<'a, 'm> {
-    pub survey: &'a mut Survey<'m>,
+    pub survey: &'a mut TileArrivals<'m>,
     pub size: (usize, usize),
     pub actions: u32,
     /// Whether a tile keeps the simplest route of the fewest actions, or only that it was touched.

@@ -34,7 +34,7 @@ pub struct Trap {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum TrapStep {
     Mapping,
     Clearing,
     Gathering,
@@ -48,7 +48,7 @@ enum Stage {
 /// A search for traps in progress.
 #[derive(Clone, Copy)]
 pub struct Traps {
-    stage: Stage,
+    stage: TrapStep,
     search: Search,
     /// Which of the maps, or of the escapes, the search is.
     round: u8,
@@ -64,14 +64,14 @@ pub struct Traps {
 }
 
 /// One slice's view of the level and the memory.
-struct Site<'a, 'm> {
+struct TrapSlice<'a, 'm> {
     course: &'a Course<'a>,
     memory: &'a mut SearchMemory<'m>,
     state: &'a mut [u64],
     max_states: u32,
 }
 
-impl Site<'_, '_> {
+impl TrapSlice<'_, '_> {
     fn places(&mut self) -> Places<'_> {
         places(self.memory, self.course, self.max_states)
     }
@@ -164,7 +164,7 @@ impl Traps {
     /// A search that has not begun. Every call must be given the same `searches`.
     pub fn new(searches: &TrapSearches) -> Self {
         Self {
-            stage: Stage::Mapping,
+            stage: TrapStep::Mapping,
             search: Search::new(searches.maps[0]),
             round: 0,
             cursor: 0,
@@ -199,7 +199,7 @@ impl Traps {
         (memory, state): (&mut SearchMemory<'_>, &mut [u64]),
         budget: &mut Budget,
     ) -> bool {
-        let mut site = Site {
+        let mut site = TrapSlice {
             course,
             memory,
             state,
@@ -207,26 +207,26 @@ impl Traps {
         };
         while !budget.is_spent() {
             match self.stage {
-                Stage::Mapping if self.search.run(course, site.memory, budget).is_none() => {}
-                Stage::Mapping => match searches.maps.get(usize::from(self.round) + 1) {
+                TrapStep::Mapping if self.search.run(course, site.memory, budget).is_none() => {}
+                TrapStep::Mapping => match searches.maps.get(usize::from(self.round) + 1) {
                     Some(next) if self.search.is_full() => {
                         (self.search, self.round) = (Search::new(*next), self.round + 1);
                     }
-                    _ => (self.stage, self.is_whole) = (Stage::Clearing, !self.search.is_full()),
+                    _ => (self.stage, self.is_whole) = (TrapStep::Clearing, !self.search.is_full()),
                 },
-                Stage::Clearing => self.clear(&mut site, budget),
-                Stage::Gathering if self.cursor < self.search.states() => {
+                TrapStep::Clearing => self.clear(&mut site, budget),
+                TrapStep::Gathering if self.cursor < self.search.states() => {
                     self.gather(&mut site, budget);
                     self.cursor += 1;
                 }
-                Stage::Gathering => (self.stage, self.place) = (Stage::Choosing, self.places),
+                TrapStep::Gathering => (self.stage, self.place) = (TrapStep::Choosing, self.places),
                 _ => return true,
             }
         }
         false
     }
 
-    fn clear(&mut self, site: &mut Site<'_, '_>, budget: &mut Budget) {
+    fn clear(&mut self, site: &mut TrapSlice<'_, '_>, budget: &mut Budget) {
         let table = site.places().table;
         let end = table.len().min(self.cursor as usize + 2048);
         table[self.cursor as usize..end].fill(0);
@@ -248,11 +248,11 @@ impl Traps {
                 *place = transient;
             }
         }
-        (self.stage, self.cursor) = (Stage::Gathering, 0);
+        (self.stage, self.cursor) = (TrapStep::Gathering, 0);
     }
 
     /// Lets the node in hand come to rest, if it is the first on its tile to fly, or to walk.
-    fn gather(&mut self, site: &mut Site<'_, '_>, budget: &mut Budget) {
+    fn gather(&mut self, site: &mut TrapSlice<'_, '_>, budget: &mut Budget) {
         let (game, level, search) = (site.course.game, site.course.level, &self.search);
         let parent = (site.memory.store.node(self.cursor, search.key_words).route).parent;
         site.load(search, parent, false);
@@ -301,7 +301,7 @@ impl Traps {
         if !self.map(searches, course, (memory, state), budget) {
             return None;
         }
-        let site = &mut Site {
+        let site = &mut TrapSlice {
             course,
             memory,
             state,
@@ -311,21 +311,21 @@ impl Traps {
             let has_news = self.cursor < self.search.states();
             let node = (&self.search, self.cursor);
             match self.stage {
-                Stage::Escaping if has_news => {
+                TrapStep::Escaping if has_news => {
                     let is_safe = |fate| !matches!(fate, Fate::Unknown | Fate::Trapped(_));
                     match site.place_of(node, is_safe, budget) {
                         Some(other) => self.judge(site, Fate::Reaches(other)),
                         None => self.cursor += 1,
                     }
                 }
-                Stage::Escaping => self.escape(searches, site, budget),
-                Stage::Marking if has_news => {
+                TrapStep::Escaping => self.escape(searches, site, budget),
+                TrapStep::Marking if has_news => {
                     if let Some(other) = site.place_of(node, |fate| fate == Fate::Unknown, budget) {
                         (site.places().head_mut(other)).set_fate(Fate::Trapped(self.place));
                     }
                     self.cursor += 1;
                 }
-                Stage::Marking => {
+                TrapStep::Marking => {
                     self.judge(site, Fate::Trapped(self.place));
                     let tile = site.places().head(self.place).rest().tile;
                     site.load(&self.search, 0, false);
@@ -360,10 +360,10 @@ impl Traps {
                 places.head_mut(index).set_fate(Fate::Unknown);
             }
         }
-        (self.stage, self.place, self.may_die) = (Stage::Choosing, self.places, false);
+        (self.stage, self.place, self.may_die) = (TrapStep::Choosing, self.places, false);
     }
 
-    fn begin_escape(&mut self, searches: &TrapSearches, round: u8, site: &mut Site<'_, '_>) {
+    fn begin_escape(&mut self, searches: &TrapSearches, round: u8, site: &mut TrapSlice<'_, '_>) {
         let SearchMemory { frontier, keys, .. } = site.memory;
         let tiles = site.course.size.0 * site.course.size.1;
         let places = Places::carve(
@@ -380,11 +380,16 @@ impl Traps {
             ..Search::new(searches.escapes[usize::from(round)])
         };
         self.has_profile |= self.search.query.novelty.is_some();
-        (self.stage, self.round, self.cursor) = (Stage::Escaping, round, 1);
+        (self.stage, self.round, self.cursor) = (TrapStep::Escaping, round, 1);
     }
 
     /// Does the least piece of the search from the place in hand, or acts on how it ended.
-    fn escape(&mut self, searches: &TrapSearches, site: &mut Site<'_, '_>, budget: &mut Budget) {
+    fn escape(
+        &mut self,
+        searches: &TrapSearches,
+        site: &mut TrapSlice<'_, '_>,
+        budget: &mut Budget,
+    ) {
         let is_last = usize::from(self.round) + 1 == searches.escapes.len();
         match self.search.verdict {
             _ if self.search.winners().next().is_some() => self.judge(site, Fate::Wins),
@@ -399,13 +404,13 @@ impl Traps {
                 self.judge(site, Fate::Unknown);
             }
             Some(_) if !is_last => self.begin_escape(searches, self.round + 1, site),
-            Some(_) => (self.stage, self.cursor) = (Stage::Marking, 0),
+            Some(_) => (self.stage, self.cursor) = (TrapStep::Marking, 0),
         }
     }
 
-    fn judge(&mut self, site: &mut Site<'_, '_>, fate: Fate) {
+    fn judge(&mut self, site: &mut TrapSlice<'_, '_>, fate: Fate) {
         site.places().head_mut(self.place).set_fate(fate);
-        self.stage = Stage::Choosing;
+        self.stage = TrapStep::Choosing;
     }
 
     /// The resting places, in the order in which they were reached.

@@ -31,7 +31,7 @@ pub struct Wave {
 }
 
 /// What a wave is played on.
-pub struct Pitch<'a, 'm> {
+pub struct WaveContext<'a, 'm> {
     pub(super) course: &'a Course<'a>,
     /// A state for each position of the switch, holding the settings that go with it.
     pub(crate) states: &'a mut [u64],
@@ -67,16 +67,21 @@ impl Wave {
 
     /// Plays one lane by [`Game::hold`].
     #[inline]
-    pub(crate) fn play(&mut self, lane: usize, game: &impl Game, pitch: &mut Pitch<'_, '_>) {
-        let (info, level) = (game.info(), pitch.course.level);
-        let key = &mut pitch.keys[lane * info.key_words..][..info.key_words];
-        let state = state_for(pitch.states, info, self.on[lane]);
+    pub(crate) fn play(
+        &mut self,
+        lane: usize,
+        game: &impl Game,
+        wave_context: &mut WaveContext<'_, '_>,
+    ) {
+        let (info, level) = (game.info(), wave_context.course.level);
+        let key = &mut wave_context.keys[lane * info.key_words..][..info.key_words];
+        let state = state_for(wave_context.states, info, self.on[lane]);
         game.unpack(key, state);
         let from = game.body(level, state);
         let before = (info.wait_frames > 0).then(|| game.coarse_key(state, self.grain));
-        pitch.trail.route = self.routes[lane];
+        wave_context.trail.route = self.routes[lane];
         let (buttons, frames) = (self.buttons[lane], self.reaction_frames);
-        let held = game.hold(level, state, buttons, frames, &mut pitch.trail);
+        let held = game.hold(level, state, buttons, frames, &mut wave_context.trail);
         let to = game.body(level, state);
         (self.status[lane], self.frames[lane]) = (held.status, held.frames as u16);
         (self.heeded[lane], self.ignored[lane]) = (held.heeded, held.ignored);
@@ -90,7 +95,7 @@ impl Wave {
     }
 }
 
-impl<'a> Pitch<'a, '_> {
+impl<'a> WaveContext<'a, '_> {
     /// The loaded level.
     #[inline(always)]
     pub(crate) fn level(&self) -> &'a [u64] {

@@ -1,6 +1,6 @@
 //! What the parameters and the user's drawings ask of an arcade game.
 
-use crate::design::overhead::{Pieces, Site};
+use crate::design::overhead::{LevelFrame, Templates};
 use crate::evolve::Context;
 use crate::games::arcade::INFO;
 use crate::ground::Result;
@@ -8,22 +8,22 @@ use crate::ground::Result;
 /// The lists of a layout: the player, and then the colours.
 pub(super) const PLACED: &[u8] = b"Srgb";
 
-pub(super) fn site<'a>(context: &Context<'a>) -> Site<'a> {
+pub(super) fn site<'a>(context: &Context<'a>) -> LevelFrame<'a> {
     let [width, height] = ["width", "height"].map(|name| context.params.count(name) as usize);
-    Site::read(context, (width, height))
+    LevelFrame::read(context, (width, height))
 }
 
 /// The user's templates, if there are any.
-pub(super) fn pieces<'a>(context: &Context<'a>) -> Option<Pieces<'a>> {
-    let templates = Site::given(context, "templates")?;
-    Some(Pieces::new(
+pub(super) fn pieces<'a>(context: &Context<'a>) -> Option<Templates<'a>> {
+    let templates = LevelFrame::given(context, "templates")?;
+    Some(Templates::new(
         templates,
         context.params.text("turn_templates") == "yes",
     ))
 }
 
 /// The site, unless no game could be made on it.
-pub(super) fn checked<'a>(context: &Context<'a>) -> Result<Site<'a>> {
+pub(super) fn checked<'a>(context: &Context<'a>) -> Result<LevelFrame<'a>> {
     let site = site(context);
     site.validate(&INFO)?;
     site.require_size(context.params, ["width", "height"], 1)?;

@@ -1,8 +1,8 @@
 //! The arcade game's check, which also writes the playable game.
 
 use super::flaw::Flaw;
-use super::metrics::Gauge;
-use super::session::{self, HUMAN_TRIES, Purpose, RANDOM_TRIES};
+use super::metrics::LevelMeasurer;
+use super::session::{self, EvaluatedPart, HUMAN_TRIES, RANDOM_TRIES};
 use super::title::Title;
 use super::{brief, claims, sort};
 use crate::design::overhead::{is_wished, note_bytes, share, write_note};
@@ -43,7 +43,8 @@ impl Judge for Check {
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
         let area = brief::checked(context)?.area();
         let rows = PartsBuf::OVERHEAD + area;
-        let gauge = Scratch::words_for::<()>(Arena::words_of(|arena| Gauge::layout(arena, area)));
+        let gauge =
+            Scratch::words_for::<()>(Arena::words_of(|arena| LevelMeasurer::layout(arena, area)));
         let inputs = Input::part_bytes(session::tape_length(context));
         Ok(Sizes {
             genome_bytes: 0,
@@ -59,8 +60,8 @@ impl Judge for Check {
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, site) = (&trial.context, brief::site(&trial.context));
-        let Some((session, desk)) =
-            session::hold(context, trial.scratch, trial.budget, Purpose::Check)?
+        let Some((session, buffers)) =
+            session::hold(context, trial.scratch, trial.budget, EvaluatedPart::Check)?
         else {
             return Ok(Outcome::Pending);
         };
@@ -80,7 +81,7 @@ impl Judge for Check {
         let style = sort::style(ruleset);
         out.text(
             "title",
-            Title::draw(&mut Stream::new(CRC.checksum(desk.tiles)).random()),
+            Title::draw(&mut Stream::new(CRC.checksum(buffers.tiles)).random()),
         )?;
         out.text(
             "description",
@@ -99,9 +100,9 @@ impl Judge for Check {
             ),
         }?;
         out.text("style", style)?;
-        out.grid("rows", Grid::new(site.width, desk.tiles))?;
+        out.grid("rows", Grid::new(site.width, buffers.tiles))?;
         ruleset.write(["ruleset", "collisions"], out)?;
-        let inputs = session.proof.map_or(&[][..], |_| desk.tape.get());
+        let inputs = session.proof.map_or(&[][..], |_| buffers.tape.get());
         Input::write(inputs, &INFO, "inputs", out)?;
         let idle = f64::from(u8::from(session.idle_wins));
         let rates = [
@@ -119,7 +120,7 @@ impl Judge for Check {
         let mut reached = [session.dots, 0, 0];
         if gauges_walls(context) {
             let (level, words) = (site.level(&context.design)?, trial.scratch.resume(|| ()).1);
-            let mut gauge = Gauge::layout(&mut Arena::new(words), site.area());
+            let mut gauge = LevelMeasurer::layout(&mut Arena::new(words), site.area());
             let counts = [gauge.fragmentation(level), gauge.domination(level)];
             let in_400 = counts.map(|count| (800 * count / site.area() as u32).div_ceil(2));
             reached[1..].copy_from_slice(&in_400);

@@ -2,8 +2,10 @@
 
 use super::brief::{self, PLACED};
 use super::flaw::Flaw;
-use super::session::{self, Purpose};
-use crate::design::overhead::{MOST_OF_A_KIND, Site, Spot, Spots, closeness, graded, share};
+use super::session::{self, EvaluatedPart};
+use crate::design::overhead::{
+    LevelFrame, MOST_OF_A_KIND, Placements, StoredSpot, closeness, graded, share,
+};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, PartsBuf, Random, Result};
 
@@ -17,7 +19,7 @@ impl LayoutSpecies {
 }
 
 /// The fewest and the most dots of a colour in a new layout.
-fn counts(context: &Context<'_>, site: &Site<'_>) -> (i32, i32) {
+fn counts(context: &Context<'_>, site: &LevelFrame<'_>) -> (i32, i32) {
     let (most, dots) = (MOST_OF_A_KIND as i32, context.params.count("dots") as i32);
     match site.is_paper {
         true => (0, most),
@@ -52,8 +54,8 @@ impl Judge for LayoutSpecies {
 
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
         Ok(Sizes {
-            genome_bytes: size_of::<Spots>(),
-            parts_bytes: Spots::BYTES,
+            genome_bytes: size_of::<Placements>(),
+            parts_bytes: Placements::BYTES,
             scratch_words: session::scratch_words(context)?,
         })
     }
@@ -61,7 +63,7 @@ impl Judge for LayoutSpecies {
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, site) = (&trial.context, brief::site(&trial.context));
         let Some((session, _)) =
-            session::hold(context, trial.scratch, trial.budget, Purpose::Layout)?
+            session::hold(context, trial.scratch, trial.budget, EvaluatedPart::Layout)?
         else {
             return Ok(Outcome::Pending);
         };
@@ -96,7 +98,7 @@ impl Species for LayoutSpecies {
     ) -> Result<()> {
         let site = brief::site(context);
         *bytemuck::from_bytes_mut(genome) =
-            Spots::scatter(context, &site, PLACED, counts(context, &site), random);
+            Placements::scatter(context, &site, PLACED, counts(context, &site), random);
         Ok(())
     }
 
@@ -108,7 +110,7 @@ impl Species for LayoutSpecies {
         random: &mut Random,
         genome: &mut [u8],
     ) -> Result<()> {
-        let (Spots(child), Spots(other)) = (
+        let (Placements(child), Placements(other)) = (
             bytemuck::from_bytes_mut(genome),
             bytemuck::from_bytes(other),
         );
@@ -124,7 +126,7 @@ impl Species for LayoutSpecies {
                 ),
                 1 if kind > 0 => {
                     let more = other.get().iter().filter(|at| !mine.get().contains(at));
-                    let mut all: heapless::Vec<Spot, { 2 * MOST_OF_A_KIND }> =
+                    let mut all: heapless::Vec<StoredSpot, { 2 * MOST_OF_A_KIND }> =
                         mine.get().iter().chain(more).copied().collect();
                     while all.len() > MOST_OF_A_KIND {
                         all.swap_remove(random.index(all.len()));
@@ -142,7 +144,7 @@ impl Species for LayoutSpecies {
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let (site, spots) = (
             brief::site(context),
-            bytemuck::from_bytes_mut::<Spots>(genome),
+            bytemuck::from_bytes_mut::<Placements>(genome),
         );
         if site.is_paper {
             return Ok(());
@@ -163,12 +165,12 @@ impl Species for LayoutSpecies {
     }
 
     fn express(&self, context: &Context<'_>, genome: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {
-        bytemuck::from_bytes::<Spots>(genome).write(&brief::site(context), PLACED, out)
+        bytemuck::from_bytes::<Placements>(genome).write(&brief::site(context), PLACED, out)
     }
 
     fn adopt(&self, context: &Context<'_>, genome: &mut [u8]) -> Result<()> {
         *bytemuck::from_bytes_mut(genome) =
-            Spots::read(&context.design, &brief::site(context), PLACED)?;
+            Placements::read(&context.design, &brief::site(context), PLACED)?;
         Ok(())
     }
 }

@@ -1,9 +1,9 @@
 //! The level species: which tiles are walls (thesis §5.3.1).
 
 use super::brief;
-use super::metrics::{Gauge, specks};
-use super::shapes::{SYMMETRIES, Sheet, images};
-use crate::design::overhead::{FAR, Pieces, Site, closeness, graded, is_floor, share};
+use super::metrics::{LevelMeasurer, specks};
+use super::shapes::{SYMMETRIES, WallGrid, images};
+use crate::design::overhead::{FAR, LevelFrame, Templates, closeness, graded, is_floor, share};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::fail;
 use crate::ground::{About, Arena, Grid, PartsBuf, Random, Result, Scratch};
@@ -23,19 +23,27 @@ impl LevelSpecies {
 }
 
 /// The top left of each template's place inside the outer wall.
-fn corners(site: &Site<'_>, side: usize) -> impl Iterator<Item = (usize, usize)> + Clone + use<> {
+fn corners(
+    site: &LevelFrame<'_>,
+    side: usize,
+) -> impl Iterator<Item = (usize, usize)> + Clone + use<> {
     let (columns, rows) = (1..site.width - 1, 1..site.height - 1);
     rows.step_by(side)
         .flat_map(move |y| columns.clone().step_by(side).map(move |x| (x, y)))
 }
 
 /// Draws any template at a corner. A wall's glyph is odd and the floor's even, as a genome has them.
-fn stamp(pieces: &Pieces<'_>, corner: (usize, usize), sheet: &mut Sheet<'_>, random: &mut Random) {
+fn stamp(
+    pieces: &Templates<'_>,
+    corner: (usize, usize),
+    sheet: &mut WallGrid<'_>,
+    random: &mut Random,
+) {
     pieces.stamp(pieces.any(random), corner, sheet.walls, sheet.width);
 }
 
 /// Ends the job if the player would have too little floor, however the free tiles are chosen.
-fn require_room(keep: Grid<'_>, gauge: &mut Gauge<'_>) -> Result<()> {
+fn require_room(keep: Grid<'_>, gauge: &mut LevelMeasurer<'_>) -> Result<()> {
     let (room, whose) = match keep.tiles().iter().position(|tile| *tile == b'S') {
         Some(start) => {
             let reached = gauge.walk.distances(keep, [start], is_floor);
@@ -74,14 +82,17 @@ impl Judge for LevelSpecies {
         Ok(Sizes {
             genome_bytes: 1 + area,
             parts_bytes: PartsBuf::OVERHEAD + area,
-            scratch_words: Scratch::words_for::<()>(Arena::words_of(|a| Gauge::layout(a, area))),
+            scratch_words: Scratch::words_for::<()>(Arena::words_of(|a| {
+                LevelMeasurer::layout(a, area)
+            })),
         })
     }
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, site) = (&trial.context, brief::site(&trial.context));
         let level = site.level(&context.design)?;
-        let mut gauge = Gauge::layout(&mut Arena::new(trial.scratch.resume(|| ()).1), site.area());
+        let mut gauge =
+            LevelMeasurer::layout(&mut Arena::new(trial.scratch.resume(|| ()).1), site.area());
         trial.budget.charge(6 * site.pass());
         if let Some(keep) = site.keep {
             require_room(keep, &mut gauge)?;
@@ -126,7 +137,7 @@ impl Species for LevelSpecies {
         if pieces.is_none() && !site.is_paper {
             genome[0] = 1 + random.below(SYMMETRIES.into()) as u8;
         }
-        let mut sheet = Sheet::of(&site, genome);
+        let mut sheet = WallGrid::of(&site, genome);
         if let Some(pieces) = pieces {
             corners(&site, pieces.side()).for_each(|at| stamp(&pieces, at, &mut sheet, random));
         } else if site.is_paper {
@@ -181,7 +192,7 @@ impl Species for LevelSpecies {
     /// The thesis has none. Ours moves, adds or wears away a shape, or changes a template.
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let site = brief::site(context);
-        let mut sheet = Sheet::of(&site, genome);
+        let mut sheet = WallGrid::of(&site, genome);
         match brief::pieces(context) {
             _ if site.is_paper => {}
             Some(pieces) => {

@@ -3,7 +3,7 @@
 use crate::design::overhead::{FAR, WAYS, Walk, is_floor};
 use crate::ground::{Arena, Grid};
 
-pub(super) struct Gauge<'m> {
+pub(super) struct LevelMeasurer<'m> {
     pub walk: Walk<'m>,
     /// For each tile, the earliest tile that those below it in the search lead back to.
     lows: &'m mut [u32],
@@ -11,7 +11,7 @@ pub(super) struct Gauge<'m> {
     cuts: &'m mut [u8],
 }
 
-impl<'m> Gauge<'m> {
+impl<'m> LevelMeasurer<'m> {
     pub fn layout(arena: &mut Arena<'m>, tiles: usize) -> Self {
         Self {
             walk: Walk::layout(arena, tiles),
@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn domination_agrees_with_blocking_each_tile_in_turn() {
         let mut block = [0; 400];
-        let mut gauge = Gauge::layout(&mut Arena::new(&mut block), 63);
+        let mut gauge = LevelMeasurer::layout(&mut Arena::new(&mut block), 63);
         for seed in 0..60 {
             let mut random = Stream::new(seed).random();
             let tiles = [(); 63].map(|()| if random.percent(35) { b'#' } else { b'.' });
@@ -129,7 +129,7 @@ mod tests {
     fn walls_that_touch_the_edge_are_not_islands() {
         let level = Grid::new(7, b"#......##.#.#....#..#.......");
         let mut block = [0; 200];
-        let mut gauge = Gauge::layout(&mut Arena::new(&mut block), 28);
+        let mut gauge = LevelMeasurer::layout(&mut Arena::new(&mut block), 28);
         assert_eq!(gauge.fragmentation(level), 2);
     }
 }

@@ -28,9 +28,9 @@ use crate::job::{CoevolutionRecipe, Phase, RecipeInfo, Registry};
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
     Param::new("game", ParamKind::Choice(&[INFO.about.id]), INFO.about.id,
-        "The game to play."),
+        "The game whose rules are played."),
     Param::new("width", ParamKind::Int(8, 200), "22",
-        "The level's width in tiles, with its outer wall. A kept level sets it."),
+        "The level's width in tiles, with its outer wall. With `--keep`, that file sets it."),
     Param::new("height", ParamKind::Int(8, 200), "22",
         "Its height, likewise."),
     Param::new("style", ParamKind::Choice(&["any", "chase", "collecting", "steady-hand"]), "any",
@@ -71,7 +71,7 @@ static RECIPE: CoevolutionRecipe = CoevolutionRecipe {
         about: About {
             id: "arcade",
             revision: 2,
-            help: "An arcade game whose rules are invented, and which skill wins and luck does not.",
+            help: "An arcade game with invented rules, which takes skill to win.",
         },
         tables: &[PARAMS, Rules::PARAMS, CoevolutionRecipe::PARAMS],
         defaults: concat!("generations=40\npatience=12\nattempts=6\nnewcomers=20\n", include_str!("stored.ini")),

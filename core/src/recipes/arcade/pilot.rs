@@ -57,13 +57,13 @@ pub(super) struct Pilot {
 }
 
 /// The marks of one decision.
-struct Map<'a> {
+struct DecisionMap<'a> {
     world: &'a World<'a>,
     marks: &'a mut [u32],
     base: u32,
 }
 
-impl Map<'_> {
+impl DecisionMap<'_> {
     /// Adds a mark to a tile of the floor, and gives those that it had.
     #[inline]
     fn mark(&mut self, (x, y): (i32, i32), mark: u32) -> Option<u32> {
@@ -171,7 +171,7 @@ impl Pilot {
     ) -> u64 {
         self.decisions += 1;
         let (here, ruleset) = (state.player.tile(), &world.book.ruleset);
-        let mut map = Map {
+        let mut map = DecisionMap {
             world,
             marks: cockpit.walk.marks,
             base: self.decisions * MARKS,
@@ -217,7 +217,7 @@ impl Pilot {
     /// how many tiles it looked at.
     fn route(
         &self,
-        map: &mut Map<'_>,
+        map: &mut DecisionMap<'_>,
         here: (i32, i32),
         has_target: bool,
         queue: &mut [u32],

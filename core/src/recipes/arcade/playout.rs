@@ -50,7 +50,7 @@ pub(super) const SCREENING: [Playout; 4] = [
 ];
 
 /// A playout in progress.
-pub(super) struct Run {
+pub(super) struct PlayoutState {
     pub playout: Playout,
     pub book: Book,
     pub state: State,
@@ -61,7 +61,7 @@ pub(super) struct Run {
     pub deaths: u32,
 }
 
-impl Run {
+impl PlayoutState {
     /// Each playout has a stream of its own that no seed changes, so that all designs meet the
     /// same luck.
     pub fn new(

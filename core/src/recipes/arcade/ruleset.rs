@@ -5,8 +5,8 @@ use bytemuck::Zeroable;
 use super::brief;
 use super::flaw::Flaw;
 use super::screen::{screen, tidy};
-use super::session::{self, Purpose};
-use super::sort::Sort;
+use super::session::{self, EvaluatedPart};
+use super::sort::RulesetStyle;
 use crate::design::overhead::{cast_of, graded};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::games::arcade::{
@@ -88,7 +88,7 @@ impl<'a> Draw<'a> {
     }
 
     /// The thesis draws every rule blindly. Ours begin with a way to score, and a rule of the player's.
-    fn ruleset(&mut self, sort: Sort) -> Ruleset {
+    fn ruleset(&mut self, sort: RulesetStyle) -> Ruleset {
         let mut ruleset = Ruleset {
             goal: self.goal(),
             seconds: self.seconds(),
@@ -126,9 +126,12 @@ impl<'a> Draw<'a> {
 fn until_playable(
     context: &Context<'_>,
     genome: &mut [u8],
-    mut make: impl FnMut(Ruleset, Sort) -> Ruleset,
+    mut make: impl FnMut(Ruleset, RulesetStyle) -> Ruleset,
 ) {
-    let (is_paper, wanted) = (brief::site(context).is_paper, Sort::leaning(context));
+    let (is_paper, wanted) = (
+        brief::site(context).is_paper,
+        RulesetStyle::leaning(context),
+    );
     let ruleset = bytemuck::from_bytes_mut::<Ruleset>(genome);
     let parent = *ruleset;
     for _ in 0..DRAWS {
@@ -167,15 +170,16 @@ impl Judge for RulesetSpecies {
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, is_paper) = (&trial.context, brief::site(&trial.context).is_paper);
         let purpose = match trial.genome {
-            Some(_) if !is_paper => Purpose::Calibrate,
-            _ => Purpose::Ruleset,
+            Some(_) if !is_paper => EvaluatedPart::Calibrate,
+            _ => EvaluatedPart::Ruleset,
         };
-        let Some((session, desk)) = session::hold(context, trial.scratch, trial.budget, purpose)?
+        let Some((session, buffers)) =
+            session::hold(context, trial.scratch, trial.budget, purpose)?
         else {
             return Ok(Outcome::Pending);
         };
         if is_paper {
-            let cast = cast_of(desk.tiles, &GLYPHS);
+            let cast = cast_of(buffers.tiles, &GLYPHS);
             let is_absent = |kind| session.ruleset.mentions(kind) && cast >> kind & 1 == 0;
             let discount = if (0..KINDS as u8).any(is_absent) {
                 0.5
@@ -190,7 +194,7 @@ impl Judge for RulesetSpecies {
             let ruleset = bytemuck::from_bytes_mut::<Ruleset>(genome);
             (ruleset.goal, ruleset.seconds) = (session.ruleset.goal, session.ruleset.seconds);
         }
-        let is_of_sort = Sort::leaning(context).fits(&session.ruleset);
+        let is_of_sort = RulesetStyle::leaning(context).fits(&session.ruleset);
         let merit = session.merit() * if is_of_sort { 1.0 } else { 0.5 };
         Ok(graded(merit, session.flaw().map(|flaw| flaw as u8)))
     }

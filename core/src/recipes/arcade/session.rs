@@ -4,11 +4,11 @@ use super::brief::{self, PLACED};
 use super::flaw::Flaw;
 use super::ladder::{Ladder, RUNGS};
 use super::pilot::{Cockpit, MOST_LAG};
-use super::playout::{EIGHT, MOST_GOAL, Playout, Run, SCREENING};
+use super::playout::{EIGHT, MOST_GOAL, Playout, PlayoutState, SCREENING};
 use super::ruleset::{self, LEAST_SECONDS};
 use super::screen::screen;
-use super::sort::Sort;
-use crate::design::overhead::{Site, Spots, record, share, stored};
+use super::sort::RulesetStyle;
+use crate::design::overhead::{LevelFrame, Placements, record, share, stored};
 use crate::evolve::Context;
 use crate::games::arcade::{BEAT, FRAME_RATE, GLYPHS, INFO, KINDS, Motion, Ruleset, World};
 use crate::ground::{Arena, Budget, Grid, Result, Scratch};
@@ -28,7 +28,7 @@ const LEAST_PLAY: u32 = 8;
 const LADDER_FROM: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum EvaluatedPart {
     Layout,
     Ruleset,
     /// The same, after fitting the limits to what a person can score.
@@ -37,7 +37,7 @@ pub(super) enum Purpose {
 }
 
 /// The memory of a session.
-pub(super) struct Desk<'m> {
+pub(super) struct SessionMemory<'m> {
     /// The level with the player and the dots on it.
     pub tiles: &'m mut [u8],
     cockpit: Cockpit<'m>,
@@ -50,8 +50,8 @@ pub(super) fn tape_length(context: &Context<'_>) -> usize {
     6 * context.params.count("max_seconds") as usize
 }
 
-impl<'m> Desk<'m> {
-    fn layout(arena: &mut Arena<'m>, context: &Context<'_>, site: &Site<'_>) -> Self {
+impl<'m> SessionMemory<'m> {
+    fn layout(arena: &mut Arena<'m>, context: &Context<'_>, site: &LevelFrame<'_>) -> Self {
         Self {
             tiles: arena.slice(site.area()),
             cockpit: Cockpit::layout(arena, site.area()),
@@ -62,13 +62,13 @@ impl<'m> Desk<'m> {
 
 pub(super) fn scratch_words(context: &Context<'_>) -> Result<usize> {
     let site = brief::checked(context)?;
-    let words = Arena::words_of(|arena| Desk::layout(arena, context, &site));
+    let words = Arena::words_of(|arena| SessionMemory::layout(arena, context, &site));
     Ok(Scratch::words_for::<Option<Session>>(words))
 }
 
 /// What has been learnt of a design.
 pub(super) struct Session {
-    pub spots: Spots,
+    pub spots: Placements,
     pub ruleset: Ruleset,
     pub dots: u32,
     pub misplaced: u32,
@@ -88,27 +88,31 @@ pub(super) struct Session {
     /// What is played in their place, unless the thesis is followed.
     ladder: Option<Ladder>,
 
-    purpose: Purpose,
+    purpose: EvaluatedPart,
     is_paper: bool,
     is_replay: bool,
     /// The human lag, in beats.
     lag: u32,
     played: u32,
-    run: Option<Run>,
+    run: Option<PlayoutState>,
     is_over: bool,
 }
 
 impl Session {
-    fn begin(context: &Context<'_>, desk: &mut Desk<'_>, purpose: Purpose) -> Result<Self> {
+    fn begin(
+        context: &Context<'_>,
+        buffers: &mut SessionMemory<'_>,
+        purpose: EvaluatedPart,
+    ) -> Result<Self> {
         let (site, design) = (brief::site(context), &context.design);
-        let (ruleset, is_check) = (ruleset::read(design)?, purpose == Purpose::Check);
-        let mut spots = Spots::read(design, &site, PLACED)?;
+        let (ruleset, is_check) = (ruleset::read(design)?, purpose == EvaluatedPart::Check);
+        let mut spots = Placements::read(design, &site, PLACED)?;
         // Dots that no rule names would only be clutter.
         for kind in (0..KINDS).filter(|kind| !site.is_paper && !ruleset.mentions(*kind as u8)) {
             spots.0[1 + kind].set([]);
         }
-        let misplaced = spots.compose(&site, site.level(design)?, PLACED, desk.tiles);
-        let grid = Grid::new(site.width, desk.tiles);
+        let misplaced = spots.compose(&site, site.level(design)?, PLACED, buffers.tiles);
+        let grid = Grid::new(site.width, buffers.tiles);
         let mut dots = spots.all().filter(|(kind, _)| *kind > 0);
         let is_crowded = dots.any(|(_, spot)| spots.crowds(&site, spot));
         let layout_flaw = match grid.find(b'S') {
@@ -119,16 +123,16 @@ impl Session {
             Some(_) => is_crowded.then_some(Flaw::Crowded),
         };
         let screened = screen(&ruleset, site.is_paper).or_else(|| {
-            let is_wanted = site.is_paper || Sort::asked(context).fits(&ruleset);
+            let is_wanted = site.is_paper || RulesetStyle::asked(context).fits(&ruleset);
             (!is_wanted).then_some(Flaw::Style)
         });
         let ruleset_flaw = screened.filter(|_| !is_check);
         let inputs = stored(design, "inputs").filter(|_| is_check);
         if let Some(table) = &inputs {
-            desk.tape.read(table, &INFO)?;
+            buffers.tape.read(table, &INFO)?;
         }
         let has_ladder = !site.is_paper && context.params.revision() >= LADDER_FROM;
-        let is_unplayed = site.is_paper && purpose == Purpose::Layout;
+        let is_unplayed = site.is_paper && purpose == EvaluatedPart::Layout;
         Ok(Self {
             spots,
             ruleset,
@@ -164,7 +168,7 @@ impl Session {
 
     /// The next playout, unless they are all done or no more could change the verdict.
     fn next_playout(&self) -> Option<Playout> {
-        let has_opener = self.is_replay || self.purpose == Purpose::Calibrate;
+        let has_opener = self.is_replay || self.purpose == EvaluatedPart::Calibrate;
         let Some(turn) = self.played.checked_sub(has_opener.into()) else {
             return Some(if self.is_replay {
                 Playout::Proof
@@ -173,7 +177,7 @@ impl Session {
             });
         };
         let is_judged = !self.is_paper;
-        if self.purpose != Purpose::Check {
+        if self.purpose != EvaluatedPart::Check {
             let is_lost = is_judged && turn > 0 && self.proof.is_none();
             let playout = match (&self.ladder, turn.checked_sub(SCREENING.len() as u32)) {
                 (None, _) => EIGHT.get(turn as usize).copied(),
@@ -195,22 +199,32 @@ impl Session {
     }
 
     /// Starts a playout, or plays some of one.
-    fn advance(&mut self, site: &Site<'_>, desk: &mut Desk<'_>, budget: &mut Budget) {
-        let grid = Grid::new(site.width, desk.tiles);
+    fn advance(
+        &mut self,
+        site: &LevelFrame<'_>,
+        buffers: &mut SessionMemory<'_>,
+        budget: &mut Budget,
+    ) {
+        let grid = Grid::new(site.width, buffers.tiles);
         let Some(playout) = self.run.as_ref().map(|run| run.playout) else {
             budget.charge(site.pass());
             let playout = self.next_playout();
             if playout.is_some_and(|playout| self.is_recorded(playout)) {
-                desk.tape.clear();
+                buffers.tape.clear();
             }
             self.run = playout.map(|playout| {
-                Run::new(playout, (grid, self.ruleset), self.lag, &mut desk.cockpit)
+                PlayoutState::new(
+                    playout,
+                    (grid, self.ruleset),
+                    self.lag,
+                    &mut buffers.cockpit,
+                )
             });
             self.is_over = self.run.is_none();
             return;
         };
         let is_recorded = self.is_recorded(playout);
-        let is_weighed = is_recorded && self.purpose != Purpose::Check;
+        let is_weighed = is_recorded && self.purpose != EvaluatedPart::Check;
         let Some(run) = &mut self.run else { return };
         let (world, mut status) = (
             World {
@@ -229,16 +243,16 @@ impl Session {
                 ladder.add_step(&world, &run.state, budget);
             }
             let (press, work) = match playout {
-                Playout::Proof => (run.cursor.next(desk.tape.get(), 1), 0),
+                Playout::Proof => (run.cursor.next(buffers.tape.get(), 1), 0),
                 _ => {
-                    let (hold, work) = run.pilot.act(&world, &run.state, &mut desk.cockpit);
+                    let (hold, work) = run.pilot.act(&world, &run.state, &mut buffers.cockpit);
                     (Some((hold, BEAT)), work)
                 }
             };
             budget.charge(work + u64::from(BEAT));
             status = match press {
                 Some((_, 0)) => continue,
-                Some((hold, frames)) if !is_recorded || record(&mut desk.tape, hold, frames) => {
+                Some((hold, frames)) if !is_recorded || record(&mut buffers.tape, hold, frames) => {
                     world.play(&mut run.state, hold, frames)
                 }
                 // The inputs have run out, or there is no room for more.
@@ -259,7 +273,7 @@ impl Session {
     }
 
     fn conclude(&mut self, is_won: bool) {
-        let Some(Run {
+        let Some(PlayoutState {
             playout,
             state,
             peak,
@@ -332,7 +346,7 @@ impl Session {
     }
 
     pub fn flaw(&self) -> Option<Flaw> {
-        let is_check = self.purpose == Purpose::Check;
+        let is_check = self.purpose == EvaluatedPart::Check;
         let (least_wins, most_luck) = if is_check {
             (HUMAN_WINS, RANDOM_WINS)
         } else {
@@ -376,20 +390,20 @@ pub(super) fn hold<'s>(
     context: &Context<'_>,
     scratch: &'s mut Scratch<'_>,
     budget: &mut Budget,
-    purpose: Purpose,
-) -> Result<Option<(&'s Session, Desk<'s>)>> {
+    purpose: EvaluatedPart,
+) -> Result<Option<(&'s Session, SessionMemory<'s>)>> {
     let site = brief::site(context);
     let (session, words) = scratch.resume(|| None);
-    let mut desk = Desk::layout(&mut Arena::new(words), context, &site);
+    let mut buffers = SessionMemory::layout(&mut Arena::new(words), context, &site);
     let session = match session {
         Some(session) => session,
         None => {
             budget.charge(site.pass());
-            session.insert(Session::begin(context, &mut desk, purpose)?)
+            session.insert(Session::begin(context, &mut buffers, purpose)?)
         }
     };
     while !session.is_over && !budget.is_spent() {
-        session.advance(&site, &mut desk, budget);
+        session.advance(&site, &mut buffers, budget);
     }
-    Ok(session.is_over.then_some((session, desk)))
+    Ok(session.is_over.then_some((session, buffers)))
 }

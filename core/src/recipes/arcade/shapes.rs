@@ -1,10 +1,10 @@
 //! Drawing a level from bars, blocks and corners, under a symmetry.
 
-use crate::design::overhead::Site;
+use crate::design::overhead::LevelFrame;
 use crate::ground::Random;
 
 /// The tiles of a level's genome: 1 for a wall.
-pub(super) struct Sheet<'a> {
+pub(super) struct WallGrid<'a> {
     pub width: usize,
     pub height: usize,
     pub symmetry: u8,
@@ -12,7 +12,7 @@ pub(super) struct Sheet<'a> {
 }
 
 /// A left, a top, a width and a height.
-type Rect = (i32, i32, i32, i32);
+type WallRect = (i32, i32, i32, i32);
 
 /// The symmetries, after 0 for none: a mirror, two mirrors, a half turn, and a quarter turn.
 pub(super) const SYMMETRIES: u8 = 4;
@@ -35,9 +35,9 @@ pub(super) fn images(
     places.map(|(x, y)| y * width + x)
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> WallGrid<'a> {
     /// A genome is its symmetry and then its tiles.
-    pub fn of(site: &Site<'_>, genome: &'a mut [u8]) -> Self {
+    pub fn of(site: &LevelFrame<'_>, genome: &'a mut [u8]) -> Self {
         Self {
             width: site.width,
             height: site.height,
@@ -49,7 +49,7 @@ impl<'a> Sheet<'a> {
     /// The tiles of a rectangle that are inside the outer wall.
     fn inside(
         &self,
-        (left, top, across, down): Rect,
+        (left, top, across, down): WallRect,
     ) -> impl Iterator<Item = (usize, usize)> + use<> {
         let span = |from: i32, length: i32, side: usize| {
             from.max(1) as usize..(from + length).clamp(0, side as i32 - 1) as usize
@@ -58,7 +58,7 @@ impl<'a> Sheet<'a> {
         span(top, down, self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     }
 
-    fn paint(&mut self, rect: Rect, wall: u8) {
+    fn paint(&mut self, rect: WallRect, wall: u8) {
         for (x, y) in self.inside(rect) {
             for at in images(self.symmetry, (self.width, self.height), x, y) {
                 self.walls[at] = wall;
@@ -66,7 +66,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn any_rect(&self, (across, down): (i32, i32), random: &mut Random) -> Rect {
+    fn any_rect(&self, (across, down): (i32, i32), random: &mut Random) -> WallRect {
         let left = random.between(1, self.width as i32 - 1 - across);
         (
             left,
@@ -90,7 +90,7 @@ impl<'a> Sheet<'a> {
         } else {
             (down, across)
         };
-        let is_clear = |&(left, top, across, down): &Rect| {
+        let is_clear = |&(left, top, across, down): &WallRect| {
             let mut around = self.inside((left - 1, top - 1, across + 2, down + 2));
             around.all(|(x, y)| self.walls[y * self.width + x] & 1 == 0)
         };

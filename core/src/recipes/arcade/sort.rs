@@ -40,7 +40,7 @@ fn effect(contact: Contact) -> u8 {
 
 /// What a ruleset should be like. `None` leaves it open.
 #[derive(Clone, Copy)]
-pub(super) struct Sort {
+pub(super) struct RulesetStyle {
     pub style: Option<&'static str>,
     /// The effect of every rule that scores.
     pub effect: Option<u8>,
@@ -48,7 +48,7 @@ pub(super) struct Sort {
     danger_moves: Option<bool>,
 }
 
-impl Sort {
+impl RulesetStyle {
     /// What the parameters demand.
     pub fn asked(context: &Context<'_>) -> Self {
         let text = |name| context.params.text(name);

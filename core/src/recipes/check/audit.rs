@@ -77,7 +77,7 @@ fn claim(chapter: Chapter, found: Parts<'_>, tick: &mut Tick<'_, '_, '_>) -> Res
                 Some("not_found") => claim(
                     "no_traps",
                     Searched,
-                    "Each resting place that was found leads to a win or a death.",
+                    "From each place to stand that was found, the player can win or die.",
                 ),
                 Some("unknown") => claim(
                     "no_traps",

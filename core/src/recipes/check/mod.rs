@@ -11,7 +11,7 @@ use crate::ground::{
 use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
 use crate::play::{Tiles, check_level};
 
-pub(crate) struct Check;
+pub(crate) struct CheckRecipe;
 
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
@@ -23,7 +23,7 @@ const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "check",
         revision: 1,
-        help: "Assesses the given level, `rows`: its verdict, reach, traps, needs, unused pieces and difficulty.",
+        help: "Checks the level `rows`: whether it can be won, its soft locks, what it needs, what is unused, and its difficulty.",
     },
     tables: &[PARAMS, assess::PARAMS, PLAY_PARAMS],
     defaults: include_str!("stored.ini"),
@@ -38,7 +38,7 @@ const INFO: RecipeInfo = RecipeInfo {
 /// A chapter's size is not known beforehand, so its progress is half at this much work.
 const HALF_WORK: u64 = 4_000_000;
 
-impl Recipe for Check {
+impl Recipe for CheckRecipe {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }

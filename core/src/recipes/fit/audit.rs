@@ -1,7 +1,7 @@
 //! Checking a fit: its description is played along the recordings again, and must give its figures.
 
-use super::bench::Bench;
-use super::report::Report;
+use super::bench::FitMemory;
+use super::report::FitReport;
 use super::trials::fitted_keys;
 use crate::evolve::Context;
 use crate::fail;
@@ -10,19 +10,19 @@ use crate::ground::{Arena, Params, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, GAME_RULES, Plant, Progress, Run, Strength, Tick};
 
 pub(super) struct Audit<'m> {
-    bench: Bench<'m>,
-    report: Report,
+    bench: FitMemory<'m>,
+    report: FitReport,
     /// The results that the stored description gives.
     again: PartsBuf<'m>,
 }
 
 impl<'m> Audit<'m> {
     pub fn plant(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let bench = Bench::layout(context, arena)?;
+        let bench = FitMemory::layout(context, arena)?;
         let audit = Self {
-            again: PartsBuf::layout(arena, Report::bytes(bench.split)),
+            again: PartsBuf::layout(arena, FitReport::bytes(bench.split)),
             bench,
-            report: Report::default(),
+            report: FitReport::default(),
         };
         Ok(Plant::new(arena, audit, CLAIM_BYTES))
     }

@@ -1,11 +1,11 @@
 //! The recordings and their level, made ready for descriptions to be held against.
 
-use super::follow::{Comparison, Measure};
-use super::hitbox::{Hitbox, Probe};
-use super::recording::{self, Sample, Split};
+use super::follow::{Comparison, LossTerms};
+use super::hitbox::{Hitbox, HitboxProbe};
+use super::recording::{self, RecordedFrame, Split};
 use super::trials::Evidence;
 use crate::evolve::Context;
-use crate::games::custom::{Description, Key, Level, Rules, TILE, load};
+use crate::games::custom::{Controller, Description, Key, Level, TILE, load};
 use crate::ground::{Arena, Budget, Error, Result};
 use crate::play::{Tiles, check_level};
 use crate::{error, fail};
@@ -17,26 +17,26 @@ const TILE_SIZES: [f64; 12] = [
 
 /// How far the preparation has come.
 #[derive(Clone, Copy)]
-enum Stage {
+enum PreparationStep {
     Unread,
     /// With the index of the next of [`TILE_SIZES`].
-    Probing(Probe, usize),
+    Probing(HitboxProbe, usize),
     Ready(Hitbox),
 }
 
-pub(super) struct Bench<'m> {
+pub(super) struct FitMemory<'m> {
     /// The first guess. Once the bench is ready, it has the size of tile and body that were found.
     pub guess: Description,
     pub split: Split,
     pub evidence: Evidence,
-    samples: &'m mut [Sample],
+    samples: &'m mut [RecordedFrame],
     level: &'m mut [u64],
-    stage: Stage,
+    stage: PreparationStep,
     /// Why the size of tile that was given does not fit.
     refusal: Option<Error>,
 }
 
-impl<'m> Bench<'m> {
+impl<'m> FitMemory<'m> {
     pub fn layout(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Self> {
         let (guess, grid) = (
             Description::read(context.params)?,
@@ -55,7 +55,7 @@ impl<'m> Bench<'m> {
             evidence: Evidence::default(),
             samples: arena.slice(frames),
             level: arena.slice(Level::words(grid.width(), grid.height())),
-            stage: Stage::Unread,
+            stage: PreparationStep::Unread,
             refusal: None,
         })
     }
@@ -68,14 +68,14 @@ impl<'m> Bench<'m> {
     ) -> Result<Option<Hitbox>> {
         loop {
             match self.stage {
-                Stage::Ready(hitbox) => return Ok(Some(hitbox)),
+                PreparationStep::Ready(hitbox) => return Ok(Some(hitbox)),
                 _ if budget.is_spent() => return Ok(None),
-                Stage::Unread => self.read(context, budget)?,
-                Stage::Probing(mut probe, next) => {
+                PreparationStep::Unread => self.read(context, budget)?,
+                PreparationStep::Probing(mut probe, next) => {
                     match probe.advance(&Level::of(self.level), self.samples) {
                         Some(work) => {
                             budget.charge(work);
-                            self.stage = Stage::Probing(probe, next);
+                            self.stage = PreparationStep::Probing(probe, next);
                         }
                         None => {
                             budget.charge(4 * self.samples.len() as u64);
@@ -90,7 +90,11 @@ impl<'m> Bench<'m> {
     fn read(&mut self, context: &Context<'_>, budget: &mut Budget) -> Result<()> {
         let grid = context.design.grid("rows")?;
         budget.charge((2 * self.samples.len() + grid.tiles().len()) as u64);
-        load((&self.guess, &Rules::of(&self.guess)?), grid, self.level)?;
+        load(
+            (&self.guess, &Controller::of(&self.guess)?),
+            grid,
+            self.level,
+        )?;
         recording::read(&context.design, self.samples)?;
         recording::check_y_is_down(self.samples, self.guess.has_gravity())?;
         let kinds = self
@@ -118,12 +122,12 @@ impl<'m> Bench<'m> {
                 "recording 0: no button moves the hero in it; record again, and play"
             );
         }
-        self.stage = Stage::Probing(Probe::new(self.guess.get(Key::TilePx)), 0);
+        self.stage = PreparationStep::Probing(HitboxProbe::new(self.guess.get(Key::TilePx)), 0);
         Ok(())
     }
 
     /// Takes the box that a finished probe has found, or goes on to another size of tile.
-    fn conclude(&mut self, probe: &Probe, next: usize) -> Result<Stage> {
+    fn conclude(&mut self, probe: &HitboxProbe, next: usize) -> Result<PreparationStep> {
         let (level, mut guess) = (Level::of(self.level), self.guess.clone());
         guess.set(Key::TilePx, probe.tile_px);
         let hitbox = probe.hitbox(&level, self.samples, &guess);
@@ -141,7 +145,7 @@ impl<'m> Bench<'m> {
             let tile_px = TILE_SIZES.get(next).filter(|_| may_differ);
             self.refusal = Some(refusal.clone());
             return tile_px
-                .map(|it| Stage::Probing(Probe::new(*it), next + 1))
+                .map(|it| PreparationStep::Probing(HitboxProbe::new(*it), next + 1))
                 .ok_or(refusal);
         }
         let sides = [
@@ -149,7 +153,7 @@ impl<'m> Bench<'m> {
             hitbox.sides.bottom - hitbox.sides.top,
         ];
         guess.set_body(sides.map(|side| f64::from(side) * hitbox.tile_px / f64::from(TILE)));
-        let hitbox = hitbox.with_width(Rules::of(&guess)?.size[0]);
+        let hitbox = hitbox.with_width(Controller::of(&guess)?.size[0]);
         hitbox.place(&level, self.samples);
         recording::mark_plain(self.samples, self.split.rate, guess.has_gravity());
         let falls = self.samples.windows(2).filter(|rows| rows[1].frame > 0);
@@ -160,7 +164,7 @@ impl<'m> Bench<'m> {
         self.evidence.fastest_fall = f64::from(fastest) * self.split.rate as f64 / f64::from(TILE);
         self.guess = guess;
         match self.windows().next() {
-            Some(_) => Ok(Stage::Ready(hitbox)),
+            Some(_) => Ok(PreparationStep::Ready(hitbox)),
             None => Err(error!(
                 BadPart,
                 "recording 0: its runs are too short to test a fit on; record runs of several seconds"
@@ -176,7 +180,7 @@ impl<'m> Bench<'m> {
             .filter(move |first| self.samples[first + rate].frame as usize >= rate)
     }
 
-    pub fn compare<'a>(&'a self, rules: &'a Rules) -> Comparison<'a> {
+    pub fn compare<'a>(&'a self, rules: &'a Controller) -> Comparison<'a> {
         Comparison {
             level: Level::of(self.level).with_rules(rules),
             samples: self.samples,
@@ -185,9 +189,9 @@ impl<'m> Bench<'m> {
     }
 
     /// A description's loss. NaN if its numbers cannot all hold.
-    pub fn loss(&self, game: &Description, measure: Measure, budget: &mut Budget) -> f64 {
+    pub fn loss(&self, game: &Description, measure: LossTerms, budget: &mut Budget) -> f64 {
         let (loss, work) =
-            Rules::of(game).map_or((f64::NAN, 0), |rules| self.compare(&rules).loss(measure));
+            Controller::of(game).map_or((f64::NAN, 0), |rules| self.compare(&rules).loss(measure));
         budget.charge(work + 100);
         // Where the recordings allow several lengths of grace, the shortest keeps a proof true.
         loss + (game.get(Key::JumpCoyoteTime) + game.get(Key::JumpBufferTime)) / 50.0

@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use super::hitbox::SKIN;
-use super::recording::{Sample, Split};
+use super::recording::{RecordedFrame, Split};
 use crate::games::custom::{Level, State, TILE};
 
 /// The hero is led for so many seconds before anything is measured.
@@ -17,7 +17,7 @@ const CORRECTING: i32 = 3;
 
 /// What a loss counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Measure {
+pub(super) enum LossTerms {
     /// The sideways error of a hero who is led, in the plain rows.
     Across,
     /// The vertical one.
@@ -41,7 +41,7 @@ struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     /// A hero at the first of these rows: at rest if it starts a run, or else as fast as it moves.
-    fn new(level: &'a Level<'a>, rows: &[Sample], rate: usize) -> Self {
+    fn new(level: &'a Level<'a>, rows: &[RecordedFrame], rate: usize) -> Self {
         let velocity = match rows {
             [first, next, ..] if first.frame > 0 && next.frame > 0 => {
                 [0, 1].map(|axis| next.place[axis] - first.place[axis])
@@ -58,7 +58,7 @@ impl<'a> Follower<'a> {
 
     /// Plays a row, and puts the hero at its place.
     #[inline]
-    fn lead(&mut self, sample: &Sample) {
+    fn lead(&mut self, sample: &RecordedFrame) {
         let [forgotten, corrected] = self.gains;
         self.level.play(&mut self.state, sample.buttons);
         let hero = &mut self.state.hero;
@@ -96,7 +96,7 @@ fn cost(units: i32) -> f32 {
 /// Recordings, and a game to hold against them.
 pub(super) struct Comparison<'a> {
     pub level: Level<'a>,
-    pub samples: &'a [Sample],
+    pub samples: &'a [RecordedFrame],
     pub split: Split,
 }
 
@@ -131,7 +131,7 @@ impl Comparison<'_> {
         &self,
         mut state: State,
         rows: Range<usize>,
-        mut visit: impl FnMut(&Sample, [i32; 2]),
+        mut visit: impl FnMut(&RecordedFrame, [i32; 2]),
     ) {
         for sample in self.samples[rows]
             .iter()
@@ -143,20 +143,20 @@ impl Comparison<'_> {
     }
 
     /// The loss over the fitted stretches, in tiles times seconds, and the work that it took.
-    pub fn loss(&self, measure: Measure) -> (f64, u64) {
+    pub fn loss(&self, measure: LossTerms) -> (f64, u64) {
         let (rate, mut loss, mut work) = (self.split.rate, 0.0, 0);
-        let weights = [measure != Measure::Down, measure != Measure::Across]
+        let weights = [measure != LossTerms::Down, measure != LossTerms::Across]
             .map(|is| f32::from(u8::from(is)));
         for rows in self.split.fitted() {
             let (mut sum, mut freed, mut next) = (0.0, 0, rows.start);
             work += self.lead_through(rows.clone(), |index, follower| {
                 if self.samples[index].is_plain == 0
-                    && matches!(measure, Measure::Across | Measure::Down)
+                    && matches!(measure, LossTerms::Across | LossTerms::Down)
                 {
                     follower.drift = [0; 2];
                 }
                 sum += weights[0] * cost(follower.drift[0]) + weights[1] * cost(follower.drift[1]);
-                if measure == Measure::Free && index == next {
+                if measure == LossTerms::Free && index == next {
                     next += rate / 3;
                     self.let_go(
                         follower.state,
@@ -174,7 +174,7 @@ impl Comparison<'_> {
     }
 
     /// Visits the places of a hero who is let go for a second from a row, that row's first.
-    pub fn window(&self, first: usize, mut visit: impl FnMut(&Sample, [i32; 2])) -> u64 {
+    pub fn window(&self, first: usize, mut visit: impl FnMut(&RecordedFrame, [i32; 2])) -> u64 {
         let rate = self.split.rate;
         let led = self.lead_through(first..first + 1, |_, follower| {
             let hero = &follower.state.hero;

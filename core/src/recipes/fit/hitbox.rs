@@ -1,9 +1,9 @@
 //! Where the hero's box lies around the recorded point, from the floors and walls that stop it.
 
-use super::recording::Sample;
+use super::recording::RecordedFrame;
 use crate::games::custom::{
-    DOOR, DOWN, Description, FLOOR, Key, LADDER, LEFT, Level, RIGHT, Rect, SERVED, SLOPE, SOLID,
-    TILE, UP,
+    DOOR, DOWN, Description, FLOOR, Key, LADDER, LEFT, Level, RIGHT, SERVED, SLOPE, SOLID, TILE,
+    UP, UnitRect,
 };
 use crate::ground::Result;
 
@@ -24,7 +24,7 @@ const SIDES: [(usize, i32, u8); 4] = [(0, -1, LEFT), (0, 1, RIGHT), (1, -1, UP),
 
 /// The search for a point that stays out of the walls, for one size of tile.
 #[derive(Clone, Copy)]
-pub(super) struct Probe {
+pub(super) struct HitboxProbe {
     pub tile_px: f64,
     /// The next row of the grid.
     row: i32,
@@ -36,28 +36,28 @@ pub(super) struct Probe {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hitbox {
     pub tile_px: f64,
-    pub sides: Rect,
+    pub sides: UnitRect,
     /// The greatest height that the ceilings allow.
     pub tallest: i32,
     /// Whether a floor and a wall bear it out, and it is of a usual width.
     pub is_likely: bool,
 }
 
-fn units(sample: &Sample, tile_px: f64) -> [i32; 2] {
+fn units(sample: &RecordedFrame, tile_px: f64) -> [i32; 2] {
     let far = f64::from(1 << 29);
     (sample.point).map(|pixels| {
         libm::round(f64::from(pixels) * f64::from(TILE) / tile_px).clamp(-far, far) as i32
     })
 }
 
-fn is_in_wall(level: &Level<'_>, area: &Rect) -> bool {
+fn is_in_wall(level: &Level<'_>, area: &UnitRect) -> bool {
     let is_wall =
         |column, row| level.cell(column, row).is(SOLID) && !level.cell(column, row).is(DOOR);
     area.rows()
         .any(|row| area.columns().any(|column| is_wall(column, row)))
 }
 
-impl Probe {
+impl HitboxProbe {
     pub fn new(tile_px: f64) -> Self {
         Self {
             tile_px,
@@ -67,7 +67,7 @@ impl Probe {
     }
 
     /// Tries one row of the grid, and gives the work that it took. `None` when all are tried.
-    pub fn advance(&mut self, level: &Level<'_>, samples: &[Sample]) -> Option<u64> {
+    pub fn advance(&mut self, level: &Level<'_>, samples: &[RecordedFrame]) -> Option<u64> {
         let row = Some(self.row).filter(|row| *row <= STEPS)?;
         let tried = samples.iter().step_by(samples.len().div_ceil(TRIED_ROWS));
         let points: heapless::Vec<_, TRIED_ROWS> =
@@ -78,7 +78,7 @@ impl Probe {
                 let (left, top) = (x + offset[0] - STEP / 2, y + offset[1] - STEP / 2);
                 is_in_wall(
                     level,
-                    &Rect {
+                    &UnitRect {
                         left,
                         top,
                         right: left + STEP,
@@ -97,7 +97,7 @@ impl Probe {
     fn clearance(
         &self,
         level: &Level<'_>,
-        sample: &Sample,
+        sample: &RecordedFrame,
         side: usize,
         flags: u32,
     ) -> Option<i32> {
@@ -118,14 +118,14 @@ impl Probe {
     /// that way. A side on which the hero `falls` needs no button.
     fn pressed<'a>(
         &self,
-        samples: &'a [Sample],
+        samples: &'a [RecordedFrame],
         (side, falls): (usize, bool),
         frames: usize,
-    ) -> impl Iterator<Item = &'a Sample> + Clone {
+    ) -> impl Iterator<Item = &'a RecordedFrame> + Clone {
         let ((axis, _, button), still) = (SIDES[side], self.tile_px as f32 / 100.0);
         let both = button | SIDES[side ^ 1].2;
-        let is_pressed = move |rows: &&[Sample]| {
-            let stays = |row: &Sample| (row.point[axis] - rows[0].point[axis]).abs() < still;
+        let is_pressed = move |rows: &&[RecordedFrame]| {
+            let stays = |row: &RecordedFrame| (row.point[axis] - rows[0].point[axis]).abs() < still;
             rows[frames].frame as usize >= frames
                 && rows
                     .iter()
@@ -138,7 +138,7 @@ impl Probe {
     }
 
     /// The least clearance of a side, in any row.
-    fn room(&self, level: &Level<'_>, samples: &[Sample], side: usize) -> i32 {
+    fn room(&self, level: &Level<'_>, samples: &[RecordedFrame], side: usize) -> i32 {
         let gaps = samples
             .iter()
             .filter_map(|it| self.clearance(level, it, side, SOLID));
@@ -149,7 +149,7 @@ impl Probe {
     fn contact(
         &self,
         level: &Level<'_>,
-        samples: &[Sample],
+        samples: &[RecordedFrame],
         side: usize,
         falls: bool,
     ) -> Option<i32> {
@@ -169,7 +169,12 @@ impl Probe {
     }
 
     /// The box around the point that was found. Where no contact shows a side, it is as the game says.
-    pub fn hitbox(&self, level: &Level<'_>, samples: &[Sample], game: &Description) -> Hitbox {
+    pub fn hitbox(
+        &self,
+        level: &Level<'_>,
+        samples: &[RecordedFrame],
+        game: &Description,
+    ) -> Hitbox {
         let units =
             |side: f64| ((side * f64::from(TILE) / self.tile_px) as i32).clamp(TILE / 8, REACH);
         let (size, has_gravity) = (game.body_px().map(units), game.has_gravity());
@@ -204,7 +209,7 @@ impl Probe {
         Hitbox {
             is_likely,
             tile_px: self.tile_px,
-            sides: Rect {
+            sides: UnitRect {
                 left,
                 top: bottom - height,
                 right,
@@ -222,7 +227,7 @@ impl Probe {
     pub fn check_floors(
         &self,
         level: &Level<'_>,
-        samples: &[Sample],
+        samples: &[RecordedFrame],
         (hitbox, game): (&Hitbox, &Description),
     ) -> Result<()> {
         // For longer than a hero hangs at the top of a jump.
@@ -246,17 +251,17 @@ impl Hitbox {
         self
     }
 
-    fn around(&self, sample: &Sample) -> Rect {
+    fn around(&self, sample: &RecordedFrame) -> UnitRect {
         let [x, y] = units(sample, self.tile_px);
         self.sides.moved(x, y)
     }
 
     /// Engines let a body sink in a little, and round its corners, so only its middle counts.
-    pub fn check_walls(&self, level: &Level<'_>, samples: &[Sample]) -> Result<()> {
-        let middle = |sample: &Sample| {
+    pub fn check_walls(&self, level: &Level<'_>, samples: &[RecordedFrame]) -> Result<()> {
+        let middle = |sample: &RecordedFrame| {
             let body = self.around(sample);
             let (dx, dy) = ((body.right - body.left) / 3, (body.bottom - body.top) / 3);
-            Rect {
+            UnitRect {
                 left: body.left + dx,
                 top: body.top + dy,
                 right: body.right - dx,
@@ -291,16 +296,16 @@ impl Hitbox {
     fn check_floors<'a>(
         &self,
         level: &Level<'_>,
-        resting: impl Iterator<Item = &'a Sample> + Clone,
+        resting: impl Iterator<Item = &'a RecordedFrame> + Clone,
     ) -> Result<()> {
-        let floats = |sample: &&Sample| {
+        let floats = |sample: &&RecordedFrame| {
             let body = self.around(sample);
-            let feet = Rect {
+            let feet = UnitRect {
                 top: body.bottom - STEP,
                 bottom: body.bottom + STEP,
                 ..body
             };
-            let wider = Rect {
+            let wider = UnitRect {
                 left: feet.left - STEP,
                 right: feet.right + STEP,
                 ..feet
@@ -320,13 +325,13 @@ impl Hitbox {
 
     /// Gives each row the place of the hero's box, flush with any surface that it all but touches.
     /// A row that no hero could reach from the last, as after a death, begins a new run.
-    pub fn place(&self, level: &Level<'_>, samples: &mut [Sample]) {
-        let mut last: Option<Sample> = None;
+    pub fn place(&self, level: &Level<'_>, samples: &mut [RecordedFrame]) {
+        let mut last: Option<RecordedFrame> = None;
         for sample in samples {
             let mut body = self.around(sample);
             let past = |units: i32| (units + TILE / 2).rem_euclid(TILE) - TILE / 2;
             let (below, above) = (past(body.bottom), past(body.top));
-            let floor = Rect {
+            let floor = UnitRect {
                 top: body.bottom - below,
                 bottom: body.bottom - below + 1,
                 left: body.left + SKIN,

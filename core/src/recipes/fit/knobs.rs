@@ -7,7 +7,7 @@ use crate::games::custom::{Description, Key, TILE};
 use crate::ground::ParamKind;
 
 /// How a key's value follows its coordinate.
-enum Scale {
+enum KnobScale {
     /// By ratios, down to about this value, and from there to 0 by differences.
     Ratio(f64),
     /// In proportion, with this much for a step of 1.
@@ -17,9 +17,9 @@ enum Scale {
 }
 
 /// A key's scale, and the most that is worth trying.
-fn scale(key: Key) -> (Scale, f64) {
+fn scale(key: Key) -> (KnobScale, f64) {
     use Key::*;
-    use Scale::*;
+    use KnobScale::*;
     match key {
         RunAcceleration | RunBraking | RunTurning | RunOverspeed | AirAcceleration | AirBraking
         | AirTurning | AirOverspeed | WallSlideBraking => (Ratio(3.0), 5000.0),
@@ -70,10 +70,10 @@ impl Knobs<'_> {
         let values = [value.max(low).min(high), low, high.max(low)];
         let ([start, low, high], spread) = match scale(key).0 {
             // With no floor it is a speed, a length or a time, and known better than the rest.
-            Scale::Ratio(0.0) => (values.map(libm::log), spread / 2.0),
-            Scale::Ratio(floor) => (values.map(|value| libm::log(value + floor)), spread),
-            Scale::Linear(step) => (values.map(|value| value / step), spread),
-            Scale::Frames => {
+            KnobScale::Ratio(0.0) => (values.map(libm::log), spread / 2.0),
+            KnobScale::Ratio(floor) => (values.map(|value| libm::log(value + floor)), spread),
+            KnobScale::Linear(step) => (values.map(|value| value / step), spread),
+            KnobScale::Frames => {
                 let [start, low, high] = values.map(|seconds| seconds * rate);
                 let spread = (spread * rate / 10.0).max(0.4);
                 return Dimension::new(start, spread).within(low, high).whole();
@@ -86,9 +86,9 @@ impl Knobs<'_> {
     pub fn turn(&self, game: &mut Description, point: &[f64]) {
         for (&key, &at) in self.keys.iter().zip(point) {
             let value = match scale(key).0 {
-                Scale::Ratio(floor) => libm::exp(at) - floor,
-                Scale::Linear(step) => at * step,
-                Scale::Frames => at / game.get(Key::FrameRate),
+                KnobScale::Ratio(floor) => libm::exp(at) - floor,
+                KnobScale::Linear(step) => at * step,
+                KnobScale::Frames => at / game.get(Key::FrameRate),
             };
             match key {
                 Key::Body => game.set_body([game.body_px()[0], value]),

@@ -18,7 +18,7 @@ use crate::job::{Plant, Recipe, RecipeInfo, Registry, Setup};
 use crate::play::Game;
 use unfitted::Unfitted;
 
-struct Fit;
+struct FitRecipe;
 
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
@@ -44,7 +44,7 @@ const INFO: RecipeInfo = RecipeInfo {
     species: &[],
 };
 
-impl Recipe for Fit {
+impl Recipe for FitRecipe {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }
@@ -76,5 +76,5 @@ impl Recipe for Fit {
 
 pub(crate) fn register(registry: &mut Registry<'_>) -> Result<()> {
     registry.add_game(&CUSTOM)?;
-    registry.add_recipe(&Fit)
+    registry.add_recipe(&FitRecipe)
 }

@@ -20,7 +20,7 @@ const BUTTONS: [&str; 7] = ["left", "right", "up", "down", "jump", "dash", "run"
 /// One row of a recording.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Sample {
+pub(super) struct RecordedFrame {
     /// The recorded point, in pixels.
     pub point: [f32; 2],
     /// The hero's left side and feet, in the game's units.
@@ -34,7 +34,7 @@ pub(super) struct Sample {
     pub is_plain: u8,
 }
 
-impl Sample {
+impl RecordedFrame {
     /// An error about this row.
     pub fn fault(&self, message: impl Display) -> Error {
         let (recording, row) = (self.recording, self.row);
@@ -92,7 +92,7 @@ pub(super) fn count(design: &Design<'_>, rate: usize) -> Result<usize> {
 }
 
 /// Reads the recordings that [`count`] has accepted.
-pub(super) fn read(design: &Design<'_>, samples: &mut [Sample]) -> Result<()> {
+pub(super) fn read(design: &Design<'_>, samples: &mut [RecordedFrame]) -> Result<()> {
     let mut places = samples.iter_mut();
     for (recording, table) in (0..).zip(tables(design)) {
         let column = |name: &str| table.columns().position(|column| column.name == name);
@@ -107,12 +107,12 @@ pub(super) fn read(design: &Design<'_>, samples: &mut [Sample]) -> Result<()> {
                 since + 1
             };
             let point = point.map(|column| cell(column).unwrap_or(0.0));
-            *sample = Sample {
+            *sample = RecordedFrame {
                 point: point.map(|pixels| pixels as f32),
                 row,
                 frame: since,
                 recording,
-                ..Sample::zeroed()
+                ..RecordedFrame::zeroed()
             };
             if point.iter().any(|pixels| pixels.abs() > FURTHEST) {
                 return Err(sample.fault(
@@ -134,7 +134,7 @@ pub(super) fn read(design: &Design<'_>, samples: &mut [Sample]) -> Result<()> {
 }
 
 /// Refuses recordings in which going up mostly makes y grow.
-pub(super) fn check_y_is_down(samples: &[Sample], has_gravity: bool) -> Result<()> {
+pub(super) fn check_y_is_down(samples: &[RecordedFrame], has_gravity: bool) -> Result<()> {
     let (rises, mut votes, mut first) = (if has_gravity { JUMP } else { UP }, [0, 0], None);
     for rows in samples.windows(6).filter(|rows| rows[5].frame >= 5) {
         let y = |index: usize| rows[index].point[1];
@@ -158,7 +158,7 @@ pub(super) fn check_y_is_down(samples: &[Sample], has_gravity: bool) -> Result<(
 
 /// Finds the rows that follow no dash, and no press of the jump button in the air, since the hero
 /// last stood still on something. The first trials fit those alone, before other moves are known.
-pub(super) fn mark_plain(samples: &mut [Sample], rate: usize, has_gravity: bool) {
+pub(super) fn mark_plain(samples: &mut [RecordedFrame], rate: usize, has_gravity: bool) {
     let (mut is_plain, mut level_frames, mut since_dash) = (true, 0, rate);
     for index in 1..samples.len() {
         let (before, sample) = (samples[index - 1], &mut samples[index]);

@@ -1,10 +1,10 @@
 //! What a fit says of itself: its error on the windows that it did not use, and what it never saw.
 
-use super::bench::{Bench, is_evidently_less};
-use super::follow::Measure;
+use super::bench::{FitMemory, is_evidently_less};
+use super::follow::LossTerms;
 use super::hitbox::Hitbox;
 use super::recording::Split;
-use crate::games::custom::{Description, Key, Move, Rules, TILE};
+use crate::games::custom::{Controller, Description, Key, Move, TILE};
 use crate::ground::{Budget, Listed, PartsBuf, Result};
 use crate::job::GAME_RULES;
 
@@ -17,7 +17,7 @@ const MAX_MARGIN: f64 = 0.25;
 
 /// The moves that have been looked for so far.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Report {
+pub(super) struct FitReport {
     asked: usize,
     unseen: u16,
 }
@@ -32,7 +32,7 @@ fn thousandths(value: f64) -> f64 {
     libm::round(value * 1000.0) / 1000.0 + 0.0
 }
 
-impl Report {
+impl FitReport {
     pub fn bytes(split: Split) -> usize {
         let paths = split.windows().count() * (split.rate + 1) * 5 * size_of::<f64>();
         paths + RULES_BYTES + 6 * PartsBuf::OVERHEAD
@@ -40,13 +40,18 @@ impl Report {
 
     /// Looks for one more move, and says whether all had been looked for. The recordings show a
     /// move if the game follows them evidently worse without it.
-    pub fn advance(&mut self, bench: &Bench<'_>, game: &Description, budget: &mut Budget) -> bool {
+    pub fn advance(
+        &mut self,
+        bench: &FitMemory<'_>,
+        game: &Description,
+        budget: &mut Budget,
+    ) -> bool {
         let Some(&wanted) = Move::ALL.get(self.asked) else {
             return true;
         };
         let mut without = game.clone();
         without.switch(wanted, false);
-        let mut loss = |game| bench.loss(game, Measure::Led, budget);
+        let mut loss = |game| bench.loss(game, LossTerms::Led, budget);
         let is_seen = game.has(wanted) && is_evidently_less(loss(game), loss(&without));
         if !is_seen && (game.has_gravity() || !wanted.needs_gravity()) {
             self.unseen |= wanted.bit();
@@ -58,12 +63,12 @@ impl Report {
     /// Writes the results.
     pub fn write(
         &self,
-        (bench, hitbox): (&Bench<'_>, &Hitbox),
+        (bench, hitbox): (&FitMemory<'_>, &Hitbox),
         game: &Description,
         out: &mut PartsBuf<'_>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let rules = Rules::of(game)?;
+        let rules = Controller::of(game)?;
         let comparison = bench.compare(&rules);
         let tiles = |[x, y]: [i32; 2], [u, v]: [i32; 2]| {
             let (dx, dy) = (f64::from(x) - f64::from(u), f64::from(y) - f64::from(v));

@@ -1,14 +1,14 @@
 //! The run that fits: each trial in turn, then tidying, then the report.
 
-use super::bench::{Bench, is_evidently_less};
-use super::follow::Measure;
+use super::bench::{FitMemory, is_evidently_less};
+use super::follow::LossTerms;
 use super::hitbox::Hitbox;
 use super::knobs::Knobs;
-use super::report::Report;
-use super::trials::{Bar, MAX_KNOBS, TRIALS, Trial, fitted_keys};
+use super::report::FitReport;
+use super::trials::{Bar, FitTrial, MAX_KNOBS, TRIALS, fitted_keys};
 use crate::evolve::cmaes::{Cmaes, Options};
 use crate::evolve::{Context, Slots};
-use crate::games::custom::{Description, Key, Move, Rules};
+use crate::games::custom::{Controller, Description, Key, Move};
 use crate::ground::{Arena, Budget, Parts, Reader, Result, Stream, Writer};
 use crate::job::{Flow, Plant, Progress, Run, Setup, Tick};
 
@@ -24,7 +24,7 @@ struct Underway {
 }
 
 pub(super) struct Fitting<'m> {
-    bench: Bench<'m>,
+    bench: FitMemory<'m>,
     stream: Stream,
     effort: f64,
     slots: Slots<'m>,
@@ -37,7 +37,7 @@ pub(super) struct Fitting<'m> {
     /// The best description so far, from the first step on.
     best: Option<Description>,
     underway: Option<Underway>,
-    report: Report,
+    report: FitReport,
 }
 
 fn steps() -> usize {
@@ -46,8 +46,8 @@ fn steps() -> usize {
 
 impl<'m> Fitting<'m> {
     pub fn plant(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let bench = Bench::layout(&setup.context, arena)?;
-        let result_bytes = Report::bytes(bench.split);
+        let bench = FitMemory::layout(&setup.context, arena)?;
+        let result_bytes = FitReport::bytes(bench.split);
         let run = Self {
             bench,
             stream: setup.stream,
@@ -60,7 +60,7 @@ impl<'m> Fitting<'m> {
             step: 0,
             best: None,
             underway: None,
-            report: Report::default(),
+            report: FitReport::default(),
         };
         Ok(Plant::new(arena, run, result_bytes))
     }
@@ -68,7 +68,7 @@ impl<'m> Fitting<'m> {
     /// Does a slice of a trial. Once it is over, gives what it found.
     fn attempt(
         &mut self,
-        trial: &Trial,
+        trial: &FitTrial,
         (best, hitbox): (&Description, &Hitbox),
         tick: &mut Tick<'_, '_, '_>,
     ) -> Result<Option<Description>> {
@@ -146,7 +146,7 @@ impl<'m> Fitting<'m> {
     /// Whether what a trial found should replace the best so far.
     fn is_better(
         &self,
-        trial: &Trial,
+        trial: &FitTrial,
         found: &Description,
         best: &Description,
         budget: &mut Budget,
@@ -188,7 +188,7 @@ impl<'m> Fitting<'m> {
         if value.to_bits() == guess.to_bits() || is_switch || is_idle {
             return;
         }
-        let most = self.bench.loss(best, Measure::Free, budget) * (1.0 + TIDYING) + 1e-3;
+        let most = self.bench.loss(best, LossTerms::Free, budget) * (1.0 + TIDYING) + 1e-3;
         let digits = |count: f64| {
             let unit = libm::pow(
                 10.0,
@@ -199,7 +199,7 @@ impl<'m> Fitting<'m> {
         for simpler in [guess, 0.0, digits(2.0), digits(3.0), digits(4.0)] {
             let mut tidied = best.clone();
             tidied.set(key, simpler);
-            if self.bench.loss(&tidied, Measure::Free, budget) <= most {
+            if self.bench.loss(&tidied, LossTerms::Free, budget) <= most {
                 *best = tidied;
                 return;
             }
@@ -278,7 +278,7 @@ impl Run for Fitting<'_> {
             for key in fitted_keys() {
                 best.set(key, state.take::<Option<f64>>()?.unwrap_or(f64::NAN));
             }
-            Rules::of(&best)?;
+            Controller::of(&best)?;
             self.best = Some(best);
         }
         Ok(())

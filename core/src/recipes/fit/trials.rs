@@ -1,7 +1,7 @@
 //! The order of a fit. Each trial changes a few choices, then searches over a few numbers, and is
 //! kept if the loss falls by enough. Simple explanations are tried before fuller ones.
 
-use super::follow::Measure::{self, Across, Down, Free, Led};
+use super::follow::LossTerms::{self, Across, Down, Free, Led};
 use crate::games::custom::Key::{self, *};
 use crate::games::custom::{DASH, DOWN, Description, JUMP, Kind, Move, RUN, UP};
 
@@ -21,12 +21,12 @@ pub(super) enum Bar {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Trial {
+pub(super) struct FitTrial {
     /// The choices that it makes, and the values that it starts from. NaN is a key's default.
     pub sets: &'static [(Key, f64)],
     /// Lists of the keys that it may turn.
     groups: &'static [&'static [Key]],
-    pub measure: Measure,
+    pub measure: LossTerms,
     /// How far it looks: 1 is a factor of about three.
     pub spread: f64,
     /// The evaluations that it gets for each key that it turns.
@@ -118,11 +118,11 @@ const EVERYTHING: &[&[Key]] = &[
 const fn trial(
     sets: &'static [(Key, f64)],
     groups: &'static [&'static [Key]],
-    measure: Measure,
+    measure: LossTerms,
     (spread, patience): (f64, u64),
     bar: Bar,
-) -> Trial {
-    Trial {
+) -> FitTrial {
+    FitTrial {
         sets,
         groups,
         measure,
@@ -136,28 +136,28 @@ const fn trial(
 const fn explore(
     sets: &'static [(Key, f64)],
     groups: &'static [&'static [Key]],
-    measure: Measure,
-) -> Trial {
+    measure: LossTerms,
+) -> FitTrial {
     trial(sets, groups, measure, (0.8, 100), Bar::Anything)
 }
 
 /// One that asks whether the recording shows something.
-const fn ask(sets: &'static [(Key, f64)], groups: &'static [&'static [Key]]) -> Trial {
+const fn ask(sets: &'static [(Key, f64)], groups: &'static [&'static [Key]]) -> FitTrial {
     trial(sets, groups, Led, (0.8, 80), Bar::Evidence)
 }
 
 /// One that tries about every value of a key.
-const fn scan(sets: &'static [(Key, f64)], groups: &'static [&'static [Key]]) -> Trial {
+const fn scan(sets: &'static [(Key, f64)], groups: &'static [&'static [Key]]) -> FitTrial {
     trial(sets, groups, Led, (1.2, 48), Bar::Anything)
 }
 
 /// One that looks near what there is, at more numbers.
-const fn refine(groups: &'static [&'static [Key]], measure: Measure, spread: f64) -> Trial {
+const fn refine(groups: &'static [&'static [Key]], measure: LossTerms, spread: f64) -> FitTrial {
     trial(&[], groups, measure, (spread, 130), Bar::Refinement)
 }
 
 /// One that takes a move away, and looks for what it may have stood in for.
-const fn without(sets: &'static [(Key, f64)]) -> Trial {
+const fn without(sets: &'static [(Key, f64)]) -> FitTrial {
     trial(sets, &[ARC, GRACE], Led, (0.3, 70), Bar::Refutation)
 }
 
@@ -217,7 +217,7 @@ macro_rules! with_questions {
     };
 }
 
-pub(super) const TRIALS: &[Trial] = with_questions!(
+pub(super) const TRIALS: &[FitTrial] = with_questions!(
     [
         explore(running!(60.0, 0.0, 0.0), &[SPEEDS, STEADY], Across),
         explore(running!(60.0, 0.0, 1.0), &[SPEEDS, STEADY], Across),
@@ -303,7 +303,7 @@ impl Evidence {
     }
 }
 
-impl Trial {
+impl FitTrial {
     /// The game that it starts from, and the keys that it turns, unless it has nothing to try.
     pub fn begin(
         &self,
@@ -353,7 +353,7 @@ impl Trial {
 
 /// Every key that a fit may change.
 pub(super) fn fitted_keys() -> impl Iterator<Item = Key> + Clone {
-    let is_in = |key: &Key, trial: &Trial| {
+    let is_in = |key: &Key, trial: &FitTrial| {
         trial.sets.iter().any(|set| set.0 == *key)
             || trial.groups.iter().any(|group| group.contains(key))
     };

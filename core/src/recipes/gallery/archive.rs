@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::axes::{self, Cell};
+use super::axes::{self, GridCell};
 use crate::evolve::Context;
 use crate::ground::{Arena, Grid, Part, Parts, PartsBuf, Reader, Result};
 use crate::job::{Pack, stages};
@@ -73,7 +73,7 @@ impl<'a> Exhibit<'a> {
     }
 }
 
-fn write_cell(index: usize, cell: Cell, out: &mut PartsBuf<'_>) -> Result<()> {
+fn write_cell(index: usize, cell: GridCell, out: &mut PartsBuf<'_>) -> Result<()> {
     out.record(
         format_args!("levels/{index}/cell"),
         "x,y",
@@ -81,7 +81,7 @@ fn write_cell(index: usize, cell: Cell, out: &mut PartsBuf<'_>) -> Result<()> {
     )
 }
 
-fn cell(measures: [f64; 3], detail: u32) -> Cell {
+fn cell(measures: [f64; 3], detail: u32) -> GridCell {
     [0, 1].map(|axis| axes::bin(measures[axis], detail))
 }
 
@@ -125,21 +125,21 @@ fn share_a_route((one, other): (Part<'_>, Part<'_>)) -> bool {
 
 /// What came of offering an exhibit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Placing {
+pub(super) enum Admission {
     New,
     Better,
     Refused,
 }
 
 #[derive(Clone, Default)]
-struct Entry {
+struct ArchiveEntry {
     measures: [f64; 3],
     /// Where its parts are in the results.
     span: Range<usize>,
 }
 
 pub(super) struct Archive<'m> {
-    entries: &'m mut [Entry],
+    entries: &'m mut [ArchiveEntry],
     len: usize,
     pub detail: u32,
 }
@@ -147,7 +147,7 @@ pub(super) struct Archive<'m> {
 impl<'m> Archive<'m> {
     pub fn layout(arena: &mut Arena<'m>, cells: usize, detail: u32) -> Self {
         Self {
-            entries: arena.each(cells, |_, _| Entry::default()),
+            entries: arena.each(cells, |_, _| ArchiveEntry::default()),
             len: 0,
             detail: detail.clamp(1, axes::MOST_DETAIL).next_power_of_two(),
         }
@@ -160,7 +160,7 @@ impl<'m> Archive<'m> {
             let start = level.bytes().as_ptr().addr() - results.bytes().as_ptr().addr();
             let (record, entry) = (level.get("measures").zip(self.entries.get_mut(self.len)))
                 .ok_or_else(Reader::malformed)?;
-            *entry = Entry {
+            *entry = ArchiveEntry {
                 measures: ["x", "y", "fitness"].map(|column| record.cell(0, column).unwrap_or(0.0)),
                 span: start..start + level.bytes().len(),
             };
@@ -189,11 +189,11 @@ impl<'m> Archive<'m> {
         self.len == self.entries.len()
     }
 
-    pub fn cell(&self, index: usize) -> Cell {
+    pub fn cell(&self, index: usize) -> GridCell {
         cell(self.entries[index].measures, self.detail)
     }
 
-    pub fn find(&self, cell: Cell) -> Option<usize> {
+    pub fn find(&self, cell: GridCell) -> Option<usize> {
         (0..self.len).find(|index| self.cell(*index) == cell)
     }
 
@@ -203,7 +203,11 @@ impl<'m> Archive<'m> {
         own.groups("levels").next().unwrap_or_default()
     }
 
-    pub fn offer(&mut self, exhibit: &Exhibit<'_>, results: &mut PartsBuf<'_>) -> Result<Placing> {
+    pub fn offer(
+        &mut self,
+        exhibit: &Exhibit<'_>,
+        results: &mut PartsBuf<'_>,
+    ) -> Result<Admission> {
         let rival = self.find(cell(exhibit.measures, self.detail));
         let mut others = (0..self.len).filter(|index| Some(*index) != rival);
         let has_place = rival.map_or(!self.is_full(), |index| {
@@ -212,7 +216,7 @@ impl<'m> Archive<'m> {
         if !has_place
             || others.any(|index| are_alike(exhibit.stage, self.level(index, results.parts())))
         {
-            return Ok(Placing::Refused);
+            return Ok(Admission::Refused);
         }
         let (index, end) = (rival.unwrap_or(self.len), results.mark());
         exhibit.write((index, self.detail), results)?;
@@ -220,7 +224,7 @@ impl<'m> Archive<'m> {
             results.replace(self.entries[index].span.clone(), end);
         }
         self.restore(results.parts())?;
-        Ok(rival.map_or(Placing::New, |_| Placing::Better))
+        Ok(rival.map_or(Admission::New, |_| Admission::Better))
     }
 
     /// Cuts each cell in four.

@@ -2,7 +2,7 @@
 
 use super::archive::{DIFFERENCE, Exhibit, PACK, are_alike};
 use super::axes::{self, MOST_DETAIL};
-use super::runner::{self, Needs, Outcome, Runner};
+use super::runner::{self, InnerJobs, JobOutcome, JobSizes};
 use super::{curator, emitters, limits};
 use crate::fail;
 use crate::ground::{Arena, Parts, PartsBuf, Result, Shown};
@@ -14,7 +14,7 @@ use crate::job::{
 const MOST_CLAIMS: usize = 12;
 
 pub(super) struct Audit<'m> {
-    runner: Runner<'m>,
+    runner: InnerJobs<'m>,
     settings: &'m str,
     /// The level in hand, as its pack gives it.
     rewritten: PartsBuf<'m>,
@@ -22,7 +22,7 @@ pub(super) struct Audit<'m> {
     levels: usize,
     /// `None` before its pack's check, and then 0 until that has passed.
     stage: Option<u32>,
-    outcome: Outcome,
+    outcome: JobOutcome,
 }
 
 fn level(results: Parts<'_>, index: usize) -> Result<(Parts<'_>, &[u8])> {
@@ -39,7 +39,7 @@ impl<'m> Audit<'m> {
         results: Parts<'_>,
         arena: &mut Arena<'m>,
     ) -> Result<Plant<'m>> {
-        let (mut needs, levels) = (Needs::of(setup)?, results.groups("levels").count());
+        let (mut needs, levels) = (JobSizes::of(setup)?, results.groups("levels").count());
         for pack in results
             .groups("levels")
             .filter_map(|it| Pack::read(it.get(PACK)?.data).ok())
@@ -47,13 +47,13 @@ impl<'m> Audit<'m> {
             needs.make_room(setup.registry, &Order::Verify(pack))?;
         }
         let audit = Self {
-            runner: Runner::layout(arena, setup.registry, needs),
+            runner: InnerJobs::layout(arena, setup.registry, needs),
             settings: runner::keep_settings(arena, setup.context.params),
             rewritten: PartsBuf::layout(arena, needs.pack() + needs.results),
             level: 0,
             levels,
             stage: None,
-            outcome: Outcome::new(0, 0),
+            outcome: JobOutcome::new(0, 0),
         };
         Ok(Plant::new(
             arena,
@@ -73,7 +73,7 @@ impl<'m> Audit<'m> {
         if !is_as_asked {
             fail!(CheckFailed, "it is not what the gallery's settings ask for");
         }
-        (self.stage, self.outcome) = (Some(0), Outcome::new(bytes.len(), 0));
+        (self.stage, self.outcome) = (Some(0), JobOutcome::new(bytes.len(), 0));
         self.runner.errand.start(&Order::Verify(pack))
     }
 

@@ -22,7 +22,7 @@ const BINS: (f64, f64) = (20.0, 5.0);
 pub(super) const MOST_DETAIL: u32 = 8;
 
 type Name = String<128>;
-pub(super) type Cell = [i32; 2];
+pub(super) type GridCell = [i32; 2];
 
 /// The bin of a value. Each is cut into `detail` parts.
 pub(super) fn bin(value: f64, detail: u32) -> i32 {

@@ -4,11 +4,11 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::archive::{Archive, Exhibit, Placing, stage_of};
+use super::archive::{Admission, Archive, Exhibit, stage_of};
 use super::axes::{self, MOST_DETAIL};
 use super::emitters::{self, Emitters, MERGED, Proposal};
 use super::limits;
-use super::runner::{self, Needs, Outcome, Runner};
+use super::runner::{self, InnerJobs, JobOutcome, JobSizes};
 use crate::evolve::{Context, Slot, Slots};
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, PartsBuf, Reader, Result, Shown, Stream, Writer};
@@ -27,7 +27,7 @@ const RUNNING: u32 = 1;
 const MEASURING: u32 = 2;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Tally {
+struct GalleryCounts {
     /// The packs of other galleries that have been offered, and the proposals.
     merged: u32,
     tries: u32,
@@ -37,7 +37,7 @@ struct Tally {
 
 /// What an item of a batch is.
 #[derive(Clone, Copy)]
-enum Task {
+enum BatchItem {
     Merged(usize),
     Proposed(Proposal),
 }
@@ -45,15 +45,15 @@ enum Task {
 pub(super) struct Curator<'m> {
     archive: Archive<'m>,
     slots: Slots<'m>,
-    runners: &'m mut [Runner<'m>],
-    /// An [`Outcome`] and a pack for each task.
+    runners: &'m mut [InnerJobs<'m>],
+    /// An [`JobOutcome`] and a pack for each task.
     items: &'m mut [u64],
     settings: &'m str,
     stream: Stream,
     limits: (usize, u32),
-    tally: Tally,
+    tally: GalleryCounts,
     /// The batch in hand.
-    tasks: heapless::Vec<Task, BATCH>,
+    tasks: heapless::Vec<BatchItem, BATCH>,
 }
 
 fn merged<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
@@ -69,7 +69,7 @@ pub(super) fn title(recipe: &str, levels: usize, [x, y]: [&str; 2]) -> impl fmt:
 
 impl<'m> Curator<'m> {
     pub fn plant(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let (needs, limits) = (Needs::of(setup)?, limits(setup.context.params));
+        let (needs, limits) = (JobSizes::of(setup)?, limits(setup.context.params));
         let detail = setup
             .context
             .design
@@ -80,13 +80,13 @@ impl<'m> Curator<'m> {
             archive: Archive::layout(arena, limits.0, detail.map_or(1, |it| it as u32)),
             slots: Slots::layout(arena, lanes, 0, 0),
             runners: arena.each(lanes, |arena, _| {
-                Runner::layout(arena, setup.registry, needs)
+                InnerJobs::layout(arena, setup.registry, needs)
             }),
-            items: arena.slice(BATCH * (Outcome::WORDS + pack / 8)),
+            items: arena.slice(BATCH * (JobOutcome::WORDS + pack / 8)),
             settings: runner::keep_settings(arena, setup.context.params),
             stream: setup.stream,
             limits,
-            tally: Tally::default(),
+            tally: GalleryCounts::default(),
             tasks: heapless::Vec::new(),
         };
         let result_bytes = (limits.0 + 1).saturating_mul(pack + needs.results);
@@ -97,16 +97,16 @@ impl<'m> Curator<'m> {
         let (tally, archive) = (&self.tally, &self.archive);
         let room = if archive.len() == 0 { 1 } else { BATCH };
         let others = (tally.merged as usize..merged(context).count()).take(room);
-        self.tasks.extend(others.map(Task::Merged));
+        self.tasks.extend(others.map(BatchItem::Merged));
         if self.tasks.is_empty() && !archive.is_full() {
             self.tasks
                 .extend((tally.tries..self.limits.1).take(room).map(|number| {
                     let mut random = self.stream.child(number.into()).random();
-                    Task::Proposed(
-                        tally
-                            .emitters
-                            .propose(context, (archive, results), &mut random),
-                    )
+                    BatchItem::Proposed(tally.emitters.propose(
+                        context,
+                        (archive, results),
+                        &mut random,
+                    ))
                 }));
         }
     }
@@ -123,11 +123,11 @@ impl<'m> Curator<'m> {
             archive.len() == 0 && self.tally.tries + 1 >= FIRST_TRIES.min(self.limits.1);
         let work = |index: usize,
                     words: &mut [u64],
-                    (slot, runner): (&mut Slot<'_>, &mut Runner<'_>),
+                    (slot, runner): (&mut Slot<'_>, &mut InnerJobs<'_>),
                     budget: &mut Budget| {
-            let (outcome, pack) = Outcome::split(words);
+            let (outcome, pack) = JobOutcome::split(words);
             match (slot.stage, tasks[index]) {
-                (0, Task::Merged(number)) => {
+                (0, BatchItem::Merged(number)) => {
                     let bytes = merged(context).nth(number).unwrap_or_default();
                     let Some(room) = pack.get_mut(..bytes.len()) else {
                         fail!(
@@ -137,17 +137,17 @@ impl<'m> Curator<'m> {
                     };
                     room.copy_from_slice(bytes);
                     budget.charge(bytes.len() as u64);
-                    (*outcome, slot.stage) = (Outcome::new(bytes.len(), 0), MEASURING);
+                    (*outcome, slot.stage) = (JobOutcome::new(bytes.len(), 0), MEASURING);
                 }
-                (0, Task::Proposed(proposal)) => {
+                (0, BatchItem::Proposed(proposal)) => {
                     let parent =
                         (proposal.parent).map_or(Parts::default(), |it| archive.level(it, results));
                     budget.charge(2000);
-                    *outcome = Outcome::new(0, 2000);
+                    *outcome = JobOutcome::new(0, 2000);
                     let has_started = runner.start((context, own), &proposal, (results, parent))?;
                     slot.stage = if has_started { RUNNING } else { MEASURING };
                 }
-                (RUNNING, Task::Proposed(proposal)) => {
+                (RUNNING, BatchItem::Proposed(proposal)) => {
                     if let Some((job, ending)) = runner.errand.finish(budget) {
                         if is_last_hope {
                             ending.clone()?;
@@ -158,7 +158,7 @@ impl<'m> Curator<'m> {
                             0
                         };
                         let bytes = if bytes <= pack.len() { bytes } else { 0 };
-                        (*outcome, slot.stage) = (Outcome::new(bytes, job.work()), MEASURING);
+                        (*outcome, slot.stage) = (JobOutcome::new(bytes, job.work()), MEASURING);
                     }
                 }
                 _ => {
@@ -184,8 +184,8 @@ impl<'m> Curator<'m> {
         results: &mut PartsBuf<'_>,
     ) -> Result<bool> {
         let stride = self.items.len() / BATCH;
-        let (outcome, pack) = Outcome::split(&mut self.items[index * stride..][..stride]);
-        let (pack, mut placing) = (&pack[..outcome.pack_bytes as usize], Placing::Refused);
+        let (outcome, pack) = JobOutcome::split(&mut self.items[index * stride..][..stride]);
+        let (pack, mut placing) = (&pack[..outcome.pack_bytes as usize], Admission::Refused);
         let is_first = results.mark() == 0;
         if !pack.is_empty() {
             if is_first {
@@ -199,17 +199,17 @@ impl<'m> Curator<'m> {
             }
         }
         match self.tasks[index] {
-            Task::Merged(_) => self.tally.merged += 1,
-            Task::Proposed(proposal) => {
+            BatchItem::Merged(_) => self.tally.merged += 1,
+            BatchItem::Proposed(proposal) => {
                 self.tally.tries += 1;
                 // The first may have mined, so its work is no guide.
                 if !is_first {
-                    let went = (!pack.is_empty(), placing == Placing::New);
+                    let went = (!pack.is_empty(), placing == Admission::New);
                     self.tally.emitters.learn(&proposal, outcome.work, went);
                 }
             }
         }
-        Ok(placing == Placing::New)
+        Ok(placing == Admission::New)
     }
 
     fn conclude(&self, context: &Context<'_>, results: &mut PartsBuf<'_>) -> Result<Flow> {
@@ -256,7 +256,7 @@ impl Run for Curator<'_> {
             tick.crew.budget.charge(tick.results.mark() as u64 / 64);
         }
         let is_dry =
-            filled <= 1 && matches!(self.tasks[0], Task::Proposed(_)) && self.tasks.len() > 1;
+            filled <= 1 && matches!(self.tasks[0], BatchItem::Proposed(_)) && self.tasks.len() > 1;
         self.tally.dry_batches = if is_dry {
             self.tally.dry_batches + 1
         } else {
@@ -293,7 +293,7 @@ impl Run for Curator<'_> {
         state: Option<&mut Reader<'_>>,
     ) -> Result<()> {
         self.archive.restore(results)?;
-        let is_sane = |(tally, detail): &(Tally, u32)| {
+        let is_sane = |(tally, detail): &(GalleryCounts, u32)| {
             tally.emitters.is_sane()
                 && tally.dry_batches.max(tally.tries) < 1 << 24
                 && (1..=MOST_DETAIL).contains(detail)

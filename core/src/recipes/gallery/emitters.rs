@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PARAMS;
 use super::archive::{Archive, PACK};
-use super::axes::{self, Cell};
+use super::axes::{self, GridCell};
 use crate::evolve::{Context, Original};
 use crate::ground::{Param, ParamKind, Params, Parts, PartsBuf, Random, Result, Shown};
 
@@ -27,16 +27,16 @@ pub(super) const MECHANICS: &str = "plan/mechanics";
 const HASTE: [(&str, &str); 2] = [("patience", "0"), ("distance", "0.06-0.3")];
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Record {
+struct EmitterRecord {
     cells: u32,
     work: u64,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Emitters {
-    records: [Record; KINDS],
+    records: [EmitterRecord; KINDS],
     /// The proposals that ended well, and their work.
-    passed: Record,
+    passed: EmitterRecord,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -89,7 +89,7 @@ impl Emitters {
 
     fn kind(&self, allowed: usize, random: &mut Random) -> usize {
         let weight = |kind: usize| {
-            let Record { cells, work } = self.records[kind];
+            let EmitterRecord { cells, work } = self.records[kind];
             let rate = (f64::from(cells) + 1.0) / (work / self.usual_work() + 2) as f64;
             if kind & !allowed == 0 {
                 rate * rate
@@ -138,7 +138,7 @@ impl Emitters {
                     .map(|bin| bin + random.between(-reach, reach)),
             )
         };
-        let crowd = |(_, at): &(usize, Cell)| {
+        let crowd = |(_, at): &(usize, GridCell)| {
             let is_near = |index: &usize| {
                 (0..2).all(|axis| archive.cell(*index)[axis].abs_diff(at[axis]) <= archive.detail)
             };

@@ -16,7 +16,7 @@ use crate::fail;
 use crate::ground::{About, Arena, Param, ParamKind, Params, Parts, Result};
 use crate::job::{Plant, Recipe, RecipeInfo, Setup};
 
-pub(crate) struct Gallery;
+pub(crate) struct GalleryRecipe;
 
 const ID: &str = "gallery";
 const USUAL_RECIPE: &str = "puzzle";
@@ -40,7 +40,7 @@ const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: ID,
         revision: 1,
-        help: "A grid of certified results of another recipe, which differ in two metrics.",
+        help: "Many results of another recipe to choose from, on a grid of two metrics.",
     },
     tables: &[PARAMS],
     defaults: "",
@@ -65,7 +65,7 @@ fn limits(params: &Params<'_>) -> (usize, u32) {
     )
 }
 
-impl Recipe for Gallery {
+impl Recipe for GalleryRecipe {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }

@@ -16,14 +16,14 @@ const CHECK_STATES: u32 = 200_000;
 
 /// What one job may need.
 #[derive(Clone, Copy)]
-pub(super) struct Needs {
+pub(super) struct JobSizes {
     block: usize,
     pub results: usize,
     settings: usize,
     given: usize,
 }
 
-impl Needs {
+impl JobSizes {
     pub fn of(setup: &Setup<'_, '_>) -> Result<Self> {
         let (context, mut bytes) = (&setup.context, [0; 2 * SPARE_BYTES]);
         let (own, rest) = bytes.split_at_mut(SPARE_BYTES);
@@ -73,7 +73,7 @@ fn measures_difficulty(context: &Context<'_>) -> bool {
 /// What came of a job, at the start of an item's words. Its pack follows.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Outcome {
+pub(super) struct JobOutcome {
     /// 0 if it found nothing.
     pub pack_bytes: u64,
     pub work: u64,
@@ -81,7 +81,7 @@ pub(super) struct Outcome {
     difficulty: f64,
 }
 
-impl Outcome {
+impl JobOutcome {
     pub const WORDS: usize = size_of::<Self>() / 8;
 
     pub fn split(words: &mut [u64]) -> (&mut Self, &mut [u8]) {
@@ -105,14 +105,14 @@ impl Outcome {
     }
 }
 
-pub(super) struct Runner<'m> {
+pub(super) struct InnerJobs<'m> {
     pub errand: Errand<'m>,
     settings: &'m mut [u8],
     given: PartsBuf<'m>,
 }
 
-impl<'m> Runner<'m> {
-    pub fn layout(arena: &mut Arena<'m>, registry: &'m Registry<'m>, needs: Needs) -> Self {
+impl<'m> InnerJobs<'m> {
+    pub fn layout(arena: &mut Arena<'m>, registry: &'m Registry<'m>, needs: JobSizes) -> Self {
         Self {
             errand: Errand::layout(arena, registry, needs.block),
             settings: arena.slice(needs.settings),
@@ -146,7 +146,7 @@ impl<'m> Runner<'m> {
     pub fn measure(
         &mut self,
         (context, stage): (&Context<'_>, &mut u32),
-        (outcome, pack): (&mut Outcome, &[u8]),
+        (outcome, pack): (&mut JobOutcome, &[u8]),
         budget: &mut Budget,
     ) -> Result<bool> {
         if !measures_difficulty(context) || outcome.pack_bytes == 0 {

@@ -1,7 +1,7 @@
 //! What the parameters and the user's drawings ask of a maze.
 
 use super::templates;
-use crate::design::overhead::{Pieces, Site, cast_of};
+use crate::design::overhead::{LevelFrame, Templates, cast_of};
 use crate::evolve::Context;
 use crate::fail;
 use crate::games::maze::{GLYPHS, INFO};
@@ -15,8 +15,8 @@ pub(super) const ENDS: usize = 2;
 
 #[derive(Clone, Copy)]
 pub(super) struct Brief<'a> {
-    pub site: Site<'a>,
-    pub pieces: Pieces<'a>,
+    pub site: LevelFrame<'a>,
+    pub pieces: Templates<'a>,
     /// The templates in a row and in a column. Those at the edges of a kept level may be cut.
     pub across: usize,
     pub down: usize,
@@ -24,10 +24,10 @@ pub(super) struct Brief<'a> {
 
 impl<'a> Brief<'a> {
     pub fn read(context: &Context<'a>) -> Self {
-        let templates = Site::given(context, "templates").unwrap_or(templates::built_in());
-        let pieces = Pieces::new(templates, context.params.text("turn_templates") == "yes");
+        let templates = LevelFrame::given(context, "templates").unwrap_or(templates::built_in());
+        let pieces = Templates::new(templates, context.params.text("turn_templates") == "yes");
         let tiles = |name| context.params.count(name) as usize * pieces.side();
-        let site = Site::read(context, (tiles("across"), tiles("down")));
+        let site = LevelFrame::read(context, (tiles("across"), tiles("down")));
         Self {
             site,
             pieces,
@@ -39,7 +39,7 @@ impl<'a> Brief<'a> {
     /// The brief, unless no maze could meet it.
     pub fn checked(context: &Context<'a>) -> Result<Self> {
         let brief = Self::read(context);
-        let Site { width, height, .. } = brief.site;
+        let LevelFrame { width, height, .. } = brief.site;
         brief.pieces.validate(TERRAIN, (width, height))?;
         brief.site.validate(&INFO)?;
         let (params, side) = (context.params, brief.pieces.side());

@@ -1,7 +1,7 @@
 //! The maze's check, which also writes the playable game.
 
 use super::brief::Brief;
-use super::visit::{self, Flaw, Purpose, TAPES};
+use super::visit::{self, EvaluatedPart, Flaw, TAPES};
 use super::{claims, zones};
 use crate::design::overhead::{note_bytes, write_note};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
@@ -56,7 +56,8 @@ impl Judge for Check {
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, brief) = (&trial.context, Brief::read(&trial.context));
-        let Some((visit, desk)) = visit::pay(context, trial.scratch, trial.budget, Purpose::Check)?
+        let Some((visit, buffers)) =
+            visit::pay(context, trial.scratch, trial.budget, EvaluatedPart::Check)?
         else {
             return Ok(Outcome::Pending);
         };
@@ -75,7 +76,7 @@ impl Judge for Check {
             return Ok(passed);
         };
 
-        let mut random = Stream::new(CRC.checksum(desk.tiles)).random();
+        let mut random = Stream::new(CRC.checksum(buffers.tiles)).random();
         let [mood, place] = [MOODS, PLACES].map(|words| words[random.index(words.len())]);
         let (route, prizes) = (visit.route.unwrap_or(0), visit.prizes);
         out.text("title", format_args!("The {mood} {place}"))?;
@@ -97,7 +98,7 @@ impl Judge for Check {
                 ),
             ),
         }?;
-        out.grid("rows", Grid::new(site.width, desk.tiles))?;
+        out.grid("rows", Grid::new(site.width, buffers.tiles))?;
         out.draw("zones", site.width, site.height, |digits| {
             for (at, digit) in digits.iter_mut().enumerate() {
                 *digit =
@@ -107,7 +108,7 @@ impl Judge for Check {
         visit.behaviours.write("behaviours", out)?;
         for (index, has_ended) in visit.has_ended[..visit.kept].iter().enumerate() {
             let inputs = if *has_ended {
-                desk.tapes[index].get()
+                buffers.tapes[index].get()
             } else {
                 &[]
             };

@@ -1,12 +1,12 @@
 //! What verifying a maze shows, and the texts that release 0.1 stored, which never change.
 
-use crate::design::overhead::Site;
+use crate::design::overhead::LevelFrame;
 use crate::ground::Result;
 use crate::job::{Claims, Strength};
 
 /// `route` is the steps to the exit.
-pub(super) fn write(claims: &mut Claims<'_, '_>, site: &Site<'_>, route: u32) -> Result<()> {
-    let Site { width, height, .. } = site;
+pub(super) fn write(claims: &mut Claims<'_, '_>, site: &LevelFrame<'_>, route: u32) -> Result<()> {
+    let LevelFrame { width, height, .. } = site;
     claims.earlier(
         "description",
         &format_args!("A first-person maze of {width} x {height} tiles."),

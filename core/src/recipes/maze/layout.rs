@@ -1,8 +1,10 @@
 //! The layout species: where the player, the exit and the things start (thesis §9.4.3).
 
 use super::brief::{Brief, ENDS, PLACED};
-use super::visit::{self, Flaw, Purpose, Visit};
-use crate::design::overhead::{MOST_OF_A_KIND, Site, Spot, Spots, graded, is_floor, share};
+use super::visit::{self, EvaluatedPart, Flaw, Visit};
+use crate::design::overhead::{
+    LevelFrame, MOST_OF_A_KIND, Placements, StoredSpot, graded, is_floor, share,
+};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::ground::{About, Grid, PartsBuf, Random, Result};
 
@@ -13,7 +15,7 @@ impl LayoutSpecies {
 }
 
 /// The fewest and the most things of a kind: as published, or in proportion to the maze.
-fn counts(site: &Site<'_>) -> (i32, i32) {
+fn counts(site: &LevelFrame<'_>) -> (i32, i32) {
     let most = MOST_OF_A_KIND as i32;
     match site.is_paper {
         true => (2, most),
@@ -36,7 +38,7 @@ fn footing(level: Grid<'_>, (x, y): (usize, usize)) -> f64 {
 }
 
 /// The mean of `playerSolid`, `exitSolid`, `allEntitiesSolid` and the distance to the exit.
-fn published(site: &Site<'_>, level: Grid<'_>, spots: &Spots, visit: &Visit) -> f64 {
+fn published(site: &LevelFrame<'_>, level: Grid<'_>, spots: &Placements, visit: &Visit) -> f64 {
     let solid = |lists: core::ops::Range<usize>| {
         let spots = spots.all().filter(|(kind, _)| lists.contains(kind));
         let sum: f64 = spots
@@ -55,7 +57,7 @@ fn published(site: &Site<'_>, level: Grid<'_>, spots: &Spots, visit: &Visit) -> 
 }
 
 /// How near the things are to being evenly spread over so much floor.
-fn spread(site: &Site<'_>, spots: &Spots, floor: u32) -> f64 {
+fn spread(site: &LevelFrame<'_>, spots: &Placements, floor: u32) -> f64 {
     let mut places = heapless::Vec::<_, { ENDS + 4 * MOST_OF_A_KIND }>::new();
     places.extend(spots.all().map(|(_, spot)| spot.place(site)));
     let ideal = (floor / places.len().max(1) as u32).isqrt();
@@ -83,15 +85,16 @@ impl Judge for LayoutSpecies {
 
     fn sizes(&self, context: &Context<'_>) -> Result<Sizes> {
         Ok(Sizes {
-            genome_bytes: size_of::<Spots>(),
-            parts_bytes: Spots::BYTES,
+            genome_bytes: size_of::<Placements>(),
+            parts_bytes: Placements::BYTES,
             scratch_words: visit::scratch_words(&Brief::checked(context)?.site),
         })
     }
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, site) = (&trial.context, Brief::read(&trial.context).site);
-        let Some((visit, _)) = visit::pay(context, trial.scratch, trial.budget, Purpose::Layout)?
+        let Some((visit, _)) =
+            visit::pay(context, trial.scratch, trial.budget, EvaluatedPart::Layout)?
         else {
             return Ok(Outcome::Pending);
         };
@@ -123,7 +126,7 @@ impl Species for LayoutSpecies {
         let brief = Brief::read(context);
         let glyphs = &PLACED[..ENDS + brief.kinds(context)];
         *bytemuck::from_bytes_mut(genome) =
-            Spots::scatter(context, &brief.site, glyphs, counts(&brief.site), random);
+            Placements::scatter(context, &brief.site, glyphs, counts(&brief.site), random);
         Ok(())
     }
 
@@ -134,7 +137,7 @@ impl Species for LayoutSpecies {
         random: &mut Random,
         genome: &mut [u8],
     ) -> Result<()> {
-        let (child, other): (&mut Spots, &Spots) = (
+        let (child, other): (&mut Placements, &Placements) = (
             bytemuck::from_bytes_mut(genome),
             bytemuck::from_bytes(other),
         );
@@ -150,7 +153,7 @@ impl Species for LayoutSpecies {
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
         let (site, spots) = (
             Brief::read(context).site,
-            bytemuck::from_bytes_mut::<Spots>(genome),
+            bytemuck::from_bytes_mut::<Placements>(genome),
         );
         let level = site.level(&context.design).ok();
         // Among so many things, the two ends would seldom move.
@@ -164,7 +167,7 @@ impl Species for LayoutSpecies {
         };
         let (before, kept_axis) = (*spot, random.below(4));
         for _ in 0..16 {
-            *spot = Spot::any(&site, level, random);
+            *spot = StoredSpot::any(&site, level, random);
             match kept_axis {
                 0 => spot.x = before.x,
                 1 => spot.y = before.y,
@@ -179,12 +182,12 @@ impl Species for LayoutSpecies {
     }
 
     fn express(&self, context: &Context<'_>, genome: &[u8], out: &mut PartsBuf<'_>) -> Result<()> {
-        bytemuck::from_bytes::<Spots>(genome).write(&Brief::read(context).site, PLACED, out)
+        bytemuck::from_bytes::<Placements>(genome).write(&Brief::read(context).site, PLACED, out)
     }
 
     fn adopt(&self, context: &Context<'_>, genome: &mut [u8]) -> Result<()> {
         let site = Brief::read(context).site;
-        *bytemuck::from_bytes_mut(genome) = Spots::read(&context.design, &site, PLACED)?;
+        *bytemuck::from_bytes_mut(genome) = Placements::read(&context.design, &site, PLACED)?;
         Ok(())
     }
 }

@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::brief::Brief;
-use crate::design::overhead::{FAR, Piece, Walk, closeness, graded, is_floor, is_wished, share};
+use crate::design::overhead::{
+    FAR, PlacedTemplate, Walk, closeness, graded, is_floor, is_wished, share,
+};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
 use crate::fail;
 use crate::ground::{About, Arena, Grid, PartsBuf, Random, Result, Scratch};
@@ -20,7 +22,7 @@ const TRIES: usize = 24;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Gene {
-    piece: Piece,
+    piece: PlacedTemplate,
     /// A note from the last evaluation: whether some of its floor was not part of the largest.
     is_cut_off: u8,
 }
@@ -32,7 +34,7 @@ impl LevelSpecies {
 }
 
 /// The sides on which a piece would meet the floor of a cell's neighbours, a bit each.
-fn links(brief: &Brief<'_>, genes: &[Gene], cell: usize, piece: Piece) -> u32 {
+fn links(brief: &Brief<'_>, genes: &[Gene], cell: usize, piece: PlacedTemplate) -> u32 {
     let meets = |way: &usize| {
         let facing = |other: usize| brief.pieces.edge(genes[other].piece, way ^ 2);
         brief.beside(cell, *way).map_or(0, facing) & brief.pieces.edge(piece, *way) != 0
@@ -46,12 +48,13 @@ fn refit(
     genes: &mut [Gene],
     cell: usize,
     random: &mut Random,
-    wanted: impl Fn(Piece) -> bool,
+    wanted: impl Fn(PlacedTemplate) -> bool,
 ) {
     let before = links(brief, genes, cell, genes[cell].piece);
     let mut tried = (0..TRIES).map(|_| brief.pieces.any(random));
-    let fits =
-        |piece: &Piece| wanted(*piece) && links(brief, genes, cell, *piece) & before == before;
+    let fits = |piece: &PlacedTemplate| {
+        wanted(*piece) && links(brief, genes, cell, *piece) & before == before
+    };
     if let Some(piece) = tried.find(fits) {
         genes[cell].piece = piece;
     }
@@ -324,7 +327,7 @@ impl Species for LevelSpecies {
             .enumerate()
         {
             let (left, top) = (cell % across * side, cell / across * side);
-            let unlike = |piece: &Piece| {
+            let unlike = |piece: &PlacedTemplate| {
                 let rows = level.rows().skip(top).take(side).enumerate();
                 let tiles = rows.flat_map(|(y, row)| {
                     let row = row[left..].iter().take(side).enumerate();

@@ -23,11 +23,11 @@ use crate::job::{CoevolutionRecipe, Phase, RecipeInfo, Registry};
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
     Param::new("game", ParamKind::Choice(&[INFO.about.id]), INFO.about.id,
-        "The game to play."),
+        "The game whose rules are played."),
     Param::new("across", ParamKind::Int(1, 40), "5",
-        "The maze's width, in templates. A kept level sets it."),
+        "The maze's width, in templates. With `--keep`, that file sets it."),
     Param::new("down", ParamKind::Int(1, 40), "4",
-        "The maze's height, in templates. A kept level sets it."),
+        "The maze's height, in templates. With `--keep`, that file sets it."),
     Param::new("turn_templates", ParamKind::Choice(&["yes", "no"]), "yes",
         "Whether templates may be turned and mirrored."),
     Param::new("floor", ParamKind::Int(1, 100), "42",

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::brief::Brief;
-use super::visit::{self, Flaw, Purpose};
+use super::visit::{self, EvaluatedPart, Flaw};
 use crate::design::overhead::{graded, share};
 use crate::error;
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Species, Trial};
@@ -16,7 +16,7 @@ const MOST: usize = 3;
 /// How many rulesets are drawn in search of one that is worth playing.
 const DRAWS: usize = 32;
 
-type List = [Behaviour; Act::ALL.len()];
+type BehaviourList = [Behaviour; Act::ALL.len()];
 
 pub(super) struct RulesetSpecies;
 
@@ -103,7 +103,7 @@ fn any_behaviour(kinds: usize, random: &mut Random) -> Behaviour {
 }
 
 /// Adds or drops behaviours at random until there are `count`.
-fn resize(list: &mut List, count: usize, kinds: usize, random: &mut Random) {
+fn resize(list: &mut BehaviourList, count: usize, kinds: usize, random: &mut Random) {
     loop {
         let now = list.iter().filter(|behaviour| behaviour.is_on != 0).count();
         if now == count {
@@ -118,13 +118,13 @@ fn resize(list: &mut List, count: usize, kinds: usize, random: &mut Random) {
     }
 }
 
-fn mend(list: &mut List, kinds: usize, random: &mut Random) {
+fn mend(list: &mut BehaviourList, kinds: usize, random: &mut Random) {
     let count = list.iter().filter(|behaviour| behaviour.is_on != 0).count();
     resize(list, count.clamp(1, MOST), kinds, random);
 }
 
-fn any_list(kinds: usize, random: &mut Random) -> List {
-    let mut list = List::zeroed();
+fn any_list(kinds: usize, random: &mut Random) -> BehaviourList {
+    let mut list = BehaviourList::zeroed();
     resize(&mut list, 1 + random.index(MOST), kinds, random);
     list
 }
@@ -152,7 +152,8 @@ impl Judge for RulesetSpecies {
 
     fn evaluate(&self, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
         let (context, brief) = (&trial.context, Brief::read(&trial.context));
-        let Some((visit, _)) = visit::pay(context, trial.scratch, trial.budget, Purpose::Ruleset)?
+        let Some((visit, _)) =
+            visit::pay(context, trial.scratch, trial.budget, EvaluatedPart::Ruleset)?
         else {
             return Ok(Outcome::Pending);
         };

@@ -4,7 +4,9 @@
 use super::brief::{Brief, ENDS, PLACED};
 use super::ruleset;
 use super::walker::Walker;
-use crate::design::overhead::{Cursor, FAR, Site, Spots, Walk, is_floor, record, share, stored};
+use crate::design::overhead::{
+    Cursor, FAR, LevelFrame, Placements, Walk, is_floor, record, share, stored,
+};
 use crate::evolve::Context;
 use crate::games::maze::{Act, Behaviours, INFO, KINDS, State, World};
 use crate::ground::{Arena, Budget, Grid, Result, Scratch};
@@ -49,14 +51,14 @@ impl Flaw {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum EvaluatedPart {
     Layout,
     Ruleset,
     Check,
 }
 
 /// The memory of a visit.
-pub(super) struct Desk<'m> {
+pub(super) struct VisitMemory<'m> {
     /// The level with its things on it.
     pub tiles: &'m mut [u8],
     walk: Walk<'m>,
@@ -64,12 +66,12 @@ pub(super) struct Desk<'m> {
 }
 
 /// The most inputs in a recording.
-fn tape_length(site: &Site<'_>) -> usize {
+fn tape_length(site: &LevelFrame<'_>) -> usize {
     6 * (site.width + site.height)
 }
 
 /// The room that a pack has for all of its recordings.
-pub(super) fn tape_bytes(site: &Site<'_>) -> usize {
+pub(super) fn tape_bytes(site: &LevelFrame<'_>) -> usize {
     2 * Input::part_bytes(tape_length(site))
 }
 
@@ -81,8 +83,8 @@ fn kept_tapes(context: &Context<'_>) -> usize {
     }
 }
 
-impl<'m> Desk<'m> {
-    fn layout(arena: &mut Arena<'m>, site: &Site<'_>, kept: usize) -> Self {
+impl<'m> VisitMemory<'m> {
+    fn layout(arena: &mut Arena<'m>, site: &LevelFrame<'_>, kept: usize) -> Self {
         // The later deaths share the room of one recording. Those that are not kept take turns in it.
         let (whole, share) = (tape_length(site), tape_length(site) / 3 - 1);
         let lengths = match kept {
@@ -97,12 +99,14 @@ impl<'m> Desk<'m> {
     }
 }
 
-pub(super) fn scratch_words(site: &Site<'_>) -> usize {
-    Scratch::words_for::<Option<Visit>>(Arena::words_of(|arena| Desk::layout(arena, site, 2)))
+pub(super) fn scratch_words(site: &LevelFrame<'_>) -> usize {
+    Scratch::words_for::<Option<Visit>>(Arena::words_of(|arena| {
+        VisitMemory::layout(arena, site, 2)
+    }))
 }
 
 /// A game in progress.
-struct Run {
+struct Playthrough {
     state: State,
     /// The kind that it is to run into, if it is not the way out.
     quarry: Option<usize>,
@@ -114,7 +118,7 @@ struct Run {
 
 /// What has been learnt of a design.
 pub(super) struct Visit {
-    pub spots: Spots,
+    pub spots: Placements,
     pub behaviours: Behaviours,
     pub floor: u32,
     /// The shortest walk from the start to the exit.
@@ -137,27 +141,31 @@ pub(super) struct Visit {
     /// Whether it stops at the way out, and whether it plays stored recordings.
     is_brief: bool,
     is_replay: bool,
-    run: Option<Run>,
+    run: Option<Playthrough>,
 }
 
 impl Visit {
-    fn begin(context: &Context<'_>, desk: &mut Desk<'_>, purpose: Purpose) -> Result<Self> {
+    fn begin(
+        context: &Context<'_>,
+        buffers: &mut VisitMemory<'_>,
+        purpose: EvaluatedPart,
+    ) -> Result<Self> {
         let (brief, design) = (Brief::read(context), &context.design);
         let (site, behaviours) = (brief.site, ruleset::read(design)?);
-        let spots = Spots::read(design, &site, PLACED)?;
-        let misplaced = spots.compose(&site, site.level(design)?, PLACED, desk.tiles);
-        let grid = Grid::new(site.width, desk.tiles);
+        let spots = Placements::read(design, &site, PLACED)?;
+        let misplaced = spots.compose(&site, site.level(design)?, PLACED, buffers.tiles);
+        let grid = Grid::new(site.width, buffers.tiles);
         let find = |end| grid.tiles().iter().position(|tile| *tile == end);
         let ends = find(b'S').zip(find(b'X'));
         let floor = grid.tiles().iter().filter(|tile| is_floor(**tile)).count();
-        let reached = desk.walk.distances(grid, find(b'X'), is_floor).len();
+        let reached = buffers.walk.distances(grid, find(b'X'), is_floor).len();
         let route = ends
-            .map(|(start, _)| desk.walk.marks[start])
+            .map(|(start, _)| buffers.walk.marks[start])
             .filter(|far| *far != FAR);
         let far = brief.far(context);
         let mut things = spots.all().filter(|(kind, _)| *kind >= ENDS);
         let is_crowded = things.any(|(_, spot)| spots.crowds(&site, spot));
-        let is_check = purpose == Purpose::Check;
+        let is_check = purpose == EvaluatedPart::Check;
         let layout_flaw = match route {
             _ if ends.is_none() => Some(Flaw::NoEnds),
             _ if reached < floor => Some(Flaw::InPieces),
@@ -188,7 +196,7 @@ impl Visit {
             is_replay: is_check && stored(design, TAPES[0]).is_some(),
             run: None,
         };
-        for (index, (tape, name)) in desk.tapes.iter_mut().zip(TAPES).enumerate() {
+        for (index, (tape, name)) in buffers.tapes.iter_mut().zip(TAPES).enumerate() {
             tape.clear();
             let is_stored = visit.is_replay && index < visit.kept;
             if let Some(table) = stored(design, name).filter(|_| is_stored) {
@@ -196,16 +204,16 @@ impl Visit {
             }
         }
         let is_played = match site.is_paper {
-            true => ends.is_some() && purpose != Purpose::Layout,
+            true => ends.is_some() && purpose != EvaluatedPart::Layout,
             false => layout_flaw.or(visit.ruleset_flaw).is_none(),
         };
         visit.run = is_played.then(|| visit.set_out(grid, None, 0));
         Ok(visit)
     }
 
-    fn set_out(&self, grid: Grid<'_>, quarry: Option<usize>, tape: usize) -> Run {
+    fn set_out(&self, grid: Grid<'_>, quarry: Option<usize>, tape: usize) -> Playthrough {
         let behaviours = &self.behaviours;
-        Run {
+        Playthrough {
             state: World { grid, behaviours }.start(),
             quarry,
             tape,
@@ -215,12 +223,17 @@ impl Visit {
     }
 
     /// Makes one move, and says whether there may be more.
-    fn advance(&mut self, site: &Site<'_>, desk: &mut Desk<'_>, budget: &mut Budget) -> bool {
+    fn advance(
+        &mut self,
+        site: &LevelFrame<'_>,
+        buffers: &mut VisitMemory<'_>,
+        budget: &mut Budget,
+    ) -> bool {
         let Some(run) = &mut self.run else {
             return false;
         };
-        let (grid, behaviours) = (Grid::new(site.width, desk.tiles), &self.behaviours);
-        let (world, tape) = (World { grid, behaviours }, &mut desk.tapes[run.tape]);
+        let (grid, behaviours) = (Grid::new(site.width, buffers.tiles), &self.behaviours);
+        let (world, tape) = (World { grid, behaviours }, &mut buffers.tapes[run.tape]);
         budget.charge(16);
         let presses = match &mut run.cursor {
             Some(cursor) => cursor.next(tape.get(), 32).map(|press| [press, (0, 0)]),
@@ -230,7 +243,7 @@ impl Visit {
                 } else {
                     0
                 });
-                run.walker.next_move(&world, &run.state, &mut desk.walk)
+                run.walker.next_move(&world, &run.state, &mut buffers.walk)
             }
         };
         let (mut status, mut goes_on) = (Status::Playing, presses.is_some());
@@ -249,7 +262,7 @@ impl Visit {
         }
 
         // A run whose recording is cut short shows nothing.
-        let kept = desk.tapes[..self.kept].iter().take(run.tape + 1);
+        let kept = buffers.tapes[..self.kept].iter().take(run.tape + 1);
         let bytes: usize = kept.map(|tape| Input::part_bytes(tape.get().len())).sum();
         let is_whole = goes_on && bytes <= tape_bytes(site);
         let status = if is_whole { status } else { Status::Playing };
@@ -274,7 +287,7 @@ impl Visit {
         let (next, tape) = ((0..KINDS).find(is_untried), run.tape + 1);
         let tape = tape.min(self.kept).min(TAPES.len() - 1);
         if tape == self.kept {
-            desk.tapes[tape].clear();
+            buffers.tapes[tape].clear();
         }
         self.run = next
             .filter(|_| goes_on)
@@ -309,21 +322,21 @@ pub(super) fn pay<'s>(
     context: &Context<'_>,
     scratch: &'s mut Scratch<'_>,
     budget: &mut Budget,
-    purpose: Purpose,
-) -> Result<Option<(&'s Visit, Desk<'s>)>> {
+    purpose: EvaluatedPart,
+) -> Result<Option<(&'s Visit, VisitMemory<'s>)>> {
     let site = Brief::read(context).site;
     let (visit, words) = scratch.resume(|| None);
-    let mut desk = Desk::layout(&mut Arena::new(words), &site, kept_tapes(context));
+    let mut buffers = VisitMemory::layout(&mut Arena::new(words), &site, kept_tapes(context));
     let visit = match visit {
         Some(visit) => visit,
         None => {
             budget.charge(2 * site.pass());
-            visit.insert(Visit::begin(context, &mut desk, purpose)?)
+            visit.insert(Visit::begin(context, &mut buffers, purpose)?)
         }
     };
     while !budget.is_spent() {
-        if !visit.advance(&site, &mut desk, budget) {
-            return Ok(Some((visit, desk)));
+        if !visit.advance(&site, &mut buffers, budget) {
+            return Ok(Some((visit, buffers)));
         }
     }
     Ok(None)

@@ -26,7 +26,7 @@ const WANTED: u8 = 2;
 const SEEN: u8 = 4;
 
 /// Buttons to hold for some frames.
-pub(super) type Press = (Buttons, u32);
+pub(super) type HeldButtons = (Buttons, u32);
 
 #[derive(Clone, Copy)]
 pub(super) struct Walker {
@@ -180,7 +180,7 @@ impl Walker {
         world: &World<'_>,
         state: &State,
         walk: &mut Walk<'_>,
-    ) -> Option<[Press; 2]> {
+    ) -> Option<[HeldButtons; 2]> {
         if self.must_plan() {
             self.plan(world, state, walk);
             self.nearest = FAR;

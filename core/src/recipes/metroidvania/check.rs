@@ -1,13 +1,13 @@
 //! The check: finish the world, survey it exactly, and play it to the end.
 
 use super::brief::{Brief, open_share};
-use super::exact::{self, Survey};
+use super::exact::{self, ExactSurvey};
 use super::fitness::carve;
 use super::flaw::{FLAWS, Flaw};
 use super::gifts::Menu;
-use super::plan::Plan;
+use super::plan::MapPlan;
 use super::powerups::MECHANIC_BYTES;
-use super::walk::Walk;
+use super::walk::PlanWalk;
 use super::{claims, finish, tour};
 use crate::evolve::{Context, Judge, Outcome, Score, Sizes, Trial};
 use crate::fail;
@@ -26,25 +26,25 @@ const SEARCH_COST: u64 = 3;
 
 /// The stages use the same words in turn, each for a memory of its own.
 #[expect(clippy::large_enum_variant, reason = "there is no heap to box one in")]
-enum Stage {
+enum CheckStep {
     Begin,
-    Walk(Walk),
-    Survey(Survey),
+    Walk(PlanWalk),
+    Survey(ExactSurvey),
     /// Loading this piece.
     Load(usize),
     Search(Search),
-    Replay(Replay),
+    Replay(ProofCursor),
 }
 
 /// The input that comes next, and the frames before it.
 #[derive(Default)]
-struct Replay {
+struct ProofCursor {
     next: usize,
     frames: u32,
 }
 
-struct Progress {
-    stage: Stage,
+struct CheckProgress {
+    stage: CheckStep,
     /// The ground that each stage of the world adds, and the stages that need backtracking.
     ground: [u32; MAX_POWERUPS + 1],
     backtracks: u32,
@@ -80,9 +80,9 @@ impl Limits {
         self.tiles() / 2 + 64
     }
 
-    fn walking<'m>(&self, arena: &mut Arena<'m>) -> (tour::Memory<'m>, &'m mut [u32]) {
+    fn walking<'m>(&self, arena: &mut Arena<'m>) -> (tour::TourMemory<'m>, &'m mut [u32]) {
         (
-            tour::Memory::layout(arena, self.size),
+            tour::TourMemory::layout(arena, self.size),
             arena.slice(self.tiles()),
         )
     }
@@ -136,7 +136,7 @@ impl Judge for Check {
         let limits = Limits::new(context, Brief::checked(context)?.size);
         let words = [
             Arena::words_of(|arena| limits.walking(arena)),
-            Arena::words_of(|arena| exact::Memory::layout(arena, limits.size)),
+            Arena::words_of(|arena| exact::ExactMemory::layout(arena, limits.size)),
             Arena::words_of(|arena| limits.playing(arena)),
         ];
         let powerups = MAX_POWERUPS * (4 * PartsBuf::OVERHEAD + MECHANIC_BYTES + 128);
@@ -147,7 +147,9 @@ impl Judge for Check {
                 + MAX_ENEMIES * 24
                 + Input::part_bytes(limits.max_inputs())
                 + 2048,
-            scratch_words: Scratch::words_for::<Progress>(words.into_iter().max().unwrap_or(0)),
+            scratch_words: Scratch::words_for::<CheckProgress>(
+                words.into_iter().max().unwrap_or(0),
+            ),
         })
     }
 
@@ -163,12 +165,12 @@ impl Judge for Check {
         let grid = context
             .design
             .grid(if is_stored { "rows" } else { "plan/terrain" })?;
-        let (now, words) = trial.scratch.resume(|| Progress {
-            stage: Stage::Begin,
+        let (now, words) = trial.scratch.resume(|| CheckProgress {
+            stage: CheckStep::Begin,
             ground: [0; MAX_POWERUPS + 1],
             backtracks: 0,
         });
-        let mut exam = Exam {
+        let mut exam = CheckSlice {
             context,
             brief,
             limits: Limits::new(&context, (grid.width(), grid.height())),
@@ -206,10 +208,10 @@ impl From<Error> for Halt {
     }
 }
 
-type Passed = core::result::Result<(), Halt>;
+type CheckedWorld = core::result::Result<(), Halt>;
 
 /// One slice of the check.
-struct Exam<'a, 'm> {
+struct CheckSlice<'a, 'm> {
     context: Context<'a>,
     brief: Brief<'a>,
     limits: Limits,
@@ -220,28 +222,28 @@ struct Exam<'a, 'm> {
     budget: &'a mut Budget,
 }
 
-impl<'a> Exam<'a, '_> {
-    fn run(&mut self, now: &mut Progress, words: &mut [u64]) -> Passed {
+impl<'a> CheckSlice<'a, '_> {
+    fn run(&mut self, now: &mut CheckProgress, words: &mut [u64]) -> CheckedWorld {
         while !self.budget.is_spent() {
             now.stage = match &mut now.stage {
-                Stage::Begin if self.is_stored => Stage::Survey(Survey::new()),
-                Stage::Begin => Stage::Walk(Walk::new(&self.plan()?)),
-                Stage::Walk(walk) => {
+                CheckStep::Begin if self.is_stored => CheckStep::Survey(ExactSurvey::new()),
+                CheckStep::Begin => CheckStep::Walk(PlanWalk::new(&self.plan()?)),
+                CheckStep::Walk(walk) => {
                     self.finish(walk, words)?;
-                    Stage::Survey(Survey::new())
+                    CheckStep::Survey(ExactSurvey::new())
                 }
                 _ if self.brief.is_paper => return Ok(self.conclude(now, None)?),
-                Stage::Survey(survey) => {
+                CheckStep::Survey(survey) => {
                     self.survey(survey, words)?;
                     (now.ground, now.backtracks) = (survey.ground, survey.backtracks);
-                    Stage::Load(0)
+                    CheckStep::Load(0)
                 }
-                Stage::Load(piece) => self.load(*piece, words)?,
-                Stage::Search(search) => {
+                CheckStep::Load(piece) => self.load(*piece, words)?,
+                CheckStep::Search(search) => {
                     self.search(search, words)?;
-                    Stage::Replay(Replay::default())
+                    CheckStep::Replay(ProofCursor::default())
                 }
-                Stage::Replay(replay) => {
+                CheckStep::Replay(replay) => {
                     let mut memory = carve(words, |arena| self.limits.playing(arena))?;
                     self.replay(replay, &mut memory)?;
                     let proof = (memory.inputs.get(), replay.frames);
@@ -252,15 +254,15 @@ impl<'a> Exam<'a, '_> {
         Err(Halt::Pending)
     }
 
-    fn plan(&self) -> Result<Plan<'a>> {
-        Plan::read(&self.context.design, &self.brief)
+    fn plan(&self) -> Result<MapPlan<'a>> {
+        MapPlan::read(&self.context.design, &self.brief)
     }
 
     fn reaction(&self) -> u32 {
         self.context.params.count("reaction_frames")
     }
 
-    fn finish(&mut self, walk: &mut Walk, words: &mut [u64]) -> Passed {
+    fn finish(&mut self, walk: &mut PlanWalk, words: &mut [u64]) -> CheckedWorld {
         let (mut memory, stack) = carve(words, |arena| self.limits.walking(arena))?;
         let plan = self.plan()?;
         let found = walk.run(&plan, &self.brief, &mut memory, self.budget);
@@ -273,9 +275,9 @@ impl<'a> Exam<'a, '_> {
         Ok(())
     }
 
-    fn survey(&mut self, survey: &mut Survey, words: &mut [u64]) -> Passed {
+    fn survey(&mut self, survey: &mut ExactSurvey, words: &mut [u64]) -> CheckedWorld {
         let (size, (least, most)) = (self.limits.size, self.brief.powerups());
-        let mut memory = carve(words, |arena| exact::Memory::layout(arena, size))?;
+        let mut memory = carve(words, |arena| exact::ExactMemory::layout(arena, size))?;
         let design = self.context.design.with(self.out.parts());
         let (grid, powerups) = (design.grid("rows")?, metroidvania::powerups(&design)?);
         if !(least..=most).contains(&powerups.len()) {
@@ -295,25 +297,25 @@ impl<'a> Exam<'a, '_> {
     }
 
     /// Loads one piece of the world, and gives the stage that follows.
-    fn load(&mut self, piece: usize, words: &mut [u64]) -> Result<Stage> {
+    fn load(&mut self, piece: usize, words: &mut [u64]) -> Result<CheckStep> {
         let mut memory = carve(words, |arena| self.limits.playing(arena))?;
         let design = self.context.design.with(self.out.parts());
         World::load(&design, piece, memory.level)?;
         self.budget.charge(1 + self.limits.tiles() as u64 / 2);
         Ok(match design.get("inputs").filter(|_| self.is_stored) {
-            _ if piece + 1 < World::PIECES => Stage::Load(piece + 1),
+            _ if piece + 1 < World::PIECES => CheckStep::Load(piece + 1),
             Some(table) => {
                 memory.inputs.read(&table, &INFO)?;
-                Stage::Replay(Replay::default())
+                CheckStep::Replay(ProofCursor::default())
             }
             None => {
                 let query = Query::best_first(self.limits.max_states, self.reaction());
-                Stage::Search(Search::new(query))
+                CheckStep::Search(Search::new(query))
             }
         })
     }
 
-    fn search(&mut self, search: &mut Search, words: &mut [u64]) -> Passed {
+    fn search(&mut self, search: &mut Search, words: &mut [u64]) -> CheckedWorld {
         let mut memory = carve(words, |arena| self.limits.playing(arena))?;
         let course = self.limits.course(memory.level);
         let mut share = Budget::new(self.budget.left().div_ceil(SEARCH_COST));
@@ -329,7 +331,7 @@ impl<'a> Exam<'a, '_> {
         Ok(())
     }
 
-    fn replay(&mut self, replay: &mut Replay, memory: &mut Playing<'_>) -> Passed {
+    fn replay(&mut self, replay: &mut ProofCursor, memory: &mut Playing<'_>) -> CheckedWorld {
         let (course, reaction) = (self.limits.course(memory.level), self.reaction());
         if replay.next == 0 {
             Metroidvania.start(course.level, memory.state);
@@ -351,7 +353,7 @@ impl<'a> Exam<'a, '_> {
     }
 
     /// Writes the rest of the result. Only the `paper` method has no `proof`.
-    fn conclude(&mut self, now: &Progress, proof: Option<(&[Input], u32)>) -> Result<()> {
+    fn conclude(&mut self, now: &CheckProgress, proof: Option<(&[Input], u32)>) -> Result<()> {
         let (design, out) = (&self.context.design, &mut *self.out);
         let mut titles = design
             .layers()

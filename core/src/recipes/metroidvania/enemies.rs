@@ -3,9 +3,9 @@
 use heapless::Vec;
 
 use super::brief::Brief;
-use super::plan::Plan;
+use super::plan::MapPlan;
 use super::screens::SCREEN;
-use super::tour::{Findings, UNSEEN};
+use super::tour::{TourFindings, UNSEEN};
 use crate::games::metroidvania::MAX_ENEMIES;
 
 /// The longest patrol, and the least room between one and the start or a goal, in tiles.
@@ -16,7 +16,7 @@ const ROOM: usize = 3;
 pub(super) type Patrols = Vec<(usize, usize), MAX_ENEMIES>;
 
 /// The patrols of those enemies that find reachable ground with room on it.
-pub(super) fn patrols(plan: &Plan<'_>, found: &Findings, seen: &[u8]) -> Patrols {
+pub(super) fn patrols(plan: &MapPlan<'_>, found: &TourFindings, seen: &[u8]) -> Patrols {
     let (mut patrols, width) = (Patrols::new(), plan.terrain.width());
     for tile in plan.enemies().filter_map(|wish| plan.settle(wish, 1)) {
         let is_free = |other: &usize| {

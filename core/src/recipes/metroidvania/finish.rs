@@ -4,8 +4,8 @@ use core::fmt::Display;
 
 use super::brief::Brief;
 use super::enemies;
-use super::plan::Plan;
-use super::tour::Findings;
+use super::plan::MapPlan;
+use super::tour::TourFindings;
 use crate::games::metroidvania::{Abilities, DOORS, Gift, Talent, is_solid};
 use crate::ground::{Grid, PartsBuf, Result, Shown, Stream};
 
@@ -14,9 +14,9 @@ pub(super) const NAMES: [&str; 3] = ["High jump", "Low gravity", "Key"];
 
 /// Writes `rows`, `powerups` and `enemies`. `stack` has a place for each tile.
 pub(super) fn write(
-    plan: &Plan<'_>,
+    plan: &MapPlan<'_>,
     brief: &Brief<'_>,
-    (found, seen): (&Findings, &[u8]),
+    (found, seen): (&TourFindings, &[u8]),
     stack: &mut [u32],
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use super::brief::{Brief, open_share};
 use super::enemies;
-use super::plan::Plan;
+use super::plan::MapPlan;
 use super::screens::Bodies;
-use super::tour::{Findings, Memory, OPEN_MARGIN};
-use super::walk::Walk;
+use super::tour::{OPEN_MARGIN, TourFindings, TourMemory};
+use super::walk::PlanWalk;
 use crate::evolve::{Context, Outcome, Score, Trial};
 use crate::fail;
 use crate::ground::{Arena, Result, Scratch};
@@ -18,7 +18,9 @@ pub(super) enum Aspect {
 }
 
 pub(super) fn scratch_words(brief: &Brief<'_>) -> usize {
-    Scratch::words_for::<Walk>(Arena::words_of(|arena| Memory::layout(arena, brief.size)))
+    Scratch::words_for::<PlanWalk>(Arena::words_of(|arena| {
+        TourMemory::layout(arena, brief.size)
+    }))
 }
 
 /// Carves memory for a world, which may have come from a pack and be of any size.
@@ -36,10 +38,10 @@ pub(super) fn carve<'m, T>(
 
 pub(super) fn evaluate(aspect: Aspect, trial: &mut Trial<'_, '_>) -> Result<Outcome> {
     let brief = Brief::read(&trial.context);
-    let plan = Plan::read(&trial.context.design, &brief)?;
+    let plan = MapPlan::read(&trial.context.design, &brief)?;
     let size = (plan.terrain.width(), plan.terrain.height());
-    let (walk, words) = trial.scratch.resume(|| Walk::new(&plan));
-    let mut memory = carve(words, |arena| Memory::layout(arena, size))?;
+    let (walk, words) = trial.scratch.resume(|| PlanWalk::new(&plan));
+    let mut memory = carve(words, |arena| TourMemory::layout(arena, size))?;
     let Some(found) = walk.run(&plan, &brief, &mut memory, trial.budget) else {
         return Ok(Outcome::Pending);
     };
@@ -75,7 +77,7 @@ fn share(part: u32, whole: u32) -> f64 {
 }
 
 /// The share of powerups that change a field which no earlier one has.
-fn variety(plan: &Plan<'_>) -> f64 {
+fn variety(plan: &MapPlan<'_>) -> f64 {
     let talents = plan
         .powerups
         .iter()
@@ -87,14 +89,14 @@ fn variety(plan: &Plan<'_>) -> f64 {
 }
 
 /// Repeated powerups cost something, and so do those that lie on no route.
-fn powerup_penalty(plan: &Plan<'_>, found: &Findings) -> f64 {
+fn powerup_penalty(plan: &MapPlan<'_>, found: &TourFindings) -> f64 {
     let count = plan.powerups.len();
     let used = if plan.is_exact { found.on_route } else { count };
     (0.5 + 0.5 * variety(plan)) * share(used as u32 + 1, count as u32 + 1)
 }
 
 /// How near a flawed world is to a sound one.
-fn promise(plan: &Plan<'_>, brief: &Brief<'_>, found: &Findings) -> f64 {
+fn promise(plan: &MapPlan<'_>, brief: &Brief<'_>, found: &TourFindings) -> f64 {
     let (stages, least) = (plan.powerups.len() + 1, brief.min_ground());
     let roomy = found.opened[..stages]
         .iter()
@@ -124,7 +126,12 @@ fn novelty(context: &Context<'_>) -> f64 {
 
 /// How good a sound world is: all of it used and on the way, in stages of like size, with screens
 /// that differ, long legs and returns.
-fn quality(plan: &Plan<'_>, brief: &Brief<'_>, found: &Findings, context: &Context<'_>) -> f64 {
+fn quality(
+    plan: &MapPlan<'_>,
+    brief: &Brief<'_>,
+    found: &TourFindings,
+    context: &Context<'_>,
+) -> f64 {
     let (count, (least, most), (across, down)) =
         (plan.powerups.len(), brief.powerups(), brief.screens());
     let smallest = found.opened[..=count].iter().copied().min().unwrap_or(0);

@@ -48,14 +48,14 @@ fn operands(
 /// A powerup, as indices into [`Talent::ALL`], the library's modifiers and their [`operands`].
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Choice {
+pub(super) struct PowerupChoice {
     talent: u8,
     modifier: u8,
     operand: u8,
     unused: u8,
 }
 
-impl Choice {
+impl PowerupChoice {
     pub fn talent(self) -> Talent {
         Talent::ALL[usize::from(self.talent) % Talent::ALL.len()]
     }
@@ -128,7 +128,7 @@ impl<'a> Menu<'a> {
     }
 
     /// The mechanic that a choice stands for, if it is on the menu.
-    pub fn get(&self, choice: Choice) -> Option<Mechanic<'a>> {
+    pub fn get(&self, choice: PowerupChoice) -> Option<Mechanic<'a>> {
         let (talent, modifier) = (choice.talent(), self.modifier(choice)?);
         let operand = operands(talent, modifier, self.is_paper).nth(choice.operand.into())?;
         let mechanic = Mechanic::new(talent.field(), modifier, operand).ok()?;
@@ -136,7 +136,7 @@ impl<'a> Menu<'a> {
         (helps && self.talents.contains(&talent)).then_some(mechanic)
     }
 
-    fn modifier(&self, choice: Choice) -> Option<&'a dyn Modifier> {
+    fn modifier(&self, choice: PowerupChoice) -> Option<&'a dyn Modifier> {
         let modifier = *self.modifiers.get(usize::from(choice.modifier))?;
         let is_allowed = match (self.is_paper, choice.talent()) {
             (true, Talent::Gravity) => modifier.info().about.id == "subtract",
@@ -147,16 +147,16 @@ impl<'a> Menu<'a> {
     }
 
     /// The choices on one field, each with its change. Listing them tries every operand.
-    fn on(&self, talent: Talent) -> impl Iterator<Item = (Choice, i16)> {
+    fn on(&self, talent: Talent) -> impl Iterator<Item = (PowerupChoice, i16)> {
         let choices = (0..self.modifiers.len() as u8).flat_map(move |modifier| {
-            let first = Choice {
+            let first = PowerupChoice {
                 talent: talent as u8,
                 modifier,
-                ..Choice::default()
+                ..PowerupChoice::default()
             };
             let count = |modifier| operands(talent, modifier, self.is_paper).count();
             (0..self.modifier(first).map_or(0, count) as u8)
-                .map(move |operand| Choice { operand, ..first })
+                .map(move |operand| PowerupChoice { operand, ..first })
         });
         choices
             .filter_map(move |choice| Some((choice, Gift::of(talent, &self.get(choice)?).change)))
@@ -169,15 +169,15 @@ impl<'a> Menu<'a> {
     }
 
     /// The choice with this index among those on a field, likewise.
-    pub fn pick(&self, talent: Talent, index: u16) -> Choice {
+    pub fn pick(&self, talent: Talent, index: u16) -> PowerupChoice {
         let choices = self.on(talent).map(|(choice, _)| choice);
         let choices: Vec<_, MAX_CHOICES> = choices.take(MAX_CHOICES).collect();
         let index = usize::from(index).checked_rem(choices.len());
-        index.map_or(Choice::default(), |index| choices[index])
+        index.map_or(PowerupChoice::default(), |index| choices[index])
     }
 
     /// The choice that is most like a gift, or else the first that there is.
-    pub fn nearest(&self, gift: Gift) -> Choice {
+    pub fn nearest(&self, gift: Gift) -> PowerupChoice {
         let choices = self.on(gift.talent());
         let nearest = choices.min_by_key(|(_, change)| change.abs_diff(gift.change));
         nearest.map_or_else(|| self.pick(self.talent(0), 0), |(choice, _)| choice)

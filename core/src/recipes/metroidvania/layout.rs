@@ -5,7 +5,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::brief::Brief;
 use super::fitness::{self, Aspect};
 use super::flaw::FLAWS;
-use super::plan::{self, Spot};
+use super::plan::{self, StoredSpot};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::ground::{About, PartsBuf, Random, Result};
 
@@ -35,7 +35,7 @@ impl Judge for LayoutSpecies {
         let brief = Brief::checked(context)?;
         let spots = ENDS + brief.enemies();
         Ok(Sizes {
-            genome_bytes: spots * size_of::<Spot>(),
+            genome_bytes: spots * size_of::<StoredSpot>(),
             parts_bytes: PartsBuf::OVERHEAD + spots * 2 * size_of::<f64>(),
             scratch_words: fitness::scratch_words(&brief),
         })
@@ -55,7 +55,7 @@ impl Species for LayoutSpecies {
         genome: &mut [u8],
     ) -> Result<()> {
         let brief = Brief::read(context);
-        cast_slice_mut(genome).fill_with(|| Spot::random(&brief, random));
+        cast_slice_mut(genome).fill_with(|| StoredSpot::random(&brief, random));
         Ok(())
     }
 
@@ -66,7 +66,8 @@ impl Species for LayoutSpecies {
         random: &mut Random,
         genome: &mut [u8],
     ) -> Result<()> {
-        let (spots, other): (&mut [Spot], &[Spot]) = (cast_slice_mut(genome), cast_slice(other));
+        let (spots, other): (&mut [StoredSpot], &[StoredSpot]) =
+            (cast_slice_mut(genome), cast_slice(other));
         let point = ENDS + random.index(spots.len() - ENDS);
         spots[point..].copy_from_slice(&other[point..]);
         for end in (0..ENDS).filter(|_| random.percent(50)) {
@@ -76,13 +77,13 @@ impl Species for LayoutSpecies {
     }
 
     fn mutate(&self, context: &Context<'_>, random: &mut Random, genome: &mut [u8]) -> Result<()> {
-        let (brief, spots): (_, &mut [Spot]) = (Brief::read(context), cast_slice_mut(genome));
+        let (brief, spots): (_, &mut [StoredSpot]) = (Brief::read(context), cast_slice_mut(genome));
         let index = match random.percent(50) {
             true => random.index(ENDS),
             false => random.index(spots.len()),
         };
         spots[index] = match brief.is_paper || random.percent(60) {
-            true => Spot::random(&brief, random),
+            true => StoredSpot::random(&brief, random),
             false => spots[index].nudged(&brief, random),
         };
         Ok(())

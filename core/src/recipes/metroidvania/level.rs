@@ -6,7 +6,7 @@ use super::brief::Brief;
 use super::fitness::{self, Aspect};
 use super::flaw::FLAWS;
 use super::limits;
-use super::screens::{self, Bodies, DOWN, LEFT, RIGHT, SHAPES, Screen, UP, Way};
+use super::screens::{self, Bodies, DOWN, LEFT, RIGHT, SHAPES, Screen, ScreenExit, UP};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::fail;
 use crate::games::metroidvania::MAX_KEYS;
@@ -22,10 +22,10 @@ impl LevelSpecies {
     pub const ID: &'static str = "metroidvania.level";
 }
 
-fn random_way(random: &mut Random) -> Way {
+fn random_way(random: &mut Random) -> ScreenExit {
     // Later doors are rarer, since each needs the keys of those before it.
     let lock = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, MAX_KEYS as u8];
-    Way {
+    ScreenExit {
         shape: random.below(SHAPES) as u8,
         lock: lock[random.index(lock.len())],
     }

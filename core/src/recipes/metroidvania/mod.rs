@@ -35,11 +35,11 @@ use crate::play::Query;
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
     Param::new("game", ParamKind::Choice(&[INFO.about.id]), INFO.about.id,
-        "The game to play."),
+        "The game whose rules are played."),
     Param::new("screens_across", ParamKind::Int(1, 20), "4",
-        "The world's width, in screens of 20 tiles. A kept level sets it."),
+        "The world's width, in screens of 20 tiles. With `--keep`, that file sets it."),
     Param::new("screens_down", ParamKind::Int(1, 20), "3",
-        "The world's height, in screens of 15 tiles. A kept level sets it."),
+        "The world's height, in screens of 15 tiles. With `--keep`, that file sets it."),
     Param::new("min_powerups", ParamKind::Int(1, MAX_POWERUPS as i64), "2",
         "The fewest powerups."),
     Param::new("max_powerups", ParamKind::Int(1, MAX_POWERUPS as i64), "4",

@@ -11,12 +11,12 @@ use crate::ground::{Design, Grid, Random, Result};
 /// A column and a row. One beyond the world stands for the nearest inside it.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Spot {
+pub(super) struct StoredSpot {
     pub x: u16,
     pub y: u16,
 }
 
-impl Spot {
+impl StoredSpot {
     pub fn random(brief: &Brief<'_>, random: &mut Random) -> Self {
         Self {
             x: random.index(brief.size.0) as u16,
@@ -49,21 +49,21 @@ impl Spot {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Wish<'a> {
-    pub spot: Spot,
+pub(super) struct WantedPowerup<'a> {
+    pub spot: StoredSpot,
     pub gift: Gift,
     pub mechanic: &'a str,
 }
 
-pub(super) fn powerups<'a>(design: &Design<'a>) -> Result<Vec<Wish<'a>, MAX_POWERUPS>> {
+pub(super) fn powerups<'a>(design: &Design<'a>) -> Result<Vec<WantedPowerup<'a>, MAX_POWERUPS>> {
     let (table, mechanics) = (design.get("plan/powerups"), design.text("plan/mechanics"));
     let wishes = table.zip(mechanics).and_then(|(table, mechanics)| {
         let mut mechanics = mechanics.split(',').map(str::trim);
         table.rows().try_fold(Vec::new(), |mut wishes, mut row| {
-            let (spot, mechanic) = (Spot::of(&mut row), mechanics.next()?);
+            let (spot, mechanic) = (StoredSpot::of(&mut row), mechanics.next()?);
             let gift = Gift::new(Talent::of(mechanic)?, row.next()?);
             wishes
-                .push(Wish {
+                .push(WantedPowerup {
                     spot,
                     gift,
                     mechanic,
@@ -83,10 +83,10 @@ pub(super) fn powerups<'a>(design: &Design<'a>) -> Result<Vec<Wish<'a>, MAX_POWE
 }
 
 /// The start, the exit and then the enemies.
-pub(super) fn layout(design: &Design<'_>) -> Result<Vec<Spot, { 2 + MAX_ENEMIES }>> {
+pub(super) fn layout(design: &Design<'_>) -> Result<Vec<StoredSpot, { 2 + MAX_ENEMIES }>> {
     match design.get("plan/layout") {
         Some(table) if (2..=2 + MAX_ENEMIES).contains(&table.rows().len()) => {
-            Ok(table.rows().map(Spot::of).collect())
+            Ok(table.rows().map(StoredSpot::of).collect())
         }
         _ => fail!(
             BadPart,
@@ -95,17 +95,17 @@ pub(super) fn layout(design: &Design<'_>) -> Result<Vec<Spot, { 2 + MAX_ENEMIES 
     }
 }
 
-pub(super) struct Plan<'a> {
+pub(super) struct MapPlan<'a> {
     pub terrain: Grid<'a>,
-    pub powerups: Vec<Wish<'a>, MAX_POWERUPS>,
-    spots: Vec<Spot, { 2 + MAX_ENEMIES }>,
+    pub powerups: Vec<WantedPowerup<'a>, MAX_POWERUPS>,
+    spots: Vec<StoredSpot, { 2 + MAX_ENEMIES }>,
     /// Whether things only drop to the floor, as in the thesis, and do not move to where they fit.
     pub is_exact: bool,
     /// The start and the exit, if the user drew them.
     pub drawn: [Option<usize>; 2],
 }
 
-impl<'a> Plan<'a> {
+impl<'a> MapPlan<'a> {
     pub fn read(design: &Design<'a>, brief: &Brief<'_>) -> Result<Self> {
         let terrain = design.grid("plan/terrain")?;
         let drawn = |glyph| terrain.tiles().iter().position(|tile| *tile == glyph);

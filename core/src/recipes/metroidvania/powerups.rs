@@ -6,8 +6,8 @@ use heapless::Vec;
 use super::brief::Brief;
 use super::fitness::{self, Aspect};
 use super::flaw::FLAWS;
-use super::gifts::{Choice, Menu};
-use super::plan::{self, Spot};
+use super::gifts::{Menu, PowerupChoice};
+use super::plan::{self, StoredSpot};
 use crate::evolve::{Context, Judge, Outcome, Sizes, Species, Trial};
 use crate::games::metroidvania::{Gift, MAX_POWERUPS};
 use crate::ground::{About, Listed, PartsBuf, Random, Result};
@@ -18,13 +18,13 @@ pub(super) const MECHANIC_BYTES: usize = 128;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Gene {
-    spot: Spot,
-    choice: Choice,
+    spot: StoredSpot,
+    choice: PowerupChoice,
 }
 
 /// The random numbers of a new gene. Making the gene lists the menu, so it waits until it is needed.
 struct Lot {
-    spot: Spot,
+    spot: StoredSpot,
     talent: u16,
     choice: u16,
 }
@@ -32,7 +32,7 @@ struct Lot {
 impl Lot {
     fn draw(brief: &Brief<'_>, random: &mut Random) -> Self {
         Self {
-            spot: Spot::random(brief, random),
+            spot: StoredSpot::random(brief, random),
             talent: random.bits() as u16,
             choice: random.bits() as u16,
         }
@@ -184,7 +184,7 @@ impl Species for PowerupSpecies {
         let genome: &mut Genome = bytemuck::from_bytes_mut(genome);
         genome.count = wished.len() as u16;
         genome.genes.fill(Gene {
-            spot: Spot::default(),
+            spot: StoredSpot::default(),
             choice: menu.pick(menu.talent(0), 0),
         });
         for (gene, wish) in genome.genes.iter_mut().zip(wished) {

@@ -5,14 +5,14 @@ use heapless::Vec;
 use super::brief::Brief;
 use super::flaw::Flaw;
 use super::guide::Guide;
-use super::plan::{Plan, floor_under};
-use super::tour::{Findings, Memory, UNSEEN};
+use super::plan::{MapPlan, floor_under};
+use super::tour::{TourFindings, TourMemory, UNSEEN};
 use crate::games::metroidvania::{Abilities, MAX_KEYS, MAX_POWERUPS};
 use crate::ground::Budget;
 
 /// A place on a route: the start, or a powerup.
 #[derive(Clone, Copy)]
-struct Stop {
+struct Waypoint {
     powerup: Option<usize>,
     has: Abilities,
     /// The legs so far, each over the map's diagonal.
@@ -23,12 +23,12 @@ struct Stop {
 
 pub(super) struct Routes {
     guide: Guide,
-    stops: Vec<Stop, { MAX_POWERUPS + 1 }>,
+    stops: Vec<Waypoint, { MAX_POWERUPS + 1 }>,
     /// The routes, and the sums of their mean legs and of the ground that they end with.
     count: u32,
     legs: f64,
     reached: u32,
-    pub found: Findings,
+    pub found: TourFindings,
 }
 
 impl Routes {
@@ -39,16 +39,16 @@ impl Routes {
             count: 0,
             legs: 0.0,
             reached: 0,
-            found: Findings::new(),
+            found: TourFindings::new(),
         }
     }
 
     /// Works until the budget is spent, and says whether it is done.
     pub fn run(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         brief: &Brief<'_>,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
         budget: &mut Budget,
     ) -> bool {
         let dropped = |tile| floor_under(&plan.terrain, tile, MAX_KEYS as u8).unwrap_or(tile);
@@ -108,15 +108,15 @@ impl Routes {
 
     fn visit(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         (powerup, tile): (Option<usize>, usize),
         has: Abilities,
         length: f64,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
         budget: &mut Budget,
     ) {
         let onward = [None; MAX_POWERUPS];
-        let _ = self.stops.push(Stop {
+        let _ = self.stops.push(Waypoint {
             powerup,
             has,
             length,
@@ -129,9 +129,9 @@ impl Routes {
     /// Notes the ground that is open from the last stop, and the route if a `last` leg ends one.
     fn take_stock(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         last: Option<f64>,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
         budget: &mut Budget,
     ) {
         let (depth, ledges) = (self.stops.len() - 1, self.guide.ledges(&memory.guide));

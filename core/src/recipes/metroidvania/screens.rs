@@ -90,13 +90,13 @@ impl<'a> Bodies<'a> {
 /// A way out of a screen. It is there only if the borders on both sides of it are open.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Way {
+pub(super) struct ScreenExit {
     pub shape: u8,
     /// The keys that it takes.
     pub lock: u8,
 }
 
-impl Way {
+impl ScreenExit {
     fn tile(self) -> u8 {
         let door = usize::from(self.lock)
             .checked_sub(1)
@@ -111,20 +111,20 @@ pub(super) struct Screen {
     pub body: u8,
     pub mirror: u8,
     pub border: u8,
-    pub right: Way,
-    pub down: Way,
+    pub right: ScreenExit,
+    pub down: ScreenExit,
 }
 
 impl Screen {
     pub const COLUMNS: &'static str = "body,mirror,border,passage,passage_lock,hatch,hatch_lock";
 }
 
-struct Canvas<'a> {
+struct ScreenCanvas<'a> {
     tiles: &'a mut [u8],
     width: usize,
 }
 
-impl Canvas<'_> {
+impl ScreenCanvas<'_> {
     /// The part of a row that is inside the world.
     fn row(&mut self, y: usize, columns: Range<usize>) -> &mut [u8] {
         let [first, end] = [columns.start, columns.end].map(|x| y * self.width + x.min(self.width));
@@ -136,7 +136,7 @@ impl Canvas<'_> {
     }
 
     /// `x` is the right-hand screen's first column.
-    fn passage(&mut self, (x, top): (usize, usize), way: Way) {
+    fn passage(&mut self, (x, top): (usize, usize), way: ScreenExit) {
         let rows = &PASSAGES[usize::from(way.shape) % PASSAGES.len()];
         let rows = top + rows.start..top + rows.end;
         self.fill(x - 2..x + 2, rows.clone(), b'.');
@@ -146,7 +146,7 @@ impl Canvas<'_> {
     }
 
     /// `y` is the lower screen's first row. The floor's gap is the wider, which leaves two steps.
-    fn hatch(&mut self, (left, y): (usize, usize), way: Way) {
+    fn hatch(&mut self, (left, y): (usize, usize), way: ScreenExit) {
         let (first, has_rung) = HATCHES[usize::from(way.shape) % HATCHES.len()];
         let (x, end) = (left + first, left + first + HATCH);
         self.fill(x..end, y - 3..y, b'.');
@@ -167,7 +167,7 @@ pub(super) fn draw(
     tiles: &mut [u8],
 ) {
     tiles.fill(b'#');
-    let mut canvas = Canvas { tiles, width };
+    let mut canvas = ScreenCanvas { tiles, width };
     let corner = |index: usize| (index % across * SCREEN.0, index / across * SCREEN.1);
     for (index, screen) in screens.iter().enumerate() {
         let (left, top) = corner(index);

@@ -7,8 +7,8 @@ use heapless::Vec;
 
 use super::brief::Brief;
 use super::flaw::Flaw;
-use super::guide::{self, Guide, Ledge};
-use super::plan::{Plan, floor_under};
+use super::guide::{self, FloorRun, Guide};
+use super::plan::{MapPlan, floor_under};
 use super::screens::SCREEN;
 use crate::games::metroidvania::{Abilities, MAX_POWERUPS};
 use crate::ground::{Arena, Budget};
@@ -20,16 +20,16 @@ pub(super) const OPEN_MARGIN: f64 = 0.02;
 /// What a ledge's end adds to a tile's distance from a wish.
 const EDGE: usize = 6;
 
-pub(super) struct Memory<'m> {
-    pub guide: guide::Memory<'m>,
+pub(super) struct TourMemory<'m> {
+    pub guide: guide::GuideMemory<'m>,
     /// The first stage in which each tile may be stood in.
     pub seen: &'m mut [u8],
 }
 
-impl<'m> Memory<'m> {
+impl<'m> TourMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, size: (usize, usize)) -> Self {
         Self {
-            guide: guide::Memory::layout(arena, size),
+            guide: guide::GuideMemory::layout(arena, size),
             seen: arena.slice(size.0 * size.1),
         }
     }
@@ -37,7 +37,7 @@ impl<'m> Memory<'m> {
 
 /// What a walk through a plan found.
 #[derive(Clone, Default)]
-pub(super) struct Findings {
+pub(super) struct TourFindings {
     pub flaw: Option<Flaw>,
     /// The tiles of the start, of each powerup, and of the exit, as far as it got.
     pub places: Vec<usize, { MAX_POWERUPS + 2 }>,
@@ -58,7 +58,7 @@ pub(super) struct Findings {
     pub screens: [u64; 9],
 }
 
-impl Findings {
+impl TourFindings {
     pub fn new() -> Self {
         Self {
             order: core::array::from_fn(|index| index as u8),
@@ -74,7 +74,7 @@ impl Findings {
 pub(super) struct Tour {
     guide: Guide,
     has: Abilities,
-    pub found: Findings,
+    pub found: TourFindings,
 }
 
 impl Tour {
@@ -82,16 +82,16 @@ impl Tour {
         Self {
             guide: Guide::new(),
             has: Abilities::USUAL,
-            found: Findings::new(),
+            found: TourFindings::new(),
         }
     }
 
     /// Works until the budget is spent, and says whether it is done.
     pub fn run(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         brief: &Brief<'_>,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
         budget: &mut Budget,
     ) -> bool {
         if self.found.places.is_empty() {
@@ -130,9 +130,9 @@ impl Tour {
 
     fn go_from(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         tile: usize,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
         budget: &mut Budget,
     ) {
         let _ = self.found.places.push(tile);
@@ -141,7 +141,7 @@ impl Tour {
         self.found.ground = self.guide.ground;
     }
 
-    fn last_flaw(&self, plan: &Plan<'_>, brief: &Brief<'_>) -> Option<Flaw> {
+    fn last_flaw(&self, plan: &MapPlan<'_>, brief: &Brief<'_>) -> Option<Flaw> {
         match self.found.traps {
             0 => brief.pacing(&self.found.opened[..=plan.powerups.len()], OPEN_MARGIN),
             _ => Some(Flaw::SoftLock),
@@ -151,12 +151,12 @@ impl Tour {
     /// Marks the stage's ground, and gives the tile of its goal.
     fn end_stage(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         brief: &Brief<'_>,
         stage: usize,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
     ) -> Result<usize, Flaw> {
-        let (Memory { guide, seen }, width) = (memory, plan.terrain.width());
+        let (TourMemory { guide, seen }, width) = (memory, plan.terrain.width());
         let powerup = plan.powerups.get(stage);
         let wish = powerup.map_or(plan.ends()[1], |powerup| powerup.spot.tile(&plan.terrain));
         let (mut nearest, origin) = (None, self.found.places[stage]);
@@ -190,10 +190,10 @@ impl Tour {
             .ok_or(Flaw::OutOfReach)?;
         self.found.legs +=
             (f64::from(length) / brief.diagonal()).min(1.0) / (plan.powerups.len() + 1) as f64;
-        let is_old = |ledge: &Ledge| usize::from(seen[ledge.tiles(width).start]) + 2 <= stage;
+        let is_old = |ledge: &FloorRun| usize::from(seen[ledge.tiles(width).start]) + 2 <= stage;
         let goes_back = self.guide.way_to(guide, goal).any(is_old);
         self.found.backtracks += u32::from(goes_back);
-        for (x, y) in self.guide.way_to(guide, goal).map(Ledge::corner) {
+        for (x, y) in self.guide.way_to(guide, goal).map(FloorRun::corner) {
             let screen = y / SCREEN.1 * width.div_ceil(SCREEN.0) + x / SCREEN.0;
             self.found.screens[screen / 64] |= 1 << (screen % 64);
         }

@@ -1,19 +1,19 @@
 //! Walking through a plan by the guide, in the way that the plan asks for.
 
 use super::brief::Brief;
-use super::plan::Plan;
+use super::plan::MapPlan;
 use super::routes::Routes;
-use super::tour::{Findings, Memory, Tour};
+use super::tour::{Tour, TourFindings, TourMemory};
 use crate::ground::Budget;
 
 #[expect(clippy::large_enum_variant, reason = "there is no heap to box one in")]
-pub(super) enum Walk {
+pub(super) enum PlanWalk {
     Tour(Tour),
     Routes(Routes),
 }
 
-impl Walk {
-    pub fn new(plan: &Plan<'_>) -> Self {
+impl PlanWalk {
+    pub fn new(plan: &MapPlan<'_>) -> Self {
         match plan.is_exact {
             true => Self::Routes(Routes::new()),
             false => Self::Tour(Tour::new()),
@@ -23,11 +23,11 @@ impl Walk {
     /// Works until the budget is spent or there are findings.
     pub fn run(
         &mut self,
-        plan: &Plan<'_>,
+        plan: &MapPlan<'_>,
         brief: &Brief<'_>,
-        memory: &mut Memory<'_>,
+        memory: &mut TourMemory<'_>,
         budget: &mut Budget,
-    ) -> Option<&Findings> {
+    ) -> Option<&TourFindings> {
         match self {
             Self::Tour(tour) => tour.run(plan, brief, memory, budget).then_some(&tour.found),
             Self::Routes(routes) => routes

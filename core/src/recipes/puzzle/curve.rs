@@ -1,6 +1,6 @@
 //! The difficulty curve: the targets that the user did not set.
 
-use super::outline::Place;
+use super::outline::LevelPosition;
 use crate::design::levels::{Brief, OwnTargets, Target, Targets};
 use crate::ground::{Params, Parts};
 use crate::play::MAX_SLACK;
@@ -19,7 +19,7 @@ const DIP_EASINGS: u32 = 4;
 const TEACHING_EASINGS: u32 = 8;
 
 /// What the user set, for the level at this place.
-pub(super) fn asked(params: &Params<'_>, place: Place) -> Targets {
+pub(super) fn asked(params: &Params<'_>, place: LevelPosition) -> Targets {
     Targets {
         own: OwnTargets::read(params, place.overall, u32::MAX),
         ..Brief::asked(params)
@@ -33,7 +33,7 @@ pub(super) fn asked(params: &Params<'_>, place: Place) -> Targets {
 pub(super) fn demands(
     brief: &Brief<'_>,
     params: &Params<'_>,
-    place: Place,
+    place: LevelPosition,
     eased: u32,
     earlier: Parts<'_>,
 ) -> (Targets, u32) {

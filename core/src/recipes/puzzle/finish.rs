@@ -4,8 +4,8 @@ use core::fmt::Display;
 
 use crate::design::lack::Lack;
 use crate::design::levels::{
-    Assay, Assembly, Brief, Certify, Checked, Desk, Findings, Flaw, Gauge, Pieces, Row,
-    TrapFinding, endless,
+    Assembly, AssemblyInput, Brief, Certify, Checked, Findings, Flaw, Gauge, LevelMemory,
+    LevelTest, MetricsRow, TrapFinding, endless,
 };
 use crate::design::searches::{Care, Fineness};
 use crate::evolve::Original;
@@ -21,29 +21,30 @@ pub(super) enum Certification {
 }
 
 impl Certification {
-    /// The level is what the desk has assembled, or else the `design`. The workbench's inputs are
+    /// The level is what the `LevelMemory` has assembled, or else the `design`. The workbench's inputs are
     /// its proof, and are again at the end.
     pub fn run(
         &mut self,
         brief: &Brief<'_>,
         design: &Design<'_>,
-        desk: &mut Desk<'_>,
+        buffers: &mut LevelMemory<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Checked<Findings>>> {
         Ok(match self {
             Self::Certifying(certify) => match (
-                certify.run(brief, &mut desk.bench, budget),
+                certify.run(brief, &mut buffers.bench, budget),
                 Gauge::new(brief.targets.own),
             ) {
                 (Some(Ok(findings)), Some(gauge)) => {
-                    desk.proof.set(desk.bench.inputs.get());
+                    buffers.proof.set(buffers.bench.inputs.get());
                     *self = Self::Gauging(gauge, findings);
-                    return self.run(brief, design, desk, budget);
+                    return self.run(brief, design, buffers, budget);
                 }
                 (findings, _) => findings,
             },
             Self::Gauging(gauge, findings) => {
-                desk.gauge(gauge, (brief, design), budget)?
+                buffers
+                    .gauge(gauge, (brief, design), budget)?
                     .map(|gauged| match gauged? {
                         gauged if brief.targets.own.distance(&gauged) > 0.0 => Err(Flaw::OwnTarget),
                         gauged => Ok(Findings {
@@ -58,7 +59,7 @@ impl Certification {
 
 /// What came of finishing a design.
 pub(super) enum Finished {
-    /// The desk holds the level as far as this section, and its proof.
+    /// The `LevelMemory` holds the level as far as this section, and its proof.
     Section,
     /// The workbench's inputs are the proof.
     Level(Findings),
@@ -66,11 +67,11 @@ pub(super) enum Finished {
 }
 
 #[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
-pub(super) enum Finish {
+pub(super) enum LevelFinisher {
     New,
     Assembling(Assembly),
     /// Finding the proof, if the species gave none.
-    Solving(Assay),
+    Solving(LevelTest),
     Smoothing(Smoothing),
     Polishing(Polish),
     /// With the polished proof or, if that lost a target, the one before.
@@ -79,11 +80,11 @@ pub(super) enum Finish {
     Gating(Certify),
 }
 
-impl Finish {
+impl LevelFinisher {
     pub fn run(
         &mut self,
-        pieces: &Pieces<'_>,
-        desk: &mut Desk<'_>,
+        pieces: &AssemblyInput<'_>,
+        buffers: &mut LevelMemory<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Finished>> {
         let brief = pieces.whole;
@@ -94,23 +95,27 @@ impl Finish {
                     continue;
                 }
                 Self::New => {
-                    desk.clear();
-                    desk.bench.load(brief.rules.game, pieces.piece, budget)?;
+                    buffers.clear();
+                    buffers.bench.load(brief.rules.game, pieces.piece, budget)?;
                     let Some(table) = pieces.piece.get("inputs") else {
-                        *self = Self::Solving(Assay::fresh(Care::Usual));
+                        *self = Self::Solving(LevelTest::fresh(Care::Usual));
                         continue;
                     };
-                    desk.proof.read(&table, brief.info())?;
+                    buffers.proof.read(&table, brief.info())?;
                     Some(Ok(()))
                 }
-                Self::Assembling(assembly) => assembly.run(pieces, desk, budget)?,
-                Self::Solving(assay) => {
-                    let grade = assay.run(brief, &mut desk.bench, &mut desk.proof, budget);
+                Self::Assembling(assembly) => assembly.run(pieces, buffers, budget)?,
+                Self::Solving(level_test) => {
+                    let grade =
+                        level_test.run(brief, &mut buffers.bench, &mut buffers.proof, budget);
                     grade.map(|grade| grade.flaw.map_or(Ok(()), Err))
                 }
                 Self::Smoothing(smoothing) => {
                     let rules = (brief.rules, brief.coarse.reaction_frames);
-                    if desk.bench.smooth(rules, smoothing, &mut desk.trial, budget) {
+                    if buffers
+                        .bench
+                        .smooth(rules, smoothing, &mut buffers.trial, budget)
+                    {
                         // The cost of polishing grows with the cube of a proof's length.
                         *self = Self::Polishing(match pieces.section.of {
                             1 => Polish::towards(MAX_SLACK, rules.1),
@@ -120,7 +125,7 @@ impl Finish {
                     continue;
                 }
                 Self::Polishing(polish) => {
-                    let (assembled, bench, proof) = desk.split();
+                    let (assembled, bench, proof) = buffers.split();
                     let (course, state, inputs) = bench.course(brief.rules);
                     let Some(slack) = polish.run(&course, inputs, state, budget) else {
                         break;
@@ -148,13 +153,13 @@ impl Finish {
                     continue;
                 }
                 Self::Gating(certify) => {
-                    let findings = certify.run(&brief.of_draft(), &mut desk.bench, budget);
+                    let findings = certify.run(&brief.of_draft(), &mut buffers.bench, budget);
                     return Ok(findings.map(|findings| {
                         findings.map_or_else(Finished::Refused, |_| Finished::Section)
                     }));
                 }
                 Self::Certifying(certify) => {
-                    let findings = certify.run(brief, pieces.piece, desk, budget)?;
+                    let findings = certify.run(brief, pieces.piece, buffers, budget)?;
                     return Ok(findings
                         .map(|findings| findings.map_or_else(Finished::Refused, Finished::Level)));
                 }
@@ -166,7 +171,7 @@ impl Finish {
                     if !pieces.section.is_gated() || brief.requires == 0 {
                         return Ok(Some(Finished::Section));
                     }
-                    let (draft, bench, proof) = desk.split();
+                    let (draft, bench, proof) = buffers.split();
                     bench.inputs.set(proof.get());
                     let design = pieces.piece.with(draft);
                     match Certify::begin(&brief.of_draft(), &design, bench, budget)? {
@@ -175,7 +180,7 @@ impl Finish {
                     }
                 }
                 Some(Ok(())) => {
-                    desk.bench.inputs.set(desk.proof.get());
+                    buffers.bench.inputs.set(buffers.proof.get());
                     *self = match pieces.may_change_proof && !brief.paper {
                         true => Self::Smoothing(Smoothing::default()),
                         false => Self::Polishing(Polish::measure()),
@@ -188,7 +193,7 @@ impl Finish {
 }
 
 /// A level's record `metrics`.
-pub(super) fn metrics(findings: &Findings) -> Row {
+pub(super) fn metrics(findings: &Findings) -> MetricsRow {
     let effort = findings.effort;
     let cells = [
         effort.path_px,
@@ -196,7 +201,7 @@ pub(super) fn metrics(findings: &Findings) -> Row {
         effort.actions,
         findings.slack,
     ];
-    let mut row = Row::new(
+    let mut row = MetricsRow::new(
         "path_px,toggles,actions,slack_frames",
         &cells.map(f64::from),
     );
@@ -250,7 +255,7 @@ pub(super) fn write_level(
         }
     }
     Input::write(proof, brief.info(), format_args!("{prefix}inputs"), out)?;
-    let Row { columns, cells } = metrics(findings);
+    let MetricsRow { columns, cells } = metrics(findings);
     out.record(format_args!("{prefix}metrics"), &columns, &cells)?;
     if let Some(verdict) = findings.without {
         out.text(format_args!("{prefix}without"), verdict.name())?;

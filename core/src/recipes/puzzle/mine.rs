@@ -6,13 +6,13 @@ use crate::evolve::{Context, Slots};
 use crate::ground::{About, Arena, Parts, Preset, Reader, Result, Writer};
 use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
 
-pub(super) struct Mine;
+pub(super) struct MineRecipe;
 
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "mine",
         revision: 2,
-        help: "Finds mechanics that open the given levels, `levels/N/rows`, or the built-in challenges.",
+        help: "Invents mechanics that make the levels `levels/N/rows`, or the built-in challenges, winnable.",
     },
     tables: &[MINING_PARAMS],
     defaults: include_str!("stored/mine.ini"),
@@ -31,7 +31,7 @@ const INFO: RecipeInfo = RecipeInfo {
     species: &[],
 };
 
-impl Recipe for Mine {
+impl Recipe for MineRecipe {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }

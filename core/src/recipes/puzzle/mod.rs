@@ -21,6 +21,6 @@ pub(crate) fn register(registry: &mut Registry<'_>) -> Result<()> {
     registry.add_species(&LevelSpecies)?;
     registry.add_species(&MechanicSpecies)?;
     registry.add_recipe(&recipe::Puzzle)?;
-    registry.add_recipe(&mine::Mine)?;
-    registry.add_recipe(&solve::Solve)
+    registry.add_recipe(&mine::MineRecipe)?;
+    registry.add_recipe(&solve::SolveRecipe)
 }

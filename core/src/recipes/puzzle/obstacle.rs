@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::design::levels::{Brief, Desk, Flaw, LevelSpecies};
+use crate::design::levels::{Brief, Flaw, LevelMemory, LevelSpecies};
 use crate::design::walls::Seal;
 use crate::design::workbench::walls_hold;
 use crate::evolve::{Coevolution, Context};
@@ -10,14 +10,14 @@ use crate::fail;
 use crate::ground::{Arena, Budget, Error, Result};
 
 /// The wall that the user drew between the start and the exit, if the player has no mechanic that
-/// might pass it. It is an error if walls are known to hold. `words` has room for a [`Desk`].
+/// might pass it. It is an error if walls are known to hold. `words` has room for a [`LevelMemory`].
 pub(super) fn kept_seal(context: &Context<'_>, words: &mut [u64]) -> Result<Option<Seal>> {
     let brief = Brief::read(context)?;
     let Some(keep) = brief.keep.filter(|_| brief.rules.mechanic.is_none()) else {
         return Ok(None);
     };
-    let mut desk = Desk::layout(&mut Arena::new(words), &brief);
-    match desk
+    let mut buffers = LevelMemory::layout(&mut Arena::new(words), &brief);
+    match buffers
         .bench
         .seal(brief.rules.game, keep, &mut Budget::unlimited())
     {
@@ -35,8 +35,8 @@ pub(super) fn kept_seal(context: &Context<'_>, words: &mut [u64]) -> Result<Opti
 pub(super) fn refusal(context: &Context<'_>, words: &mut [u64]) -> Option<Error> {
     let brief = Brief::read(context).ok()?;
     context.design.grid("rows").ok()?;
-    let mut desk = Desk::layout(&mut Arena::new(words), &brief);
-    (desk
+    let mut buffers = LevelMemory::layout(&mut Arena::new(words), &brief);
+    (buffers
         .bench
         .load(brief.rules.game, &context.design, &mut Budget::unlimited()))
     .err()

@@ -11,7 +11,7 @@ const LEVELS_PER_WORLD: u32 = 10;
 const SHUFFLE: u32 = 16;
 
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(super) struct WorldOutline {
     pub mines: bool,
     pub worlds: u32,
     pub levels: u32,
@@ -19,7 +19,7 @@ pub(super) struct Outline {
 
 /// Where a level stands in its world.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct LevelPosition {
     pub world: u32,
     pub level: u32,
     pub levels: u32,
@@ -27,7 +27,7 @@ pub(super) struct Place {
     pub overall: (u32, u32),
 }
 
-impl Outline {
+impl WorldOutline {
     pub fn read(context: &Context<'_>) -> Self {
         let params = context.params;
         let is_varied = Original::read(context).is_some();
@@ -51,12 +51,12 @@ impl Outline {
     }
 
     /// Earlier worlds take the levels that are left over.
-    pub fn place(&self, index: u32) -> Place {
+    pub fn place(&self, index: u32) -> LevelPosition {
         let start = |world: u32| (world * self.levels).div_ceil(self.worlds);
         let world = (0..self.worlds)
             .rfind(|world| start(*world) <= index)
             .unwrap_or(0);
-        Place {
+        LevelPosition {
             world,
             level: index - start(world),
             levels: start(world + 1) - start(world),

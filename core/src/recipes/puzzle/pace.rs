@@ -12,7 +12,7 @@ const COSTLY_POPULATION: u32 = 6;
 /// And if all its candidates are grown from routes, most of which pass.
 const ROUTED_POPULATION: u32 = 2;
 /// An attempt ends when its best level has not improved for this many generations. This and the
-/// next two are for the small population: see [`Pace::generations`].
+/// next two are for the small population: see [`AttemptSchedule::generations`].
 const PATIENCE: u32 = 10;
 /// Where the exit may go anywhere, nearly all terrain has a place for it. An attempt that has found
 /// none in this many generations is ended.
@@ -23,13 +23,13 @@ const EASE_EVERY: u32 = 12;
 pub(super) const SETTLING: u32 = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct AttemptSchedule {
     population: u32,
     /// How many times sooner than usual an attempt is eased or ended.
     haste: u32,
 }
 
-impl Pace {
+impl AttemptSchedule {
     /// The pace and the rules of breeding, for a job of so many levels.
     pub fn read(context: &Context<'_>, brief: &Brief<'_>, levels: u32) -> Result<(Self, Rules)> {
         let is_costly = brief.searches.is_novel() && brief.exit_floats();

@@ -1,7 +1,7 @@
 //! The `puzzle` recipe's parameters, and the requests that it refuses at once.
 
 use super::audit;
-use super::outline::Outline;
+use super::outline::WorldOutline;
 use super::worlds::Worlds;
 use crate::design::levels::{Brief, LEVEL_PARAMS, LevelSpecies, endless};
 use crate::design::mining::{MINING_PARAMS, Miner};
@@ -19,13 +19,13 @@ const PARAMS: &[Param] = &[
     Param::new("worlds", ParamKind::Int(1, 8), "3",
         "How many mined mechanics the levels are shared among."),
     Param::new("action_scale", ParamKind::Int(25, 400), "100",
-        "Scales the actions that the difficulty curve asks for, in percent."),
+        "Scales the number of inputs along the difficulty curve, in percent."),
     Param::new("path_scale", ParamKind::Int(25, 400), "100",
-        "Scales the path that it asks for, in percent."),
+        "Scales the length of the solution along that curve, in percent."),
     Param::new("extra_toggles", ParamKind::Int(0, 50), "0",
-        "Adds to the toggles that it asks for."),
+        "Adds to the uses of the mechanic along that curve."),
     Param::new("population", ParamKind::Int(2, 2000), "",
-        "The members of each species. Unless set: 10 for one level, or 20 for several; 6 and 10 if the game is not discrete."),
+        "The population of each species. Unless set: 10 for one level, or 20 for several; 6 and 10 if the game is not discrete."),
 ];
 
 #[rustfmt::skip]
@@ -52,7 +52,7 @@ const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "puzzle",
         revision: 2,
-        help: "Mines mechanics, and designs worlds of levels that are proved to need them.",
+        help: "Levels for any game: plain ones, or ones that need a button, a tile, or a given or invented mechanic.",
     },
     tables: &[PARAMS, LEVEL_PARAMS, MINING_PARAMS, Rules::PARAMS],
     defaults: concat!(
@@ -75,7 +75,7 @@ impl Recipe for Puzzle {
         rules
             .mechanic
             .inspect(|mechanic| name(mechanic.modifier().info().about));
-        if Outline::read(context).mines {
+        if WorldOutline::read(context).mines {
             Miner::uses(context, name)?;
         }
         Ok(())
@@ -109,7 +109,7 @@ fn refuse_the_impossible(context: &Context<'_>) -> Result<()> {
         }
     }
     endless::validate(&brief)?;
-    let outline = Outline::read(context);
+    let outline = WorldOutline::read(context);
     if !params.is_stored() && params.is_set("worlds") && params.count("worlds") > outline.worlds {
         let worlds = params.count("worlds");
         match outline.mines {
@@ -136,7 +136,7 @@ fn refuse_the_impossible(context: &Context<'_>) -> Result<()> {
             "`{mechanic}` changes nothing, so no level can need it"
         );
     }
-    let has_mechanic = brief.rules.mechanic.is_some() || Outline::read(context).mines;
+    let has_mechanic = brief.rules.mechanic.is_some() || WorldOutline::read(context).mines;
     match params.int("toggles") {
         Some(0) if has_mechanic => fail!(
             NothingFound,

@@ -3,9 +3,9 @@
 use core::fmt::Display;
 
 use super::audit;
-use crate::design::ruleset::{Ruleset, buttons};
+use crate::design::ruleset::{PlayRules, buttons};
 use crate::design::searches::{Fineness, Searches};
-use crate::design::solver::{Answer, Question, Solver};
+use crate::design::solver::{Solver, SolverAnswer, SolverQuestion};
 use crate::design::workbench::{Capacity, PLAY_PARAMS, WALLS, Workbench, walls_hold};
 use crate::evolve::Context;
 use crate::ground::{
@@ -14,7 +14,7 @@ use crate::ground::{
 use crate::job::{Flow, Plant, Progress, Recipe, RecipeInfo, Run, Setup, Tick};
 use crate::play::{Input, Inputs, Tiles, Verdict, check_level};
 
-pub(super) struct Solve;
+pub(super) struct SolveRecipe;
 
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
@@ -24,7 +24,7 @@ const PARAMS: &[Param] = &[
         "Buttons to solve the level both without and with, as for a mechanic."),
     WALLS,
     Param::new("max_inputs", ParamKind::Int(1, 1_000_000), "16384",
-        "The longest proof that there is room for."),
+        "The most inputs in a proof."),
 ];
 
 const INFO: RecipeInfo = RecipeInfo {
@@ -54,15 +54,15 @@ pub(super) const NOTES: [&str; 4] = [
     "The searches passed `max_states`; raise it to learn more.",
 ];
 
-pub(super) fn ruleset<'a>(context: &Context<'a>) -> Result<Ruleset<'a>> {
+pub(super) fn ruleset<'a>(context: &Context<'a>) -> Result<PlayRules<'a>> {
     let game = context.library.game(context.params.text("game"))?;
     let mechanic = context
         .library
         .mechanic(context.params.text("mechanic"), game.info())?;
-    Ok(Ruleset { game, mechanic })
+    Ok(PlayRules { game, mechanic })
 }
 
-impl Recipe for Solve {
+impl Recipe for SolveRecipe {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }
@@ -91,7 +91,7 @@ impl Recipe for Solve {
 }
 
 /// The memory in which the given level is solved.
-pub(super) struct Desk<'m> {
+pub(super) struct SolveMemory<'m> {
     pub bench: Workbench<'m>,
     pub trial: Inputs<'m>,
 }
@@ -102,7 +102,7 @@ fn searches(context: &Context<'_>) -> Result<Searches> {
     Ok(Searches::read(context.params, game.info(), usual))
 }
 
-impl<'m> Desk<'m> {
+impl<'m> SolveMemory<'m> {
     pub fn layout(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Self> {
         let (game, grid) = (ruleset(context)?.game, context.design.grid("rows")?);
         check_level(grid, game.info(), Tiles::Whole)?;
@@ -125,7 +125,7 @@ pub(super) fn sides(context: &Context<'_>) -> Result<usize> {
 }
 
 /// The question with this index in [`SIDES`].
-pub(super) fn question<'a>(context: &Context<'a>, side: usize) -> Result<Question<'a>> {
+pub(super) fn question<'a>(context: &Context<'a>, side: usize) -> Result<SolverQuestion<'a>> {
     let (all, params) = (ruleset(context)?, context.params);
     let required = buttons(params.list("requires"), all.game.info())?;
     let rules = if side == 0 {
@@ -133,7 +133,7 @@ pub(super) fn question<'a>(context: &Context<'a>, side: usize) -> Result<Questio
     } else {
         all
     };
-    Ok(Question {
+    Ok(SolverQuestion {
         rules,
         grid: context.design.grid("rows")?,
         searches: searches(context)?,
@@ -145,7 +145,7 @@ pub(super) fn question<'a>(context: &Context<'a>, side: usize) -> Result<Questio
 }
 
 /// The index in [`NOTES`] of the note on an answer, unless a wall makes a better one.
-pub(super) fn usual_note(answer: &Answer, is_hasty: bool) -> Option<usize> {
+pub(super) fn usual_note(answer: &SolverAnswer, is_hasty: bool) -> Option<usize> {
     match answer.verdict {
         Verdict::Solvable => is_hasty.then_some(0),
         _ if answer.is_only_hasty => Some(1),
@@ -156,7 +156,7 @@ pub(super) fn usual_note(answer: &Answer, is_hasty: bool) -> Option<usize> {
 }
 
 /// The note on an answer, if it has one.
-pub(super) fn note(answer: &Answer, is_hasty: bool) -> Option<impl Display> {
+pub(super) fn note(answer: &SolverAnswer, is_hasty: bool) -> Option<impl Display> {
     let (answer, usual) = (*answer, usual_note(answer, is_hasty));
     let says = Shown(move |f| match (answer.seal, usual) {
         (Some(seal), None) => write!(f, "No way leads there: {seal}."),
@@ -171,8 +171,8 @@ pub(super) fn note(answer: &Answer, is_hasty: bool) -> Option<impl Display> {
 
 /// Adds the records that say where a wall is in the way, and how fine a search was.
 pub(super) fn write_details(
-    question: &Question<'_>,
-    answer: &Answer,
+    question: &SolverQuestion<'_>,
+    answer: &SolverAnswer,
     side: &str,
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {
@@ -194,7 +194,7 @@ pub(super) fn write_details(
 }
 
 struct Solving<'m> {
-    desk: Desk<'m>,
+    buffers: SolveMemory<'m>,
     max_states: u32,
     side: usize,
     /// `None` until the level has been loaded for the side.
@@ -204,7 +204,7 @@ struct Solving<'m> {
 impl<'m> Solving<'m> {
     fn plant(context: &Context<'_>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
         let run = Self {
-            desk: Desk::layout(context, arena)?,
+            buffers: SolveMemory::layout(context, arena)?,
             max_states: searches(context)?.asked().max_states,
             side: 0,
             solver: None,
@@ -224,7 +224,7 @@ pub(super) fn side_part<'a>(results: Parts<'a>, side: &str, name: &str) -> Optio
 impl Run for Solving<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         let (question, side) = (question(&tick.context, self.side)?, SIDES[self.side]);
-        let (Desk { bench, trial }, budget) = (&mut self.desk, &mut tick.crew.budget);
+        let (SolveMemory { bench, trial }, budget) = (&mut self.buffers, &mut tick.crew.budget);
         let game = question.rules.game;
         if self.solver.is_none() {
             bench.load(game, &tick.context.design, budget)?;

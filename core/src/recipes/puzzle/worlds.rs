@@ -4,11 +4,13 @@
 use core::fmt;
 
 use super::curve::{asked, demands};
-use super::finish::{Finish, Finished, metrics, write_level};
+use super::finish::{Finished, LevelFinisher, metrics, write_level};
 use super::obstacle;
-use super::outline::{Outline, next_mechanic};
-use super::pace::{Pace, SETTLING, has_proof};
-use crate::design::levels::{Assembly, Brief, Desk, Flaw, LevelSpecies, Pieces, Section};
+use super::outline::{WorldOutline, next_mechanic};
+use super::pace::{AttemptSchedule, SETTLING, has_proof};
+use crate::design::levels::{
+    Assembly, AssemblyInput, Brief, Flaw, LevelMemory, LevelSpecies, Section,
+};
 use crate::design::mining::Miner;
 use crate::evolve::{Context, Slot};
 use crate::fail;
@@ -16,7 +18,7 @@ use crate::ground::{
     Arena, Budget, Error, Grid, Parts, PartsBuf, Reader, Result, Scratch, Shown, Stream, Writer,
 };
 use crate::job::driver::{
-    Briefing, Candidate, Designer, Driver, Judgement, Method, Next, Piece, bystanders,
+    AttemptPlan, Briefing, Candidate, DesignTarget, Designer, Driver, Judgement, Next, bystanders,
 };
 use crate::job::{Flow, Plant, Progress, Setup, Tick};
 use crate::play::Input;
@@ -31,11 +33,11 @@ const BRIEF_BYTES: usize = 640;
 const FINDINGS_BYTES: usize = 2000;
 
 /// An examination in scratch, and in the end what came of it.
-type Finishing = (Finish, Option<Finished>);
+type Finishing = (LevelFinisher, Option<Finished>);
 
 /// What changes from one milestone to the next, besides the results and the driver.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-struct Position {
+struct SavedState {
     /// The finished levels. The results may hold one more, which a taste may yet replace.
     done: u32,
     /// The mined mechanics that have failed to give a world.
@@ -53,11 +55,11 @@ struct Position {
 }
 
 pub(super) struct Worlds<'m> {
-    outline: Outline,
+    outline: WorldOutline,
     stream: Stream,
     /// `None` if nothing is to be mined, or once it has been.
     miner: Option<Miner<'m>>,
-    pace: Pace,
+    pace: AttemptSchedule,
     /// Whether other species evolve with the level's, and whether the user's parts stand for that.
     has_guests: bool,
     is_fixed: bool,
@@ -70,14 +72,14 @@ pub(super) struct Worlds<'m> {
     draft: PartsBuf<'m>,
     /// Where its world's earlier levels start and end in the results.
     marks: (usize, usize),
-    at: Position,
+    at: SavedState,
 }
 
 impl<'m> Worlds<'m> {
     pub fn plant(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
-        let (context, outline) = (&setup.context, Outline::read(&setup.context));
+        let (context, outline) = (&setup.context, WorldOutline::read(&setup.context));
         let brief = Brief::read(context)?;
-        let (pace, rules) = Pace::read(context, &brief, outline.levels)?;
+        let (pace, rules) = AttemptSchedule::read(context, &brief, outline.levels)?;
         let (fixed, furnishers) = bystanders(setup)?;
         let has_guests = setup.species.len() > 1 + furnishers.count_ones() as usize;
         let climbs = Section::climb(&brief);
@@ -102,14 +104,14 @@ impl<'m> Worlds<'m> {
             .then(|| Miner::layout(arena, context, setup.stream.child(0), false))
             .transpose()?;
         let mining = miner.as_ref().map_or((0, 0), Miner::slot_sizes);
-        let desk_words = Arena::words_of(|arena| Desk::layout(arena, &brief));
-        let method = Method {
+        let memory_words = Arena::words_of(|arena| LevelMemory::layout(arena, &brief));
+        let method = AttemptPlan {
             rules,
             judge: None,
             phases: &[],
             patience: None,
             review: Some((Flaw::Unreviewed as u8, pace.reviewers())),
-            scratch_words: (Scratch::words_for::<Finishing>(desk_words), mining.0),
+            scratch_words: (Scratch::words_for::<Finishing>(memory_words), mining.0),
             parts_bytes: mining.1.max(PartsBuf::OVERHEAD),
         };
         let driver = Driver::layout(setup, &method, arena)?;
@@ -146,7 +148,7 @@ impl<'m> Worlds<'m> {
             section_brief: PartsBuf::layout(arena, in_sections(BRIEF_BYTES + brief.tiles())),
             draft: PartsBuf::layout(arena, draft_bytes),
             marks: (0, 0),
-            at: Position::default(),
+            at: SavedState::default(),
         };
         Ok(driver.plant(worlds, arena, result_bytes))
     }
@@ -264,12 +266,12 @@ impl<'m> Worlds<'m> {
     fn drop_world(&mut self, results: &mut PartsBuf<'_>) {
         results.rewind(self.marks.0);
         self.draft.rewind(0);
-        self.at = Position {
+        self.at = SavedState {
             done: self.at.done - self.outline.place(self.at.done).level,
             dropped: self.at.dropped + 1,
             pick: self.at.pick + 1,
             has_won: self.at.has_won,
-            ..Position::default()
+            ..SavedState::default()
         };
     }
 }
@@ -300,10 +302,10 @@ impl Designer for Worlds<'_> {
         self.miner.as_ref().map(Miner::progress)
     }
 
-    fn piece(&self) -> Piece {
+    fn piece(&self) -> DesignTarget {
         match self.section().is_last() {
-            true => Piece::Level(self.at.done),
-            false => Piece::Draft,
+            true => DesignTarget::Level(self.at.done),
+            false => DesignTarget::Draft,
         }
     }
 
@@ -367,11 +369,13 @@ impl Designer for Worlds<'_> {
         slot: &mut Slot<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Judgement>> {
-        let ((state, finished), words) = slot.scratch.resume::<Finishing>(|| (Finish::New, None));
+        let ((state, finished), words) = slot
+            .scratch
+            .resume::<Finishing>(|| (LevelFinisher::New, None));
         if finished.is_none() {
             let briefed = candidate.context.with(candidate.briefing.whole);
             let in_world = briefed.with(candidate.briefing.earlier);
-            let pieces = Pieces {
+            let pieces = AssemblyInput {
                 whole: &Brief::read(&in_world)?,
                 section: self.section(),
                 draft: self.draft.parts(),
@@ -379,8 +383,8 @@ impl Designer for Worlds<'_> {
                 may_change_proof: !self.has_guests,
                 stream: candidate.stream,
             };
-            let mut desk = Desk::layout(&mut Arena::new(words), pieces.whole);
-            *finished = state.run(&pieces, &mut desk, budget)?;
+            let mut buffers = LevelMemory::layout(&mut Arena::new(words), pieces.whole);
+            *finished = state.run(&pieces, &mut buffers, budget)?;
             if let Some(Finished::Level(findings)) = finished {
                 let row = metrics(findings);
                 slot.parts.record("metrics", &row.columns, &row.cells)?;
@@ -400,11 +404,11 @@ impl Designer for Worlds<'_> {
     ) -> Result<()> {
         let (piece, attempt) = (self.piece(), driver.attempt());
         let scratch = &mut driver.slots.first().scratch;
-        let ((_, finished), words) = scratch.resume::<Finishing>(|| (Finish::New, None));
+        let ((_, finished), words) = scratch.resume::<Finishing>(|| (LevelFinisher::New, None));
         let briefed = context.with(self.brief.parts());
         let brief = Brief::read(&briefed)?;
-        let mut desk = Desk::layout(&mut Arena::new(words), &brief);
-        let (assembled, bench, proof) = desk.split();
+        let mut buffers = LevelMemory::layout(&mut Arena::new(words), &brief);
+        let (assembled, bench, proof) = buffers.split();
         let Some(Finished::Level(findings)) = finished else {
             self.draft.rewind(0);
             self.draft.extend("", assembled)?;
@@ -421,11 +425,11 @@ impl Designer for Worlds<'_> {
 
     fn advance(&mut self, context: &Context<'_>, results: &mut PartsBuf<'_>) -> Result<bool> {
         let (at, is_last) = (self.at, self.section().is_last());
-        self.at = Position {
+        self.at = SavedState {
             done: at.done,
             dropped: at.dropped,
             pick: at.pick,
-            ..Position::default()
+            ..SavedState::default()
         };
         if !is_last {
             (self.at.redrafts, self.at.section) = (at.redrafts, at.section + 1);
@@ -529,7 +533,7 @@ impl Designer for Worlds<'_> {
         if let Some(miner) = &mut self.miner {
             return miner.restore(context, state);
         }
-        self.at = state.take_if(|at: &Position| {
+        self.at = state.take_if(|at: &SavedState| {
             let counts = [at.dropped, at.pick, at.redrafts, at.eased];
             (stored.saturating_sub(1)..=stored).contains(&at.done)
                 && at.done < self.outline.levels

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::design::assess::{self, Subject};
-use crate::design::repair::{Audit, Audited, Case, Repair, Stop};
+use crate::design::repair::{Audit, Audited, Repair, RepairPause, RepairRequest};
 use crate::design::workbench::PLAY_PARAMS;
 use crate::evolve::Context;
 use crate::ground::{
@@ -28,14 +28,14 @@ const PARAMS: &[Param] = &[
     Param::new("attempts", ParamKind::Int(1, 1_000_000), "400",
         "The most tries at a repair, or at a smaller one."),
     Param::new("effort", ParamKind::Int(1, 1_000_000_000_000), "20000000",
-        "The work after which the smallest repair so far will do. With none yet, it goes on for 16 times as long."),
+        "After this much work, the smallest repair so far is returned. If there is none, it goes on for 16 times as long."),
 ];
 
 const INFO: RecipeInfo = RecipeInfo {
     about: About {
         id: "repair",
         revision: 1,
-        help: "Finds a small change after which the given level, `rows`, can be won and has no trap.",
+        help: "Finds a small edit that makes the level `rows` winnable, with no soft lock.",
     },
     tables: &[PARAMS, assess::PARAMS, PLAY_PARAMS],
     defaults: include_str!("stored.ini"),
@@ -52,9 +52,9 @@ const CLAIMS: usize = 7;
 /// The whole of the bar of progress.
 const TOTAL: u32 = 1000;
 
-fn case<'a>(context: &Context<'a>, stream: Stream) -> Result<Case<'a>> {
+fn case<'a>(context: &Context<'a>, stream: Stream) -> Result<RepairRequest<'a>> {
     let params = context.params;
-    Ok(Case {
+    Ok(RepairRequest {
         subject: Subject::read(context, stream)?,
         mechanic: params.text("mechanic"),
         difficulty: params.real("difficulty"),
@@ -111,9 +111,9 @@ impl Run for Repairing<'_> {
         let (case, budget) = (case(&tick.context, self.stream)?, &mut tick.crew.budget);
         while !budget.is_spent() {
             match self.repair.run(&case, tick.results, budget)? {
-                Stop::Pending => {}
-                Stop::Milestone => return Ok(Flow::Milestone),
-                Stop::Done => return Ok(Flow::Done),
+                RepairPause::Pending => {}
+                RepairPause::Milestone => return Ok(Flow::Milestone),
+                RepairPause::Done => return Ok(Flow::Done),
             }
         }
         Ok(Flow::Pending)
@@ -168,12 +168,12 @@ fn claim(audited: Audited, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
     #[rustfmt::skip]
     let claims = [
         (audited >= Audited::Survey, "before", Searched,
-            "The searches give the level as it was drawn the verdict, the reach and the traps under `before`."),
+            "The findings under `before` are those of the original level."),
         (is_repaired, "wins", Proved, "The inputs win."),
         (is_repaired, "changes", Proved,
             "Only the tiles of `changes` differ, and none of them is the start, an exit or locked."),
         (is("trap_search", "not_found"), "no_traps", Searched,
-            "Each resting place that was found leads to a win or a death, and to a win if it was a trap."),
+            "From each place to stand that was found, the player can win or die; from a former soft lock, win."),
         (is("trap_search", "unknown"), "no_traps", Unproved, "The search for traps passes `max_states`."),
         (is("needs/without", "unsolvable"), "needs", Proved,
             "It cannot be won without any one of `requires`: every reachable state was visited."),

@@ -1,15 +1,15 @@
 //! Verifying a pack: the stored level is certified again, and must be written as it is stored.
 
 use super::Demands;
-use super::certify::{Certificate, Fault};
-use super::level::Level;
+use super::certify::{Certificate, Flaw};
+use super::level::Candidate;
 use crate::fail;
 use crate::ground::{Arena, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick};
 use crate::play::{Tiles, check_level};
 
 struct Audit<'m> {
-    level: Level<'m>,
+    level: Candidate<'m>,
     /// `None` until the stored level has been read.
     certificate: Option<Certificate>,
     rewritten: PartsBuf<'m>,
@@ -18,9 +18,9 @@ struct Audit<'m> {
 pub(super) fn plant<'m>(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
     let demands = Demands::read(&setup.context)?;
     let audit = Audit {
-        level: Level::layout(arena, &demands, &setup.context),
+        level: Candidate::layout(arena, &demands, &setup.context),
         certificate: None,
-        rewritten: PartsBuf::layout(arena, Level::bytes(&demands, &setup.context)),
+        rewritten: PartsBuf::layout(arena, Candidate::bytes(&demands, &setup.context)),
     };
     Ok(Plant::new(arena, audit, 5 * CLAIM_BYTES))
 }
@@ -48,7 +48,7 @@ impl Run for Audit<'_> {
         };
         match certificate.run(&demands, &mut self.level, &mut tick.crew.budget)? {
             None => return Ok(Flow::Pending),
-            Some(Err(fault)) => fail!(CheckFailed, "level 1 {}", Fault::WORDS[fault as usize]),
+            Some(Err(fault)) => fail!(CheckFailed, "level 1 {}", Flaw::WORDS[fault as usize]),
             Some(Ok(())) => {}
         }
         let out = &mut self.rewritten;

@@ -1,15 +1,17 @@
 //! The check that the level passes before it is delivered, and again when its pack is verified.
 
 use super::Demands;
-use super::level::{Level, course};
+use super::level::{Candidate, course};
 use super::sketch::Crossing;
 use crate::design::naive::NaivePlayers;
 use crate::ground::{Budget, Result};
-use crate::play::{Body, Moment, Node, Outcome, Polish, ReplayQuery, ReplaySearch, Role, Status};
+use crate::play::{
+    Body, PlayedFrame, Polish, ReplayNode, ReplayQuery, ReplaySearch, Role, SearchEnd, Status,
+};
 
 /// Why a level is turned down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fault {
+pub(super) enum Flaw {
     NoRoom,
     Refused,
     Unwinnable,
@@ -22,7 +24,7 @@ pub(super) enum Fault {
     Full,
 }
 
-impl Fault {
+impl Flaw {
     /// For each, what is wrong with the level.
     pub const WORDS: [&str; 10] = [
         "has no room for its obstacles (raise `width` or `height`)",
@@ -38,17 +40,17 @@ impl Fault {
     ];
 }
 
-pub(super) type Checked<T> = core::result::Result<T, Fault>;
+pub(super) type Checked<T> = core::result::Result<T, Flaw>;
 
 /// A search without what the level must need. It must not win. Where the gate is known, it must
 /// not come near the far side, and shows nothing unless it gets to the near one.
 #[derive(Clone, Copy)]
-pub(super) struct Denial {
+pub(super) struct GateSearch {
     search: ReplaySearch,
     is_at_gate: bool,
 }
 
-impl Denial {
+impl GateSearch {
     pub fn new(query: ReplayQuery) -> Self {
         Self {
             search: ReplaySearch::new(query),
@@ -59,14 +61,14 @@ impl Denial {
     pub fn run(
         &mut self,
         (demands, crossing): (&Demands<'_>, Option<Crossing>),
-        level: &mut Level<'_>,
+        level: &mut Candidate<'_>,
         budget: &mut Budget,
     ) -> Option<Checked<()>> {
         if !demands.is_gated() {
             return Some(Ok(()));
         }
         let course = course(demands, level.loaded).without_mechanic();
-        let mut is_past = |moment: &Moment| {
+        let mut is_past = |moment: &PlayedFrame| {
             let ((body, tile), status) = ((moment.body, demands.info().tile_units), moment.status);
             let feet = (
                 body.x.saturating_add(body.width / 2) / tile,
@@ -77,20 +79,20 @@ impl Denial {
         };
         let outcome = (self.search).run(&course, &mut level.search, budget, &mut is_past)?;
         Some(match outcome {
-            Outcome::Stopped(_) => Err(Fault::Unneeded),
-            Outcome::Exhausted if self.is_at_gate => Ok(()),
-            Outcome::Exhausted => Err(Fault::Blocked),
-            Outcome::Full => Err(Fault::Full),
+            SearchEnd::Stopped(_) => Err(Flaw::Unneeded),
+            SearchEnd::Exhausted if self.is_at_gate => Ok(()),
+            SearchEnd::Exhausted => Err(Flaw::Blocked),
+            SearchEnd::Full => Err(Flaw::Full),
         })
     }
 }
 
 #[derive(Clone, Copy)]
-enum Test {
+enum CertifyStep {
     Replay,
     Slack(Polish),
     Naive(NaivePlayers),
-    Needs(Denial),
+    Needs(GateSearch),
     /// Finding each tile that can be stood on.
     Survey(ReplaySearch),
     /// Looking for a way on from the tile with this index.
@@ -98,7 +100,7 @@ enum Test {
 }
 
 pub(super) struct Certificate {
-    test: Test,
+    test: CertifyStep,
     crossing: Option<Crossing>,
     /// The cells of the record `metrics`.
     pub metrics: [u32; 4],
@@ -107,7 +109,7 @@ pub(super) struct Certificate {
 impl Certificate {
     pub fn new(crossing: Option<Crossing>) -> Self {
         Self {
-            test: Test::Replay,
+            test: CertifyStep::Replay,
             crossing,
             metrics: [0; 4],
         }
@@ -117,56 +119,56 @@ impl Certificate {
     pub fn run(
         &mut self,
         demands: &Demands<'_>,
-        level: &mut Level<'_>,
+        level: &mut Candidate<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Checked<()>>> {
         let fault = |fault| Ok(Some(Err(fault)));
         while !budget.is_spent() {
             let course = course(demands, level.loaded);
             self.test = match &mut self.test {
-                Test::Replay => {
+                CertifyStep::Replay => {
                     if !level.load(demands, true, budget)? {
-                        return fault(Fault::Refused);
+                        return fault(Flaw::Refused);
                     }
                     let measures = level.measure(demands, budget);
                     let (ending, total) = (measures.ending, measures.total);
                     if ending.status != Status::Won || ending.input + 1 != level.proof.get().len() {
-                        return fault(Fault::Unwinnable);
+                        return fault(Flaw::Unwinnable);
                     } else if level.proof.is_hasty(demands.reaction_frames) {
-                        return fault(Fault::Tight);
+                        return fault(Flaw::Tight);
                     } else if total.actions < demands.actions {
-                        return fault(Fault::Short);
+                        return fault(Flaw::Short);
                     }
                     self.metrics = [total.path_px, total.toggles, total.actions, 0];
-                    Test::Slack(Polish::measure())
+                    CertifyStep::Slack(Polish::measure())
                 }
-                Test::Slack(polish) => {
+                CertifyStep::Slack(polish) => {
                     match polish.run(&course, level.proof.get_mut(), level.state, budget) {
                         None => break,
-                        Some(slack) if slack < demands.slack => return fault(Fault::Tight),
+                        Some(slack) if slack < demands.slack => return fault(Flaw::Tight),
                         Some(slack) => self.metrics[3] = slack,
                     }
-                    Test::Naive(NaivePlayers::default())
+                    CertifyStep::Naive(NaivePlayers::default())
                 }
-                Test::Naive(players) => {
+                CertifyStep::Naive(players) => {
                     let proof = (level.proof.get(), demands.reaction_frames);
                     match players.run(&course, proof, level.state, budget) {
                         None => break,
-                        Some(true) => return fault(Fault::Trivial),
-                        Some(false) => Test::Needs(Denial::new(demands.without())),
+                        Some(true) => return fault(Flaw::Trivial),
+                        Some(false) => CertifyStep::Needs(GateSearch::new(demands.without())),
                     }
                 }
-                Test::Needs(denial) => {
+                CertifyStep::Needs(denial) => {
                     match denial.run((demands, self.crossing), level, budget) {
                         Some(Ok(())) if demands.rules.game.minds_traps() => {}
                         ending => return Ok(ending),
                     }
-                    level.rests.fill(Node::default());
-                    Test::Survey(ReplaySearch::new(demands.with()))
+                    level.rests.fill(ReplayNode::default());
+                    CertifyStep::Survey(ReplaySearch::new(demands.with()))
                 }
-                Test::Survey(survey) => {
+                CertifyStep::Survey(survey) => {
                     let (tiles, rests) = (&*level.tiles, &mut *level.rests);
-                    let mut note = |moment: &Moment| {
+                    let mut note = |moment: &PlayedFrame| {
                         if let Some(tile) = standing(demands, tiles, moment)
                             && rests[tile].is_start()
                         {
@@ -176,15 +178,17 @@ impl Certificate {
                     };
                     match survey.run(&course, &mut level.search, budget, &mut note) {
                         None => break,
-                        Some(Outcome::Full) => return fault(Fault::Full),
-                        Some(_) => Test::Escape(*survey, 0, None),
+                        Some(SearchEnd::Full) => return fault(Flaw::Full),
+                        Some(_) => CertifyStep::Escape(*survey, 0, None),
                     }
                 }
-                Test::Escape(_, tile, _) if *tile == demands.tiles() => return Ok(Some(Ok(()))),
-                Test::Escape(survey, tile, search) => {
+                CertifyStep::Escape(_, tile, _) if *tile == demands.tiles() => {
+                    return Ok(Some(Ok(())));
+                }
+                CertifyStep::Escape(survey, tile, search) => {
                     let (rest, safe) = (level.rests[*tile], &mut level.safe);
                     if !rest.is_start() && !safe.contains(*tile) {
-                        let mut is_out = |moment: &Moment| {
+                        let mut is_out = |moment: &PlayedFrame| {
                             let tile = standing(demands, level.tiles, moment);
                             moment.status != Status::Playing
                                 || tile.is_some_and(|tile| safe.contains(tile))
@@ -192,12 +196,12 @@ impl Certificate {
                         let search = search.get_or_insert(survey.from(rest));
                         match search.run(&course, &mut level.search, budget, &mut is_out) {
                             None => break,
-                            Some(Outcome::Stopped(_)) => safe.insert(*tile),
-                            Some(Outcome::Exhausted) => return fault(Fault::Trap),
-                            Some(Outcome::Full) => return fault(Fault::Full),
+                            Some(SearchEnd::Stopped(_)) => safe.insert(*tile),
+                            Some(SearchEnd::Exhausted) => return fault(Flaw::Trap),
+                            Some(SearchEnd::Full) => return fault(Flaw::Full),
                         };
                     }
-                    Test::Escape(*survey, *tile + 1, None)
+                    CertifyStep::Escape(*survey, *tile + 1, None)
                 }
             };
         }
@@ -206,7 +210,7 @@ impl Certificate {
 }
 
 /// The tile that the middle of the player is on, if the player is standing, and is not in a wall.
-fn standing(demands: &Demands<'_>, tiles: &[u8], moment: &Moment) -> Option<usize> {
+fn standing(demands: &Demands<'_>, tiles: &[u8], moment: &PlayedFrame) -> Option<usize> {
     let (course, body) = (course(demands, &[]), moment.body);
     let is_solid = |body| demands.info().role(tiles[course.tile_under(body)]) == Some(Role::Solid);
     let under = Body {

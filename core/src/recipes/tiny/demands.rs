@@ -1,13 +1,13 @@
 //! What the parameters ask of the level.
 
-use crate::design::ruleset::{Ruleset, buttons};
+use crate::design::ruleset::{PlayRules, buttons};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::Result;
 use crate::play::{Buttons, GameInfo, ReplayQuery, Role, View};
 
 pub(super) struct Demands<'a> {
-    pub rules: Ruleset<'a>,
+    pub rules: PlayRules<'a>,
     /// The button that it must need, if any.
     pub requires: Buttons,
     pub size: (usize, usize),
@@ -52,7 +52,7 @@ impl<'a> Demands<'a> {
         };
         let side = |name| params.count(name) as usize;
         Ok(Self {
-            rules: Ruleset { game, mechanic },
+            rules: PlayRules { game, mechanic },
             requires,
             size: (side("width"), side("height")),
             actions: params.count("min_actions"),

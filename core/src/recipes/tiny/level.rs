@@ -4,12 +4,12 @@ use super::Demands;
 use crate::design::ruleset::is_accepted;
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Grid, PartsBuf, Result, TileSet};
-use crate::play::{Course, Input, Inputs, Measures, Node, ReplayMemory, measure};
+use crate::play::{Course, Input, Inputs, Measures, ReplayMemory, ReplayNode, measure};
 
 /// The group that holds the result's parts. `puzzle` has the same.
 pub(super) const GROUP: &str = "levels/0/";
 
-pub(super) struct Level<'m> {
+pub(super) struct Candidate<'m> {
     pub tiles: &'m mut [u8],
     /// The part `rows`, and what the game made of it.
     parts: &'m mut [u8],
@@ -20,10 +20,10 @@ pub(super) struct Level<'m> {
     /// Tiles from which a win or a death is known to be in reach: at first, those of the proof.
     pub safe: TileSet<'m>,
     /// For each tile, a way to stand on it, if one is known.
-    pub rests: &'m mut [Node],
+    pub rests: &'m mut [ReplayNode],
 }
 
-impl<'m> Level<'m> {
+impl<'m> Candidate<'m> {
     pub fn layout(arena: &mut Arena<'m>, demands: &Demands<'_>, context: &Context<'_>) -> Self {
         let (info, tiles, inputs) = (demands.info(), demands.tiles(), demands.max_inputs());
         let nodes = match context.params.count("max_states") {
@@ -86,7 +86,7 @@ impl<'m> Level<'m> {
         measure(&course, self.proof.get(), 0, memory, budget)
     }
 
-    /// The most bytes that [`Level::write`] adds.
+    /// The most bytes that [`Candidate::write`] adds.
     pub fn bytes(demands: &Demands<'_>, context: &Context<'_>) -> usize {
         let texts = context.params.text("mechanic").len() + demands.rules.game.rules_bytes();
         demands.tiles() + Input::part_bytes(demands.max_inputs()) + texts + 512

@@ -3,61 +3,61 @@
 use core::fmt;
 
 use super::Demands;
-use super::certify::{Certificate, Checked, Denial, Fault};
-use super::level::{Level, course};
-use super::sketch::{Crossing, Gate, Hero, Sketch};
+use super::certify::{Certificate, Checked, Flaw, GateSearch};
+use super::level::{Candidate, course};
+use super::sketch::{Crossing, HeroReach, Obstacle, Sketch};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, Reader, Result, Shown, Stream, TERSE, Writer};
 use crate::job::{Flow, Plant, Progress, Run, Setup, Tick};
-use crate::play::{Moment, Outcome, Polish, ReplayQuery, ReplaySearch, Status};
+use crate::play::{PlayedFrame, Polish, ReplayQuery, ReplaySearch, SearchEnd, Status};
 
 #[allow(
     clippy::large_enum_variant,
     reason = "there is one, in the job's block"
 )]
-enum Phase {
+enum SketchPhase {
     Sketching,
     /// A coarse search first, since most gates are far too small or large.
-    Denying(Denial),
+    Denying(GateSearch),
     Solving(ReplaySearch),
     Polishing(Polish),
     Certifying(Certificate),
 }
 
-struct Maker<'m> {
-    level: Level<'m>,
+struct Generator<'m> {
+    level: Candidate<'m>,
     stream: Stream,
-    phase: Phase,
-    hero: Hero,
+    phase: SketchPhase,
+    hero: HeroReach,
     /// The gate of the sketch in hand, and where it is.
-    gate: Gate,
+    gate: Obstacle,
     crossing: Option<Crossing>,
-    /// How many sketches have had each [`Fault`].
-    faults: [u32; Fault::WORDS.len()],
-    /// For each [`Gate`], the tiles by which it is larger than what the hero can jump.
+    /// How many sketches have had each [`Flaw`].
+    faults: [u32; Flaw::WORDS.len()],
+    /// For each [`Obstacle`], the tiles by which it is larger than what the hero can jump.
     excess: [i32; 3],
     attempts: u32,
 }
 
 pub(super) fn plant<'m>(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
     let demands = Demands::read(&setup.context)?;
-    let maker = Maker {
-        level: Level::layout(arena, &demands, &setup.context),
+    let maker = Generator {
+        level: Candidate::layout(arena, &demands, &setup.context),
         stream: setup.stream,
-        phase: Phase::Sketching,
-        hero: Hero::default(),
-        gate: Gate::Gap,
+        phase: SketchPhase::Sketching,
+        hero: HeroReach::default(),
+        gate: Obstacle::Gap,
         crossing: None,
         faults: Default::default(),
         excess: [3, 2, 1],
         attempts: setup.context.params.count("attempts"),
     };
-    let bytes = Level::bytes(&demands, &setup.context);
+    let bytes = Candidate::bytes(&demands, &setup.context);
     Ok(Plant::new(arena, maker, bytes))
 }
 
-impl Maker<'_> {
+impl Generator<'_> {
     fn failures(&self) -> u32 {
         self.faults.iter().sum()
     }
@@ -68,16 +68,17 @@ impl Maker<'_> {
         // It is measured for each sketch, so that a checkpoint need not hold it.
         Sketch::new(demands, level.tiles, random).bare_room();
         if level.load(demands, false, budget)? {
-            self.hero = Hero::measure(demands, &course(demands, level.loaded), level.state, budget);
+            self.hero =
+                HeroReach::measure(demands, &course(demands, level.loaded), level.state, budget);
         }
-        self.gate = Gate::draw(demands, random);
+        self.gate = Obstacle::draw(demands, random);
         let gate = (self.gate, self.excess[self.gate as usize]);
         match Sketch::new(demands, level.tiles, random).route(self.hero, gate) {
             Ok(crossing) => self.crossing = crossing,
             Err(fault) => return Ok(Err(fault)),
         }
         let is_loaded = level.load(demands, true, budget)?;
-        Ok(is_loaded.then_some(()).ok_or(Fault::Refused))
+        Ok(is_loaded.then_some(()).ok_or(Flaw::Refused))
     }
 
     /// Works on the sketch in hand. Gives its metrics if it is certified.
@@ -89,43 +90,43 @@ impl Maker<'_> {
         let level = &mut self.level;
         let course = course(demands, level.loaded);
         let (outcome, next) = match &mut self.phase {
-            Phase::Sketching => {
+            SketchPhase::Sketching => {
                 let query = ReplayQuery {
                     banned: demands.requires,
                     ..demands.with()
                 };
                 let outcome = self.sketch(demands, budget)?;
-                (Some(outcome), Phase::Denying(Denial::new(query)))
+                (Some(outcome), SketchPhase::Denying(GateSearch::new(query)))
             }
-            Phase::Denying(denial) => (
+            SketchPhase::Denying(denial) => (
                 denial.run((demands, self.crossing), level, budget),
-                Phase::Solving(ReplaySearch::new(demands.with())),
+                SketchPhase::Solving(ReplaySearch::new(demands.with())),
             ),
-            Phase::Solving(search) => {
-                let wins = &mut |moment: &Moment| moment.status == Status::Won;
+            SketchPhase::Solving(search) => {
+                let wins = &mut |moment: &PlayedFrame| moment.status == Status::Won;
                 let outcome = match search.run(&course, &mut level.search, budget, wins) {
                     None => None,
-                    Some(Outcome::Stopped(node))
+                    Some(SearchEnd::Stopped(node))
                         if search.trace(node, demands.info(), &mut level.search) =>
                     {
                         Some(
                             level
                                 .adopt_path(demands, budget)
                                 .then_some(())
-                                .ok_or(Fault::Full),
+                                .ok_or(Flaw::Full),
                         )
                     }
-                    Some(Outcome::Exhausted) => Some(Err(Fault::Unwinnable)),
-                    Some(_) => Some(Err(Fault::Full)),
+                    Some(SearchEnd::Exhausted) => Some(Err(Flaw::Unwinnable)),
+                    Some(_) => Some(Err(Flaw::Full)),
                 };
                 let polish = Polish::towards(demands.slack, demands.reaction_frames);
-                (outcome, Phase::Polishing(polish))
+                (outcome, SketchPhase::Polishing(polish))
             }
-            Phase::Polishing(polish) => (
+            SketchPhase::Polishing(polish) => (
                 (polish.run(&course, level.proof.get_mut(), level.state, budget)).map(|_| Ok(())),
-                Phase::Certifying(Certificate::new(self.crossing)),
+                SketchPhase::Certifying(Certificate::new(self.crossing)),
             ),
-            Phase::Certifying(certificate) => {
+            SketchPhase::Certifying(certificate) => {
                 let outcome = certificate.run(demands, level, budget)?;
                 return Ok(outcome.map(|outcome| outcome.map(|()| certificate.metrics)));
             }
@@ -137,7 +138,7 @@ impl Maker<'_> {
     }
 }
 
-impl Run for Maker<'_> {
+impl Run for Generator<'_> {
     fn step(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<Flow> {
         let demands = Demands::read(&tick.context)?;
         if self.failures() >= self.attempts {
@@ -154,12 +155,12 @@ impl Run for Maker<'_> {
         };
         let excess = &mut self.excess[self.gate as usize];
         match fault {
-            Fault::Unneeded => *excess = (*excess + 1).clamp(-64, 64),
-            Fault::NoRoom | Fault::Unwinnable => *excess = (*excess - 1).max(-self.hero.span / 2),
+            Flaw::Unneeded => *excess = (*excess + 1).clamp(-64, 64),
+            Flaw::NoRoom | Flaw::Unwinnable => *excess = (*excess - 1).max(-self.hero.span / 2),
             _ => {}
         }
         self.faults[fault as usize] += 1;
-        self.phase = Phase::Sketching;
+        self.phase = SketchPhase::Sketching;
         Ok(Flow::Milestone)
     }
 
@@ -170,7 +171,7 @@ impl Run for Maker<'_> {
             total: self.attempts,
             attempt: self.failures() + 1,
             activity: match self.phase {
-                Phase::Certifying(_) => "checking",
+                SketchPhase::Certifying(_) => "checking",
                 _ => "reviewing",
             },
             ..Progress::default()
@@ -178,7 +179,7 @@ impl Run for Maker<'_> {
     }
 
     fn explain(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut faults = (self.faults.iter().zip(Fault::WORDS)).filter(|_| !TERSE);
+        let mut faults = (self.faults.iter().zip(Flaw::WORDS)).filter(|_| !TERSE);
         match faults.by_ref().max_by_key(|(count, _)| **count) {
             Some((count @ 1.., words)) => write!(f, "; in {count}, the sketch {words}"),
             _ => Ok(()),

@@ -30,7 +30,7 @@ const PARAMS: &[Param] = &[
     Param::new("min_actions", ParamKind::Int(1, 32), "4",
         "The proof has at least this many inputs. The search finds one with about the fewest."),
     Param::new("min_slack", ParamKind::Int(1, MAX_SLACK as i64), "2",
-        "Each input of the proof may have at least this many durations, and still win."),
+        "The narrowest timing window that the proof may need, in frames."),
     REACTION_FRAMES,
     Param::new("max_states", ParamKind::Int(64, u16::MAX as i64), "",
         "A sketch is dropped if a search of it passes this many states. Each takes 7 bytes. Unless set: 16 for each tile."),

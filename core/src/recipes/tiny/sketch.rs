@@ -2,13 +2,13 @@
 //! A sketch is likely to pass, and proves nothing.
 
 use super::Demands;
-use super::certify::{Checked, Fault};
+use super::certify::{Checked, Flaw};
 use crate::ground::{Budget, Random};
 use crate::play::{Course, Status};
 
 /// Columns and rows of tiles, with both ends included.
 #[derive(Clone, Copy)]
-pub(super) struct Area {
+pub(super) struct TileRange {
     columns: (i32, i32),
     rows: (i32, i32),
 }
@@ -16,12 +16,12 @@ pub(super) struct Area {
 /// The ledges on either side of a level's gate.
 #[derive(Clone, Copy)]
 pub(super) struct Crossing {
-    pub before: Area,
+    pub before: TileRange,
     /// With a tile to spare around it.
-    pub beyond: Area,
+    pub beyond: TileRange,
 }
 
-impl Area {
+impl TileRange {
     pub fn contains(&self, (x, y): (i32, i32)) -> bool {
         (self.columns.0..=self.columns.1).contains(&x) && (self.rows.0..=self.rows.1).contains(&y)
     }
@@ -29,14 +29,14 @@ impl Area {
 
 /// The hero's size, and the height and length of a standing jump, in tiles.
 #[derive(Clone, Copy)]
-pub(super) struct Hero {
+pub(super) struct HeroReach {
     width: i32,
     height: i32,
     rise: i32,
     pub span: i32,
 }
 
-impl Default for Hero {
+impl Default for HeroReach {
     /// A guess, for a game that refuses the bare room.
     fn default() -> Self {
         Self {
@@ -48,7 +48,7 @@ impl Default for Hero {
     }
 }
 
-impl Hero {
+impl HeroReach {
     /// Tries each hold in [`Sketch::bare_room`], without what the level must need.
     pub fn measure(
         demands: &Demands<'_>,
@@ -91,7 +91,7 @@ impl Hero {
 
 /// The obstacle that cannot be passed without what the level must need.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gate {
+pub(super) enum Obstacle {
     /// A stretch of hazards.
     Gap,
     Cliff,
@@ -99,7 +99,7 @@ pub(super) enum Gate {
     Wall,
 }
 
-impl Gate {
+impl Obstacle {
     pub fn draw(demands: &Demands<'_>, random: &mut Random) -> Self {
         let may_teleport = (demands.rules.mechanic).is_some_and(|it| !it.field().setting);
         match random.below(3) {
@@ -136,13 +136,13 @@ impl<'a> Sketch<'a> {
         (width as i32 - 2, height as i32 - 2)
     }
 
-    fn area(&self, (first, last): (i32, i32), rows: (i32, i32)) -> Area {
+    fn area(&self, (first, last): (i32, i32), rows: (i32, i32)) -> TileRange {
         let wall = self.inside().0 + 1;
         let columns = match self.is_leftward {
             true => (wall - last, wall - first),
             false => (first, last),
         };
-        Area { columns, rows }
+        TileRange { columns, rows }
     }
 
     fn fill(&mut self, columns: (i32, i32), rows: (i32, i32), tile: u8) {
@@ -169,14 +169,18 @@ impl<'a> Sketch<'a> {
 
     /// Draws a level whose gate is `excess` tiles more than the hero can jump, if there is room.
     /// Gives where that is, if the level has one.
-    pub fn route(mut self, hero: Hero, (gate, excess): (Gate, i32)) -> Checked<Option<Crossing>> {
+    pub fn route(
+        mut self,
+        hero: HeroReach,
+        (gate, excess): (Obstacle, i32),
+    ) -> Checked<Option<Crossing>> {
         let (demands, (right, last_row)) = (self.demands, self.inside());
         let (empty, is_side_view) = (demands.empty, demands.is_side_view());
         let (gate_gap, gate_rise) = match gate {
             _ if !demands.is_gated() => (0, 0),
-            Gate::Gap => ((hero.span + excess).max(2), 0),
-            Gate::Cliff => (0, hero.rise + excess.max(1)),
-            Gate::Wall => (1, 0),
+            Obstacle::Gap => ((hero.span + excess).max(2), 0),
+            Obstacle::Cliff => (0, hero.rise + excess.max(1)),
+            Obstacle::Wall => (1, 0),
         };
         // The other obstacles ask for less than the hero can do, which leaves room for more tiers.
         let gate_band = hero.height + gate_rise + 2;
@@ -184,7 +188,7 @@ impl<'a> Sketch<'a> {
             ..=0 => hero.rise,
             rise => rise,
         };
-        let hero = Hero {
+        let hero = HeroReach {
             rise: hero.rise.min(hero.height + 1).min(rise_in_two_tiers),
             span: hero.span.min(2 * hero.height + 4),
             ..hero
@@ -251,7 +255,7 @@ impl<'a> Sketch<'a> {
                 } else if is_gate
                     && (gate_gap > room + 1 || floor - gate_rise < top + hero.height - 1)
                 {
-                    return Err(Fault::NoRoom);
+                    return Err(Flaw::NoRoom);
                 }
                 has_gate &= !is_gate;
                 let mut gap = self.random.between(1, (2 * hero.span / 3).max(2)).min(room);
@@ -277,7 +281,7 @@ impl<'a> Sketch<'a> {
                 self.fill((x - length.min(2), x - 1), (ceiling, floor - 1), empty);
                 let columns = (x, x + gap - 1);
                 match (is_gate, is_side_view) {
-                    (true, _) if gate == Gate::Wall => {}
+                    (true, _) if gate == Obstacle::Wall => {}
                     (_, true) => {
                         let pit = (floor.max(next) + self.random.between(1, 2)).min(bottom);
                         self.fill(columns, (ceiling, pit), empty);
@@ -288,8 +292,8 @@ impl<'a> Sketch<'a> {
                 (x, floor) = (x + gap, next);
                 length = hero.width + self.random.between(i32::from(!is_side_view), 3);
                 if is_gate {
-                    let spare = i32::from(gate != Gate::Wall);
-                    let lip = floor + i32::from(gate == Gate::Cliff);
+                    let spare = i32::from(gate != Obstacle::Wall);
+                    let lip = floor + i32::from(gate == Obstacle::Cliff);
                     crossing = Some(Crossing {
                         before: self.area((x - gap - 2, x - gap - 1), (top, floor + rise)),
                         beyond: self.area((x - spare, x + 1), (top, lip)),
@@ -307,7 +311,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// Opens a shaft between two floors, with steps on alternate sides.
-    fn stairs(&mut self, hero: Hero, shaft: i32, (upper, lower): (i32, i32)) {
+    fn stairs(&mut self, hero: HeroReach, shaft: i32, (upper, lower): (i32, i32)) {
         self.fill((1, shaft), (upper, lower), self.demands.empty);
         let (mut floor, mut is_at_wall) = (upper + hero.rise, true);
         while floor < lower {
@@ -323,7 +327,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// Seen from above: a wall or a band of hazards, with a way through unless it is the gate.
-    fn barrier(&mut self, hero: Hero, columns: (i32, i32), rows: (i32, i32), is_gate: bool) {
+    fn barrier(&mut self, hero: HeroReach, columns: (i32, i32), rows: (i32, i32), is_gate: bool) {
         let demands = self.demands;
         if let Some(hazard) = demands.hazard
             && (is_gate || self.random.percent(50))

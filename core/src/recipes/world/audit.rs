@@ -2,8 +2,8 @@
 //! one that the user has edited and gives as `rows` and `rooms`, for which those are found.
 
 use super::report;
-use crate::design::world::plan::Plan;
-use crate::design::world::survey::Survey;
+use crate::design::world::plan::WorldPlan;
+use crate::design::world::survey::WorldSurvey;
 use crate::design::world::wishes::{MAX_ROOMS, Wishes};
 use crate::evolve::Slots;
 use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result};
@@ -20,10 +20,10 @@ pub(super) enum Of {
 pub(super) struct Audit<'m> {
     of: Of,
     slots: Slots<'m>,
-    survey: Survey<'m>,
+    survey: WorldSurvey<'m>,
     proof: Inputs<'m>,
     rewritten: PartsBuf<'m>,
-    plan: &'m mut [Plan],
+    plan: &'m mut [WorldPlan],
     has_begun: bool,
 }
 
@@ -34,13 +34,13 @@ impl<'m> Audit<'m> {
             slots: Slots::layout(
                 arena,
                 slots.min(wishes.rooms),
-                Survey::scratch_words(wishes),
+                WorldSurvey::scratch_words(wishes),
                 0,
             ),
-            survey: Survey::layout(arena, wishes),
-            proof: Inputs::layout(arena, Survey::most_inputs(wishes)),
+            survey: WorldSurvey::layout(arena, wishes),
+            proof: Inputs::layout(arena, WorldSurvey::most_inputs(wishes)),
             rewritten: PartsBuf::layout(arena, report::part_bytes(wishes)),
-            plan: arena.each(1, |_, _| Plan::default()),
+            plan: arena.each(1, |_, _| WorldPlan::default()),
             has_begun: false,
         };
         Plant::new(

@@ -7,13 +7,13 @@ use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::report;
-use crate::design::world::Sheet;
+use crate::design::world::RoomCanvas;
 use crate::design::world::draw;
 use crate::design::world::gates::{self, Calibration, KINDS};
-use crate::design::world::layout::{Layout, Site};
-use crate::design::world::plan::Plan;
-use crate::design::world::survey::{Fault, Survey};
-use crate::design::world::trial::{self, Studio, Subject, Trial};
+use crate::design::world::layout::{Layout, LayoutInput};
+use crate::design::world::plan::WorldPlan;
+use crate::design::world::survey::{WorldFlaw, WorldSurvey};
+use crate::design::world::trial::{self, RoomDesign, RoomMemory, TriedRoom};
 use crate::design::world::wishes::{MAX_GATES, MAX_ROOMS, Wishes};
 use crate::evolve::{Context, Slot, Slots};
 use crate::fail;
@@ -31,7 +31,7 @@ const REDRAWS: u32 = 4;
 const PASSED: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Stage {
+enum WorldStep {
     #[default]
     Measuring,
     Calibrating,
@@ -42,8 +42,8 @@ enum Stage {
 
 /// What changes from one milestone to the next.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Position {
-    stage: Stage,
+struct SavedState {
+    stage: WorldStep,
     attempt: u32,
     /// How often the pickups' order has been shuffled, and the missions that have been drafted.
     shuffles: u32,
@@ -57,34 +57,34 @@ struct Position {
 #[derive(Clone, Copy)]
 enum Setback {
     Unplayable { room: usize, own: Option<usize> },
-    Surveyed(Fault),
+    Surveyed(WorldFlaw),
 }
 
 pub(super) struct Making<'m> {
     slots: Slots<'m>,
     /// A word for each item of a batch.
     items: &'m mut [u64],
-    survey: Survey<'m>,
+    survey: WorldSurvey<'m>,
     proof: Inputs<'m>,
     /// The world's part `rows`, its tiles, and one room's.
     rows: PartsBuf<'m>,
     tiles: &'m mut [u8],
     room: &'m mut [u8],
     /// As it was laid out, and as it is traced from the tiles.
-    plan: &'m mut [Plan],
+    plan: &'m mut [WorldPlan],
     layout: Option<Layout>,
     /// The rooms that have been added to the tiles, and one more once the survey has begun.
     assembled: usize,
     stream: Stream,
-    at: Position,
+    at: SavedState,
     setback: Option<Setback>,
 }
 
 impl<'m> Making<'m> {
     pub fn plant(wishes: &Wishes<'_>, setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Plant<'m> {
-        let studio = Arena::words_of(|arena| Studio::layout(arena, wishes));
-        let words =
-            Scratch::words_for::<(Trial, Calibration)>(studio).max(Survey::scratch_words(wishes));
+        let workspace = Arena::words_of(|arena| RoomMemory::layout(arena, wishes));
+        let words = Scratch::words_for::<(RoomDesign, Calibration)>(workspace)
+            .max(WorldSurvey::scratch_words(wishes));
         let (tiles, room) = (
             (wishes.size.0 * wishes.size.1) as usize,
             trial::largest(wishes),
@@ -92,16 +92,16 @@ impl<'m> Making<'m> {
         let making = Self {
             slots: Slots::layout(arena, setup.slots.min(wishes.rooms), words, 0),
             items: arena.slice(wishes.rooms.max(MAX_GATES * KINDS.len())),
-            survey: Survey::layout(arena, wishes),
-            proof: Inputs::layout(arena, Survey::most_inputs(wishes)),
+            survey: WorldSurvey::layout(arena, wishes),
+            proof: Inputs::layout(arena, WorldSurvey::most_inputs(wishes)),
             rows: PartsBuf::layout(arena, tiles + PartsBuf::OVERHEAD),
             tiles: arena.slice(tiles),
             room: arena.slice((room.0 * room.1) as usize),
-            plan: arena.each(2, |_, _| Plan::default()),
+            plan: arena.each(2, |_, _| WorldPlan::default()),
             layout: None,
             assembled: 0,
             stream: setup.stream,
-            at: Position::default(),
+            at: SavedState::default(),
             setback: None,
         };
         Plant::new(arena, making, report::part_bytes(wishes))
@@ -128,8 +128,8 @@ impl<'m> Making<'m> {
             self.slots.first().scratch.resume(|| ()).1,
         );
         self.at.obstacles.gait =
-            Studio::layout(&mut Arena::new(words), wishes).gait(wishes, &order, budget)?;
-        self.at.stage = Stage::Calibrating;
+            RoomMemory::layout(&mut Arena::new(words), wishes).gait(wishes, &order, budget)?;
+        self.at.stage = WorldStep::Calibrating;
         Ok(Flow::Milestone)
     }
 
@@ -152,11 +152,14 @@ impl<'m> Making<'m> {
                 &obstacles.gait,
             );
             let (calibration, room) = slot.scratch.resume(|| Calibration::new(kind));
-            let studio = &mut Studio::layout(&mut Arena::new(room), wishes);
+            let workspace = &mut RoomMemory::layout(&mut Arena::new(room), wishes);
             let sizes = match suits && first(stage) == stage {
-                true => {
-                    calibration.run((wishes, &obstacles, &order), (stage, kind), studio, budget)?
-                }
+                true => calibration.run(
+                    (wishes, &obstacles, &order),
+                    (stage, kind),
+                    workspace,
+                    budget,
+                )?,
                 false => Some(Default::default()),
             };
             Ok(sizes
@@ -178,7 +181,7 @@ impl<'m> Making<'m> {
             });
         }
         let Some(stage) = (0..order.len()).find(|stage| !self.at.obstacles.has_any(*stage)) else {
-            self.at.stage = Stage::Placing;
+            self.at.stage = WorldStep::Placing;
             return Ok(Flow::Milestone);
         };
         self.at.shuffles += 1;
@@ -222,7 +225,7 @@ impl<'m> Making<'m> {
     /// Places a room. Says at last whether all of them have a place.
     fn advance_layout(&mut self, wishes: &Wishes<'_>, budget: &mut Budget) -> Option<bool> {
         let order = self.order(wishes);
-        let site = &mut Site {
+        let site = &mut LayoutInput {
             plan: &mut self.plan[0],
             wishes,
             obstacles: &self.at.obstacles,
@@ -247,7 +250,7 @@ impl<'m> Making<'m> {
             None => return Ok(Flow::Pending),
             Some(true) => {
                 (self.at.stage, self.at.salts) =
-                    (Stage::Drawing, (0..wishes.rooms).map(|_| 0).collect())
+                    (WorldStep::Drawing, (0..wishes.rooms).map(|_| 0).collect())
             }
             Some(false) if self.at.drafts + 1 < DRAFTS => self.at.drafts += 1,
             Some(false) => {
@@ -270,9 +273,9 @@ impl<'m> Making<'m> {
         Ok(Flow::Milestone)
     }
 
-    fn subject<'a, 'w>(&'a self, wishes: &'a Wishes<'w>, room: usize) -> Subject<'a, 'w> {
+    fn subject<'a, 'w>(&'a self, wishes: &'a Wishes<'w>, room: usize) -> TriedRoom<'a, 'w> {
         let stream = self.stream.child(2).child(self.at.attempt.into());
-        Subject {
+        TriedRoom {
             wishes,
             obstacles: &self.at.obstacles,
             plan: &self.plan[0],
@@ -294,17 +297,19 @@ impl<'m> Making<'m> {
             )
         });
         let work = |item: usize, words: &mut [u64], slot: &mut Slot<'_>, budget: &mut Budget| {
-            let subject = Subject {
+            let subject = TriedRoom {
                 wishes,
                 obstacles: &at.obstacles,
                 plan,
                 room: rooms[item],
                 stream,
             };
-            let (trial, room) = slot.scratch.resume(|| Trial::new(at.salts[subject.room]));
+            let (trial, room) = slot
+                .scratch
+                .resume(|| RoomDesign::new(at.salts[subject.room]));
             let passed = trial.run(
                 &subject,
-                &mut Studio::layout(&mut Arena::new(room), wishes),
+                &mut RoomMemory::layout(&mut Arena::new(room), wishes),
                 budget,
             )?;
             Ok(passed
@@ -328,7 +333,7 @@ impl<'m> Making<'m> {
                 },
             ),
             None => {
-                (self.at.stage, self.assembled) = (Stage::Surveying, 0);
+                (self.at.stage, self.assembled) = (WorldStep::Surveying, 0);
                 Ok(Flow::Milestone)
             }
         }
@@ -336,8 +341,8 @@ impl<'m> Making<'m> {
 
     fn retreat(&mut self, wishes: &Wishes<'_>, setback: Setback) -> Result<Flow> {
         self.setback = Some(setback);
-        self.at = Position {
-            stage: Stage::Placing,
+        self.at = SavedState {
+            stage: WorldStep::Placing,
             attempt: self.at.attempt + 1,
             drafts: 0,
             redraws: 0,
@@ -364,7 +369,7 @@ impl<'m> Making<'m> {
         if index == 0 {
             tiles.fill(wishes.paints.solid);
         }
-        let mut world = Sheet::over(tiles, (bounds.width, bounds.height));
+        let mut world = RoomCanvas::over(tiles, (bounds.width, bounds.height));
         if let Some(salt) = self.at.salts.get(index) {
             draw::assemble(
                 &self.subject(wishes, index),
@@ -411,7 +416,7 @@ impl<'m> Making<'m> {
                     orders,
                     &mut tick.crew.budget,
                 );
-            (!wins).then_some(Fault::Impassable(0))
+            (!wins).then_some(WorldFlaw::Impassable(0))
         });
         match fault {
             None => {
@@ -424,10 +429,13 @@ impl<'m> Making<'m> {
                 )
                 .map(|()| Flow::Done)
             }
-            Some(fault) if self.at.redraws < REDRAWS && !matches!(fault, Fault::Skipped(_)) => {
+            Some(fault) if self.at.redraws < REDRAWS && !matches!(fault, WorldFlaw::Skipped(_)) => {
                 let salt = &mut self.at.salts[fault.room()];
-                (*salt, self.at.redraws, self.at.stage) =
-                    ((*salt & !PASSED) + 1, self.at.redraws + 1, Stage::Drawing);
+                (*salt, self.at.redraws, self.at.stage) = (
+                    (*salt & !PASSED) + 1,
+                    self.at.redraws + 1,
+                    WorldStep::Drawing,
+                );
                 Ok(Flow::Milestone)
             }
             Some(fault) => {
@@ -443,11 +451,11 @@ impl Run for Making<'_> {
         let context = tick.context;
         let wishes = &Wishes::read(&context)?;
         match self.at.stage {
-            Stage::Measuring => self.measure(wishes, &mut tick.crew.budget),
-            Stage::Calibrating => self.calibrate(wishes, tick),
-            Stage::Placing => self.place(wishes, &mut tick.crew.budget),
-            Stage::Drawing => self.draw(wishes, tick),
-            Stage::Surveying => self.survey(wishes, tick),
+            WorldStep::Measuring => self.measure(wishes, &mut tick.crew.budget),
+            WorldStep::Calibrating => self.calibrate(wishes, tick),
+            WorldStep::Placing => self.place(wishes, &mut tick.crew.budget),
+            WorldStep::Drawing => self.draw(wishes, tick),
+            WorldStep::Surveying => self.survey(wishes, tick),
         }
     }
 
@@ -460,7 +468,7 @@ impl Run for Making<'_> {
             "playing the world",
         ];
         let (done, total) = match self.at.stage {
-            Stage::Surveying => self.survey.progress(),
+            WorldStep::Surveying => self.survey.progress(),
             stage => (stage as u32, phases.len() as u32),
         };
         Progress {
@@ -507,8 +515,8 @@ impl Run for Making<'_> {
                 Err(Reader::malformed())
             };
         };
-        self.at = state.take_if(|at: &Position| {
-            let is_measured = at.stage == Stage::Measuring
+        self.at = state.take_if(|at: &SavedState| {
+            let is_measured = at.stage == WorldStep::Measuring
                 || at
                     .obstacles
                     .gait
@@ -516,14 +524,14 @@ impl Run for Making<'_> {
                     .min(at.obstacles.gait.height)
                     .min(at.obstacles.gait.rise)
                     > 0;
-            let is_calibrated = matches!(at.stage, Stage::Measuring | Stage::Calibrating)
+            let is_calibrated = matches!(at.stage, WorldStep::Measuring | WorldStep::Calibrating)
                 || (0..wishes.gates.len()).all(|it| at.obstacles.has_any(it));
             let counts = [at.attempt, at.shuffles, at.drafts, at.redraws]
                 .into_iter()
                 .chain(at.salts.iter().map(|it| it & !PASSED));
             at.obstacles.is_sane() && is_measured && is_calibrated && counts.max() < Some(1 << 16)
         })?;
-        if matches!(self.at.stage, Stage::Drawing | Stage::Surveying) {
+        if matches!(self.at.stage, WorldStep::Drawing | WorldStep::Surveying) {
             let outcome =
                 core::iter::repeat_with(|| self.advance_layout(wishes, &mut Budget::new(u64::MAX)))
                     .flatten()

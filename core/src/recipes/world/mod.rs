@@ -11,7 +11,7 @@ use crate::evolve::Context;
 use crate::ground::{About, Arena, MAX_SIDE, Param, ParamKind, Parts, Preset, Result};
 use crate::job::{Plant, Recipe, RecipeInfo, Setup};
 
-pub(crate) struct World;
+pub(crate) struct WorldRecipe;
 
 #[rustfmt::skip]
 const PARAMS: &[Param] = &[
@@ -57,7 +57,7 @@ const INFO: RecipeInfo = RecipeInfo {
     species: &[],
 };
 
-impl Recipe for World {
+impl Recipe for WorldRecipe {
     fn info(&self) -> &RecipeInfo {
         &INFO
     }

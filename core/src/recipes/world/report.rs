@@ -1,7 +1,7 @@
 //! A world's parts.
 
-use crate::design::world::plan::{Passage, Plan};
-use crate::design::world::survey::Survey;
+use crate::design::world::plan::{Passage, WorldPlan};
+use crate::design::world::survey::WorldSurvey;
 use crate::design::world::wishes::Wishes;
 use crate::ground::{Grid, Listed, PartsBuf, Result, Shown};
 use crate::play::Input;
@@ -9,12 +9,15 @@ use crate::play::Input;
 pub(super) fn part_bytes(wishes: &Wishes<'_>) -> usize {
     let tiles = (wishes.size.0 * wishes.size.1) as usize;
     let rest = 10 * PartsBuf::OVERHEAD + wishes.rules.game.rules_bytes() + 1024;
-    tiles + Plan::part_bytes(wishes) + Input::part_bytes(Survey::most_inputs(wishes)) + rest
+    tiles
+        + WorldPlan::part_bytes(wishes)
+        + Input::part_bytes(WorldSurvey::most_inputs(wishes))
+        + rest
 }
 
 /// `orders` says when the proof first enters each room.
 pub(super) fn write(
-    (wishes, plan): (&Wishes<'_>, &Plan),
+    (wishes, plan): (&Wishes<'_>, &WorldPlan),
     grid: Grid<'_>,
     (proof, orders): (&[Input], &[u8]),
     out: &mut PartsBuf<'_>,

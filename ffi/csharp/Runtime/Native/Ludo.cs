@@ -68,17 +68,18 @@ namespace Ludogen.Native
         /// <summary>An entity's placement: only where a room or the user has drawn it.</summary>
         public const uint LUDO_AS_DRAWN = 0;
 
-        /// <summary>An entity's placement: evolved with the terrain, on the ground; from above, on any open tile.</summary>
+        /// <summary>An entity's placement: generated with the terrain, on the ground; in a top-down game, on any
+        /// open tile.</summary>
         public const uint LUDO_ON_GROUND = 1;
 
-        /// <summary>An entity's placement: evolved with the terrain, in the open.</summary>
+        /// <summary>An entity's placement: generated with the terrain, in the air.</summary>
         public const uint LUDO_IN_AIR = 2;
 
-        /// <summary>An entity's placement: a pickup, laid along the way through the finished terrain. A level must
-        /// be winnable with no pickups in it.</summary>
+        /// <summary>An entity's placement: a pickup, placed along the solution once the terrain is finished. A level
+        /// must be winnable with no pickups in it.</summary>
         public const uint LUDO_ON_ROUTE = 3;
 
-        /// <summary>An entity's placement: a pickup, put where the player must leave that way to fetch it.</summary>
+        /// <summary>An entity's placement: a pickup, placed off the solution, so that it takes a detour.</summary>
         public const uint LUDO_ON_DETOUR = 4;
 
         /// <summary>An operand: the modifier takes none.</summary>
@@ -123,13 +124,13 @@ namespace Ludogen.Native
         /// <summary>Changes only if a table changes other than by growing.</summary>
         public const uint LUDO_ABI_VERSION = 1;
 
-        /// <summary>How a game stands: it goes on.</summary>
+        /// <summary>An outcome: the game is still being played.</summary>
         public const uint LUDO_PLAYING = 0;
 
-        /// <summary>How a game stands: the player has won.</summary>
+        /// <summary>An outcome: the player has won.</summary>
         public const uint LUDO_WON = 1;
 
-        /// <summary>How a game stands: the player has lost.</summary>
+        /// <summary>An outcome: the player has lost.</summary>
         public const uint LUDO_LOST = 2;
 
         /// <summary>A view from the side: down the screen is down.</summary>
@@ -139,7 +140,7 @@ namespace Ludogen.Native
         public const uint LUDO_TOP_VIEW = 1;
 
         /// <summary>A view through the player's eyes: from the camera's focus, along the `player` shape's facing.
-        /// The shapes are still a plan from above, and their heights stand up from the floor.</summary>
+        /// The shapes are still a top-down map, and their heights stand up from the floor.</summary>
         public const uint LUDO_FIRST_PERSON_VIEW = 2;
 
         /// <summary>A form: an upright rectangle whose top left is `at`, and whose width and height are `extent`.</summary>
@@ -151,7 +152,7 @@ namespace Ludogen.Native
         /// <summary>A form: a line from `at` to the point `extent`.</summary>
         public const uint LUDO_SEGMENT = 2;
 
-        /// <summary>The slice is spent, and the work goes on in the next.</summary>
+        /// <summary>The step's budget has run out, and the work goes on in the next step.</summary>
         public const uint LUDO_PENDING = 3;
 
         /// <summary>A verdict: some inputs win.</summary>
@@ -160,16 +161,16 @@ namespace Ludogen.Native
         /// <summary>A verdict: every reachable state was visited, frame by frame, and none wins.</summary>
         public const uint LUDO_UNSOLVABLE = 5;
 
-        /// <summary>A verdict: the coarse search was exhausted.</summary>
+        /// <summary>A verdict: an approximate search found no win. One may still exist.</summary>
         public const uint LUDO_NOT_FOUND = 6;
 
         /// <summary>A verdict: a limit was reached first. It says nothing about the level.</summary>
         public const uint LUDO_UNKNOWN = 7;
 
-        /// <summary>An answer: the level has a trap.</summary>
+        /// <summary>An answer: the level has a trap, or soft lock.</summary>
         public const uint LUDO_TRAPPED = 10;
 
-        /// <summary>A method: search for the fewest actions, at a person's pace. It gives a verdict.</summary>
+        /// <summary>A method: search for the fewest inputs, each held for `reaction_frames`. It gives a verdict.</summary>
         public const uint LUDO_SEARCH_COARSE = 0;
 
         /// <summary>A method: search frame by frame. It gives a verdict.</summary>
@@ -188,56 +189,57 @@ namespace Ludogen.Native
         /// is discrete. It gives a verdict. This method and the later ones need a build with `puzzle`.</summary>
         public const uint LUDO_SEARCH_FEWEST = 5;
 
-        /// <summary>A method: look ever harder for any win, however quick its inputs, as level design does before it
-        /// says that a button or mechanic is needed. It gives a verdict.</summary>
+        /// <summary>A method: run finer and finer searches for any win, however quick its inputs, as level design
+        /// does before it says that a button or mechanic is needed. It gives a verdict.</summary>
         public const uint LUDO_SEARCH_THOROUGH = 6;
 
         /// <summary>A method: search on after a win, so that `touched` has every tile that was found within reach.
         /// It gives a verdict, which is `LUDO_UNKNOWN` if `touched` is cut short.</summary>
         public const uint LUDO_SEARCH_REACH = 7;
 
-        /// <summary>A method: search for traps, from which the player can neither win nor die. `touched` gets the
-        /// tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or `LUDO_UNKNOWN`.
-        /// A discrete game's dead ends are not traps.</summary>
+        /// <summary>A method: search for traps: soft locks, from which the player can neither win nor die. `touched`
+        /// gets the tiles where the player rests in one. It gives `LUDO_TRAPPED`, `LUDO_NOT_FOUND` or
+        /// `LUDO_UNKNOWN`. A discrete game's dead ends are not traps.</summary>
         public const uint LUDO_SEARCH_TRAPS = 8;
 
-        /// <summary>An outcome: the design has a fitness.</summary>
+        /// <summary>An evaluation's outcome: the design has a fitness.</summary>
         public const uint LUDO_SCORED = 8;
 
-        /// <summary>An outcome: the design has a flaw that keeps it from being scored, and ranks below all others.</summary>
+        /// <summary>An evaluation's outcome: the design has a flaw that keeps it from being scored, and ranks below
+        /// all others.</summary>
         public const uint LUDO_INVALID = 9;
 
-        /// <summary>In place of a flaw: the design may be delivered.</summary>
+        /// <summary>No flaw: the design may be delivered.</summary>
         public const int LUDO_SOUND = -1;
 
-        /// <summary>Why a search stopped: it has not.</summary>
+        /// <summary>Why CMA-ES stopped: it has not.</summary>
         public const uint LUDO_STOP_NONE = 0;
 
-        /// <summary>Why a search stopped: a fitness was at or below the target.</summary>
+        /// <summary>Why CMA-ES stopped: a fitness was at or below the target.</summary>
         public const uint LUDO_STOP_TARGET = 1;
 
-        /// <summary>Why a search stopped: another generation would pass `max_evaluations`.</summary>
+        /// <summary>Why CMA-ES stopped: another generation would pass `max_evaluations`.</summary>
         public const uint LUDO_STOP_EVALUATIONS = 2;
 
-        /// <summary>Why a search stopped: each generation's best fitness has stayed within its tolerance.</summary>
+        /// <summary>Why CMA-ES stopped: each generation's best fitness has stayed within its tolerance.</summary>
         public const uint LUDO_STOP_FITNESS_SETTLED = 3;
 
-        /// <summary>Why a search stopped: every coordinate's steps are within their tolerance.</summary>
+        /// <summary>Why CMA-ES stopped: every coordinate's steps are within their tolerance.</summary>
         public const uint LUDO_STOP_STEPS_SETTLED = 4;
 
-        /// <summary>Why a search stopped: all candidates tied, for ten generations.</summary>
+        /// <summary>Why CMA-ES stopped: all candidates tied, for ten generations.</summary>
         public const uint LUDO_STOP_FLAT = 5;
 
-        /// <summary>Why a search stopped: no fitness was finite, for ten generations.</summary>
+        /// <summary>Why CMA-ES stopped: no fitness was finite, for ten generations.</summary>
         public const uint LUDO_STOP_NOTHING_FINITE = 6;
 
-        /// <summary>Why a search stopped: nothing has improved for a long time.</summary>
+        /// <summary>Why CMA-ES stopped: nothing has improved for a long time.</summary>
         public const uint LUDO_STOP_STAGNATED = 7;
 
-        /// <summary>Why a search stopped: the covariance is singular to within rounding.</summary>
+        /// <summary>Why CMA-ES stopped: the covariance is singular to within rounding.</summary>
         public const uint LUDO_STOP_ILL_CONDITIONED = 8;
 
-        /// <summary>Why a search stopped: the steps grew without end, so there may be no minimum.</summary>
+        /// <summary>Why CMA-ES stopped: the steps grew without end, so there may be no minimum.</summary>
         public const uint LUDO_STOP_DIVERGED = 9;
 
         /// <summary>An action: run a recipe. Solving a level and mining mechanics are the recipes `solve` and `mine`.</summary>
@@ -270,7 +272,7 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_cmaes_size(LudoCmaesOptions* options, ulong* size, LudoError* error);
 
-        /// <summary>Starts a search, and keeps nothing of `options`.</summary>
+        /// <summary>Starts a search. `options` need not outlive the call.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_cmaes_create(LudoCmaesOptions* options, void* block, ulong size, LudoCmaes** search, LudoError* error);
 
@@ -278,12 +280,12 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_cmaes_destroy(LudoCmaes* search, LudoError* error);
 
-        /// <summary>Gives the candidates to evaluate, and how the search stands. Asking changes nothing.</summary>
+        /// <summary>Gives the candidates to evaluate, and the search's state. It changes nothing.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_cmaes_ask(LudoCmaes* search, LudoCmaesState* state, LudoError* error);
 
-        /// <summary>Takes the fitness of each candidate, less being better, and draws the next generation. NaN means
-        /// "cannot be evaluated", and ranks last.</summary>
+        /// <summary>Takes the fitness of each candidate, where lower is better, and samples the next generation. NaN
+        /// means "cannot be evaluated", and ranks last.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_cmaes_tell(LudoCmaes* search, double* fitness, uint count, LudoError* error);
 
@@ -300,8 +302,8 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_job_destroy(LudoJob* job, LudoError* error);
 
-        /// <summary>Lends a job your task system for its later steps, or with null takes it back. The struct is
-        /// copied, and its `user` must last while it is lent. Only a job with several slots uses it.</summary>
+        /// <summary>Runs a job's later steps on your task system, or with null on the calling thread. The struct is
+        /// copied, and its `user` must stay valid while it is set. Only a job with several slots uses it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_job_set_workers(LudoJob* job, LudoWorkers* workers, LudoError* error);
 
@@ -329,7 +331,8 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_job_write_pack(LudoJob* job, void* buffer, ulong capacity, ulong* size, LudoError* error);
 
-        /// <summary>Writes a checkpoint, in the same way. Resuming it gives the result of an unbroken run.</summary>
+        /// <summary>Writes a checkpoint, in the same way. Resuming it gives the same result as a run that never
+        /// stopped.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_job_write_checkpoint(LudoJob* job, void* buffer, ulong capacity, ulong* size, LudoError* error);
 
@@ -379,17 +382,18 @@ namespace Ludogen.Native
         public static extern Status ludo_parts_add(LudoParts* parts, LudoNewPart* part, LudoError* error);
 
         /// <summary>Reads a level as a person would type it, a row a line, and adds it as a grid: `rows` for
-        /// `solve`, or `keep` for `puzzle`, where `?` leaves a tile to evolution. A null `game` means the
+        /// `solve`, or `keep` for `puzzle`, where `?` marks a tile to generate. A null `game` means the
         /// platformer. An error names the line.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_parts_add_level(LudoParts* parts, LudoRegistry* registry, byte* game, byte* name, byte* text, LudoError* error);
 
-        /// <summary>Gives the size of the block for playing a stage. Past the last stage: `LUDO_END`.</summary>
+        /// <summary>Gives the size of the block for playing the level with the index `stage`. Past the last:
+        /// `LUDO_END`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_size(LudoRegistry* registry, LudoParts* results, uint stage, ulong* size, LudoError* error);
 
-        /// <summary>Starts a stage of a job's or a pack's results, and keeps nothing of them. The registry must
-        /// outlive the player.</summary>
+        /// <summary>Starts a level from a job's or a pack's results, which need not outlive the call. The registry
+        /// must outlive the player.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_create(LudoRegistry* registry, LudoParts* results, uint stage, void* block, ulong size, LudoPlayer** player, LudoError* error);
 
@@ -397,7 +401,7 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_destroy(LudoPlayer* player, LudoError* error);
 
-        /// <summary>Goes back to the start of the stage.</summary>
+        /// <summary>Restarts the level.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_restart(LudoPlayer* player, LudoError* error);
 
@@ -406,16 +410,16 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_step(LudoPlayer* player, uint buttons, uint toggle, uint* outcome, LudoError* error);
 
-        /// <summary>Restarts the stage and plays a table with the columns `hold,toggle,frames`: a result's proof,
+        /// <summary>Restarts the level and plays a table with the columns `hold,toggle,frames`: a result's proof,
         /// or a person's own inputs. They win if it gives `LUDO_WON`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_replay(LudoPlayer* player, LudoPart* inputs, uint* outcome, LudoError* error);
 
-        /// <summary>Says how a stage stands.</summary>
+        /// <summary>Gives the player's hitbox, and whether the level is won or lost.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_state(LudoPlayer* player, LudoPlayerState* state, LudoError* error);
 
-        /// <summary>Describes the present frame to a canvas, whose functions are called on this thread.</summary>
+        /// <summary>Draws the current frame on a canvas, whose functions are called on this thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_scene(LudoPlayer* player, LudoCanvas* canvas, LudoError* error);
 
@@ -455,8 +459,9 @@ namespace Ludogen.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_mechanic_toggle(LudoRegistry* registry, byte* game, byte* mechanic, void* state, uint state_size, LudoSwitch* power, LudoError* error);
 
-        /// <summary>Checks a trace of the player's stage, and leaves the player as it was. Each frame is stepped
-        /// from the recorded state before it. Ignored fields and whole periods are no difference.</summary>
+        /// <summary>Compares a recording of the player's level with the registered step, and does not change the
+        /// player. Each frame is stepped from the recorded state before it. Ignored fields are skipped, and
+        /// clocks are compared modulo their period.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status ludo_player_check_trace(LudoPlayer* player, LudoTrace* trace, LudoDivergence* divergence, LudoError* error);
     }

@@ -8,7 +8,7 @@ namespace Ludogen.Native
     /// <summary>One callback in progress. Pass it to the host's functions, on the callback's own thread.</summary>
     public struct LudoCall { }
 
-    /// <summary>The player's box, in the game's own whole units, with y down.</summary>
+    /// <summary>The player's hitbox, in the game's own integer units, with y down.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoBody
     {
@@ -42,7 +42,7 @@ namespace Ludogen.Native
         public byte* name;
     }
 
-    /// <summary>What there is to look at. Lengths are pixels, y is down, and the world's top left is 0, 0.</summary>
+    /// <summary>The camera. Lengths are pixels, y is down, and the world's top left is 0, 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoCamera
     {
@@ -59,7 +59,7 @@ namespace Ludogen.Native
         public fixed float focus[2];
     }
 
-    /// <summary>One thing to draw, in plan view. Lengths are pixels.</summary>
+    /// <summary>One shape to draw, in 2D. Lengths are pixels.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoShape
     {
@@ -78,7 +78,7 @@ namespace Ludogen.Native
         /// <summary>The way that it points, in turns clockwise from up the screen.</summary>
         public float facing;
 
-        /// <summary>How far it stands out of the plan.</summary>
+        /// <summary>Its height in a 3D view.</summary>
         public float height;
 
         /// <summary>What it is: `solid`, `hazard`, `start`, `exit`, `player`, or a word of the game's own.
@@ -100,7 +100,7 @@ namespace Ludogen.Native
         /// <summary>The first argument of each function.</summary>
         public void* user;
 
-        /// <summary>What there is to look at.</summary>
+        /// <summary>Sets the camera.</summary>
         public IntPtr camera;
 
         /// <summary>The type of `camera`.</summary>
@@ -188,7 +188,8 @@ namespace Ludogen.Native
         public double step;
     }
 
-    /// <summary>A player's words for one effect on a field. Mining tries every effect, with words or without.</summary>
+    /// <summary>How to describe one effect on a field to a player. Mining tries every effect, with words or
+    /// without.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoPhrase
     {
@@ -205,7 +206,7 @@ namespace Ludogen.Native
         public byte* says;
     }
 
-    /// <summary>A variable in a game's state. Its numbers are in users' units.
+    /// <summary>A variable in a game's state. Its range and step are in the units that users see: see `scale`.
     ///
     /// A mechanic may change it if it is a flag or has a range, unless it is `fixed`, `ignored`,
     /// periodic or an array.</summary>
@@ -233,10 +234,10 @@ namespace Ludogen.Native
         /// <summary>A typical value. For a setting it is the value at the start, and 0 means to look there.</summary>
         public double usual;
 
-        /// <summary>The round step in which operands are mined. 0 means an eighth of the range.</summary>
+        /// <summary>Mining tries operands that are multiples of this. 0 means an eighth of the range.</summary>
         public double step;
 
-        /// <summary>The stored value of one of users' units. 0 means 1.</summary>
+        /// <summary>The stored value of one `unit`. 0 means 1.</summary>
         public double scale;
 
         /// <summary>Its name in a mechanic, with no space, `:` or `,`.</summary>
@@ -252,10 +253,10 @@ namespace Ludogen.Native
         /// 0 means a 64th of a float's range, a quarter of a `period`, and otherwise only equal values.</summary>
         public double merge;
 
-        /// <summary>For a whole number that counts frames: the step heeds only its remainder by this, as stored.</summary>
+        /// <summary>For a whole number that counts frames: only its stored value modulo this affects the step.</summary>
         public uint period;
 
-        /// <summary>1 if it has no bearing on play, as with an animation. Searches set it to zero.</summary>
+        /// <summary>1 if it does not affect play, as with an animation. Searches set it to zero.</summary>
         public uint ignored;
 
         /// <summary>1 if no mechanic may change it.</summary>
@@ -264,7 +265,7 @@ namespace Ludogen.Native
         /// <summary>For an array: its length. Each element is treated alike.</summary>
         public uint count;
 
-        /// <summary>A player's words for the effects that have them.</summary>
+        /// <summary>Descriptions of its effects, for players.</summary>
         public LudoPhrase** phrases;
 
         /// <summary>How many `phrases` there are.</summary>
@@ -347,10 +348,10 @@ namespace Ludogen.Native
         /// <summary>`LUDO_SEARCH_COARSE` or another method.</summary>
         public uint method;
 
-        /// <summary>Unless it is 0, the player does without the mechanic.</summary>
+        /// <summary>Unless it is 0, the mechanic is disabled.</summary>
         public uint without_mechanic;
 
-        /// <summary>The buttons that a search or playout does without.</summary>
+        /// <summary>The buttons that a search or playout may not press.</summary>
         public uint banned;
 
         /// <summary>The frames between the choices of a coarse search or a playout, up to 120. 0 means 6, or from
@@ -395,9 +396,10 @@ namespace Ludogen.Native
         public uint traps;
     }
 
-    /// <summary>What the host lends. A function that is misused gives zero (`ask` gives `LUDO_PENDING`) and makes
-    /// the callback fail when it returns, so a plugin need not check each one. The functions keep no
-    /// pointer of yours, and the text and parts that they give last until the callback returns.</summary>
+    /// <summary>Ludogen's functions for a plugin's callbacks. A function that is misused gives zero (`ask` gives
+    /// `LUDO_PENDING`) and makes the callback fail when it returns, so a plugin need not check each
+    /// one. The functions keep no pointer of yours, and the text and parts that they give last until
+    /// the callback returns.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoHost
     {
@@ -448,7 +450,8 @@ namespace Ludogen.Native
         public delegate void Text(LudoCall* call, byte* name, LudoText* value);
 
         /// <summary>Gives the design's part of that name and returns 1, or returns 0 if there is none. The
-        /// design is the candidate, then its collaborators, the recipe's brief and the given parts.</summary>
+        /// design is the candidate, then the other species' members, the recipe's own parts and the
+        /// input parts.</summary>
         public IntPtr find;
 
         /// <summary>The type of `find`.</summary>
@@ -477,8 +480,9 @@ namespace Ludogen.Native
         public delegate void Put(LudoCall* call, LudoNewPart* part);
 
         /// <summary>Records work done by `evaluate`, in units of about one simulated frame or 50 ns. Returns 0
-        /// once the slice is spent: a long evaluation then keeps its place in its scratch, and reports
-        /// `LUDO_PENDING`. The total that it charges must not depend on where the slices fall.</summary>
+        /// once the step's budget has run out: a long evaluation then saves its progress in its
+        /// scratch, and reports `LUDO_PENDING`. The total that it charges must not depend on how it is
+        /// split into steps.</summary>
         public IntPtr charge;
 
         /// <summary>The type of `charge`.</summary>
@@ -487,7 +491,7 @@ namespace Ludogen.Native
 
         /// <summary>For `evaluate`: searches or plays the level that the parts `game`, `rows` and `mechanic`
         /// give, counting those that a check has just written. If it returns `LUDO_PENDING`, report
-        /// that, and ask the same again in the next slice. It charges for its own work.</summary>
+        /// that, and ask the same again in the next call. It charges for its own work.</summary>
         public IntPtr ask;
 
         /// <summary>The type of `ask`.</summary>
@@ -531,7 +535,7 @@ namespace Ludogen.Native
         public uint param_count;
     }
 
-    /// <summary>A drawn piece of a level.</summary>
+    /// <summary>A prefab: a hand-drawn piece of a level.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoRoom
     {
@@ -553,7 +557,8 @@ namespace Ludogen.Native
     /// lasts until the thread's next callback, and give `LUDO_PANIC` or `LUDO_PLUGIN_FAILED`. With no
     /// failure, give `LUDO_OK`.
     ///
-    /// No verdict rests on a failure. It drops the mined mechanic in play, or else ends the job.</summary>
+    /// A failure is never taken for a loss. It drops the mined mechanic that is being tried, or else
+    /// ends the job.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate Status LudoFault(void* user, byte** message);
 
@@ -627,7 +632,7 @@ namespace Ludogen.Native
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate uint Step(void* user, void* level, void* state, uint buttons);
 
-        /// <summary>Says where the player is.</summary>
+        /// <summary>Gives the player's hitbox.</summary>
         public IntPtr body;
 
         /// <summary>The type of `body`.</summary>
@@ -696,14 +701,14 @@ namespace Ludogen.Native
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate uint Hint(void* user, void* level, void* state);
 
-        /// <summary>Gives your opinion of a loaded level, from 0 to 1, or `LUDO_VETO`. May be null.</summary>
+        /// <summary>Rates a loaded level, from 0 to 1, or `LUDO_VETO`. May be null.</summary>
         public IntPtr rate;
 
         /// <summary>The type of `rate`.</summary>
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate double Rate(LudoHost* host, LudoCall* call, void* level);
 
-        /// <summary>Pieces that level design may build with, besides its own shapes.</summary>
+        /// <summary>Prefabs that level design may use, besides its own shapes.</summary>
         public LudoRoom** rooms;
 
         /// <summary>How many `rooms` there are.</summary>
@@ -747,7 +752,7 @@ namespace Ludogen.Native
         /// <summary>The scratch of one evaluation, in bytes.</summary>
         public uint scratch;
 
-        /// <summary>The most states that a search may visit. Unless it is at least 1, `ask` is not lent.</summary>
+        /// <summary>The most states that a search may visit. Unless it is at least 1, `ask` cannot be called.</summary>
         public uint search_states;
 
         /// <summary>The greatest width of a level to `ask` about. 0 means that of the given `rows` or `keep`, or
@@ -758,7 +763,7 @@ namespace Ludogen.Native
         public uint height;
     }
 
-    /// <summary>One slice of one evaluation.</summary>
+    /// <summary>One call of `evaluate`. A long evaluation takes several.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoTrial
     {
@@ -782,7 +787,7 @@ namespace Ludogen.Native
         /// design is examined, so judge the parts.</summary>
         public void* genome;
 
-        /// <summary>Aligned to 8 bytes, zeroed before the first slice, and kept until the last.</summary>
+        /// <summary>Aligned to 8 bytes, zeroed before the first call, and kept until the last.</summary>
         public void* scratch;
 
         /// <summary>The size of the genome.</summary>
@@ -802,7 +807,7 @@ namespace Ludogen.Native
         /// <summary>How many `flaws` there are, up to 24.</summary>
         public uint flaw_count;
 
-        /// <summary>The reasons to turn a design down, such as "the exit cannot be reached".</summary>
+        /// <summary>The reasons to reject a design, such as "the exit cannot be reached".</summary>
         public byte** flaws;
 
         /// <summary>Says what memory it needs, from the parameters and given parts alone, or refuses them. It
@@ -813,7 +818,7 @@ namespace Ludogen.Native
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void Sizes(LudoHost* host, LudoCall* call, LudoSizes* sizes);
 
-        /// <summary>Does a slice of an evaluation.</summary>
+        /// <summary>Evaluates a design, or goes on with an evaluation that was pending.</summary>
         public IntPtr evaluate;
 
         /// <summary>The type of `evaluate`.</summary>
@@ -824,7 +829,7 @@ namespace Ludogen.Native
         public void* user;
     }
 
-    /// <summary>Gives a field's new value. One that the field cannot hold, such as NaN, ends that line of play.</summary>
+    /// <summary>Gives a field's new value. One that the field cannot hold, such as NaN, counts as a loss.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate double LudoOperation(void* user, LudoChange* change);
 
@@ -916,7 +921,7 @@ namespace Ludogen.Native
         public ulong capacity;
     }
 
-    /// <summary>A stretch of an attempt in which only some species evolve.</summary>
+    /// <summary>A part of an attempt in which only some species evolve.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoPhase
     {
@@ -940,7 +945,7 @@ namespace Ludogen.Native
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void LudoBreed(LudoHost* host, LudoCall* call, void* genome, uint size);
 
-    /// <summary>A kind of thing that evolves.
+    /// <summary>One evolving piece of a design, such as its walls or its rules, with its own population.
     ///
     /// A genome is private bytes, aligned to 8. It is stored in checkpoints, so it holds no pointers,
     /// and one that comes back from a checkpoint may hold anything.</summary>
@@ -968,7 +973,7 @@ namespace Ludogen.Native
         /// <summary>Changes a genome a little.</summary>
         public IntPtr mutate;
 
-        /// <summary>Writes a genome's parts. Its collaborators are not in the design.</summary>
+        /// <summary>Turns a genome into parts. It cannot see the other species.</summary>
         public IntPtr express;
 
         /// <summary>The type of `express`.</summary>
@@ -1112,7 +1117,7 @@ namespace Ludogen.Native
         public void* user;
     }
 
-    /// <summary>What came of playing one plan. It starts zeroed, apart from its size.</summary>
+    /// <summary>The result of playing one plan. It starts zeroed, apart from its size.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoRollout
     {
@@ -1239,11 +1244,11 @@ namespace Ludogen.Native
     /// <summary>A minimiser for functions of real and whole numbers. It needs no registry.</summary>
     public struct LudoCmaes { }
 
-    /// <summary>A recipe at work.</summary>
+    /// <summary>A running job.</summary>
     public struct LudoJob { }
 
-    /// <summary>One stage of a result, being played. The stages are the groups under `levels/`, or else the
-    /// result as a whole.</summary>
+    /// <summary>Plays one level of a result. A `stage` is the index of a group under `levels/`, or 0 if the
+    /// result is a single level.</summary>
     public struct LudoPlayer { }
 
     /// <summary>The recipes, species, games, modifiers and tools that jobs are made from.</summary>
@@ -1310,7 +1315,7 @@ namespace Ludogen.Native
         public fixed byte message[328];
     }
 
-    /// <summary>How a search stands. Its pointers last until the next `ludo_cmaes_tell`.</summary>
+    /// <summary>The state of a CMA-ES search. Its pointers last until the next `ludo_cmaes_tell`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoCmaesState
     {
@@ -1326,7 +1331,7 @@ namespace Ludogen.Native
         /// <summary>The restarts so far.</summary>
         public uint restarts;
 
-        /// <summary>The fitnesses told so far.</summary>
+        /// <summary>The evaluations so far.</summary>
         public ulong evaluations;
 
         /// <summary>The fitness of `best`, or NaN.</summary>
@@ -1361,16 +1366,17 @@ namespace Ludogen.Native
         /// <summary>Its parameters, as lines of `key=value`, or null.</summary>
         public byte* settings;
 
-        /// <summary>Content to work from, such as a level to solve, or null.</summary>
+        /// <summary>Input parts, such as a level to solve, or null.</summary>
         public LudoParts* given;
 
-        /// <summary>A checkpoint or pack, which stands in for `recipe`, `seed`, `settings` and `given`.</summary>
+        /// <summary>A checkpoint or pack, which replaces `recipe`, `seed`, `settings` and `given`.</summary>
         public void* stored;
 
         /// <summary>Its size in bytes.</summary>
         public ulong stored_size;
 
-        /// <summary>How many evaluations can be in progress at once: one for each worker. 0 means 1.</summary>
+        /// <summary>How many candidates can be evaluated at once: set it to your number of worker threads. 0
+        /// means 1.</summary>
         public uint slots;
 
         /// <summary>For `LUDO_MAKE`: unless it is 0, a recipe of any other revision is refused.</summary>
@@ -1407,7 +1413,7 @@ namespace Ludogen.Native
         /// <summary>`sizeof(LudoProgress)`.</summary>
         public uint size;
 
-        /// <summary>The generations of the present attempt.</summary>
+        /// <summary>Generations so far in the current attempt.</summary>
         public uint generation;
 
         /// <summary>How much of the phase is done.</summary>
@@ -1419,7 +1425,7 @@ namespace Ludogen.Native
         /// <summary>The best fitness in the last generation, from 0 to 1.</summary>
         public double fitness;
 
-        /// <summary>The work done, through every resumption. It grows with every step.</summary>
+        /// <summary>Total work done, including before a checkpoint. It grows with every step.</summary>
         public ulong work;
 
         /// <summary>What it is doing, such as "mining". It lasts as long as the registry.</summary>
@@ -1429,17 +1435,18 @@ namespace Ludogen.Native
         /// It is empty if there is no attempt, and lasts as long as the registry.</summary>
         public LudoText activity;
 
-        /// <summary>The attempt in hand, from 1. It is 0 in a phase that makes no attempts.</summary>
+        /// <summary>The current attempt, from 1. It is 0 in a phase that makes no attempts.</summary>
         public uint attempt;
 
-        /// <summary>The section in hand of a long level, from 1. It is 0 if there are no sections.</summary>
+        /// <summary>The current section of a long level, from 1. It is 0 if there are no sections.</summary>
         public uint section;
 
         /// <summary>Out of how many.</summary>
         public uint sections;
     }
 
-    /// <summary>Who something is. Its text lasts as long as the registry or pack that it came from.</summary>
+    /// <summary>The id, revision and help of a recipe, game or the like. Its text lasts as long as the registry
+    /// or pack that it came from.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoAbout
     {
@@ -1486,7 +1493,7 @@ namespace Ludogen.Native
         public fixed byte choices[256];
     }
 
-    /// <summary>What a pack says of itself. Its text points into the pack's bytes.</summary>
+    /// <summary>A pack's header. Its text points into the pack's bytes.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoPack
     {
@@ -1509,7 +1516,7 @@ namespace Ludogen.Native
         public LudoText settings;
     }
 
-    /// <summary>How a stage stands.</summary>
+    /// <summary>The state of a level that is being played.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoPlayerState
     {
@@ -1532,7 +1539,7 @@ namespace Ludogen.Native
         public fixed byte buttons[24];
     }
 
-    /// <summary>A mechanic's part of a state. Keep it beside yours, and zero it when a level starts.</summary>
+    /// <summary>Whether a mechanic is on. Keep it beside your game's state, and zero it when a level starts.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoSwitch
     {
@@ -1545,7 +1552,7 @@ namespace Ludogen.Native
         /// <summary>The value that switching off will restore.</summary>
         public double saved;
 
-        /// <summary>1 if the field could not hold its new value. To a proof, that loses the game.</summary>
+        /// <summary>1 if the field could not hold its new value. A proof counts that as a loss.</summary>
         public uint broken;
     }
 
@@ -1575,7 +1582,7 @@ namespace Ludogen.Native
         public uint state_size;
     }
 
-    /// <summary>Where a trace first parts from the registered game.</summary>
+    /// <summary>The first frame in which a recording differs from the registered game.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct LudoDivergence
     {

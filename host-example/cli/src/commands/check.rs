@@ -13,11 +13,11 @@ use ludogen_core::job::{Order, Pack, Request};
 use ludogen_core::play::{Game, GameInfo, Tiles};
 use serde_json::{Value, json};
 
-use super::Host;
-use crate::args::Check;
+use super::CommandContext;
+use crate::args::CheckArgs;
 use crate::failure::{Failure, Result};
 use crate::level_file::{Editor, LevelFile};
-use crate::out_dir::{PAGE, Picture};
+use crate::out_dir::{PAGE, PictureTarget};
 use crate::report::BOLD;
 use crate::settings::Settings;
 use crate::{console, figure, files, given, json, marks, page, parts, replay, runner, summary};
@@ -26,7 +26,7 @@ const RECIPE: &str = "check";
 
 /// All that a level's findings depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Case {
+struct CheckInput {
     is_world: bool,
     name: String,
     settings: String,
@@ -35,7 +35,7 @@ struct Case {
 }
 
 /// A level's findings, in each form that they are shown in.
-struct Report {
+struct CheckReport {
     entry: Value,
     text: String,
     fault: Option<String>,
@@ -45,7 +45,7 @@ struct Report {
 }
 
 /// Reads every level first, so that bad input is refused before any work is done.
-fn read(host: &Host, args: &Check, editor: &Editor) -> Result<Vec<Case>> {
+fn read(host: &CommandContext, args: &CheckArgs, editor: &Editor) -> Result<Vec<CheckInput>> {
     let (registry, mut cases) = (&host.registry, Vec::new());
     for path in &args.files {
         let files = LevelFile::all(path, editor)?;
@@ -65,7 +65,7 @@ fn read(host: &Host, args: &Check, editor: &Editor) -> Result<Vec<Case>> {
                     "{place}: to check it with its mechanic, add --mechanic {own}"
                 ));
             }
-            cases.push(Case {
+            cases.push(CheckInput {
                 is_world: false,
                 parts: file.parts(game.info(), Tiles::Whole, ("", "rows"))?,
                 name: file.place,
@@ -109,20 +109,20 @@ fn places(list: &Value) -> impl Iterator<Item = (i32, i32)> {
 }
 
 /// What one level's findings are shown from.
-struct Findings<'a> {
+struct ShownFindings<'a> {
     entry: &'a Value,
     game: &'a GameInfo,
     rows: Grid<'a>,
     reach: Grid<'a>,
 }
 
-impl Findings<'_> {
+impl ShownFindings<'_> {
     /// Why it would stop a studio's build, if it would.
     fn fault(&self) -> Option<&'static str> {
         let has_any = |key: &str| !items(&self.entry[key]).is_empty();
         match self.entry["verdict"] == "solvable" {
             false => Some("no win was found"),
-            true if has_any("traps") => Some("it has a trap"),
+            true if has_any("traps") => Some("it has a soft lock"),
             true => has_any("unneeded").then_some("it does not need all of `requires`"),
         }
     }
@@ -138,7 +138,7 @@ pub(super) fn stage(game: &dyn Game, mechanic: &str, pack: &Pack<'_>) -> Result<
     Ok([&head, pack.given().bytes(), pack.parts().bytes()].concat())
 }
 
-fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
+fn assess(host: &CommandContext, case: &CheckInput, is_drawn: bool) -> Result<CheckReport> {
     let (registry, library) = (&host.registry, host.registry.library());
     let request = Request::new(RECIPE, case.seed, &case.settings);
     let stored = runner::pack(
@@ -150,7 +150,7 @@ fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
         given::game(registry, RECIPE, &case.settings)?,
     );
     let entry = entry(&case.name, &pack);
-    let findings = Findings {
+    let findings = ShownFindings {
         entry: &entry,
         game: game.info(),
         rows: Design::from(pack.given()).grid("rows")?,
@@ -161,7 +161,7 @@ fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
         registry.params(RECIPE, &case.settings)?.text("mechanic"),
         &pack,
     )?;
-    let level = summary::Level::of(Parts::read(&stage)?, 1);
+    let level = summary::ShownLevel::of(Parts::read(&stage)?, 1);
     if let Some(note) = replay::edge_note(library, level.parts) {
         console::note(format_args!("{}: {note}", case.name));
     }
@@ -185,7 +185,7 @@ fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
         is_drawn.then(|| figure::painter(library, &level)).flatten(),
     );
     let heading = format!("{}: {}", case.name, fault.unwrap_or("it passes"));
-    Ok(Report {
+    Ok(CheckReport {
         text: lines.join("\n") + "\n\n",
         fault: fault.map(String::from),
         png: painter.as_ref().map(|painter| painter.png()).transpose()?,
@@ -196,10 +196,10 @@ fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
 
 /// Checks the levels once, or round after round.
 struct Checker<'a> {
-    host: &'a Host,
-    args: &'a Check,
+    host: &'a CommandContext,
+    args: &'a CheckArgs,
     /// The last round's reports, which a level that has not changed keeps.
-    known: HashMap<Case, Rc<Report>>,
+    known: HashMap<CheckInput, Rc<CheckReport>>,
     /// How many pictures are known to be ours to write.
     claimed: usize,
 }
@@ -209,11 +209,11 @@ fn picture_name(index: usize) -> String {
 }
 
 impl Checker<'_> {
-    fn reports(&mut self, editor: &Editor) -> Result<Vec<(String, Rc<Report>)>> {
+    fn reports(&mut self, editor: &Editor) -> Result<Vec<(String, Rc<CheckReport>)>> {
         let (host, args) = (self.host, self.args);
         let (cases, mut reports) = (read(host, args, editor)?, HashMap::new());
         for index in (self.claimed..cases.len()).filter(|_| args.out.is_some()) {
-            Picture::claim(self.dir(), &picture_name(index), args.force)?;
+            PictureTarget::claim(self.dir(), &picture_name(index), args.force)?;
             self.claimed = index + 1;
         }
         for (index, case) in cases.iter().enumerate() {
@@ -289,8 +289,8 @@ fn outcome(ending: &Result<()>) -> String {
     }
 }
 
-pub(super) fn run(host: &Host, args: &Check) -> Result<()> {
-    let page = (args.out.as_ref()).map(|dir| Picture::claim(dir, PAGE, args.force));
+pub(super) fn run(host: &CommandContext, args: &CheckArgs) -> Result<()> {
+    let page = (args.out.as_ref()).map(|dir| PictureTarget::claim(dir, PAGE, args.force));
     let page = page
         .transpose()?
         .map(|page| format!("Open {}", page.0.display()));

@@ -1,6 +1,6 @@
 //! `check-plugin`: the checker runs in a child process, so that a crash or a hang is a finding.
 //!
-//! The child prints a line for each check, a [`GameCost`] for each game, and then a [`Verdict`].
+//! The child prints a line for each check, a [`GameCost`] for each game, and then a [`PluginVerdict`].
 //! With no verdict, the plugin ended the process, whatever its exit status says.
 
 mod cost;
@@ -25,7 +25,7 @@ use crate::{console, plugins};
 const MAX_OUTPUT: u64 = 16 << 20;
 
 #[derive(Serialize, Deserialize)]
-enum Verdict {
+enum PluginVerdict {
     Passed,
     Failed(String),
     /// The file is not a plugin at all.
@@ -34,14 +34,15 @@ enum Verdict {
 
 pub(super) fn run(flags: &Global, args: &CheckPlugin) -> Result<()> {
     if args.child {
-        let verdict = examine(flags, args).unwrap_or_else(|why| Verdict::Refused(why.to_string()));
+        let verdict =
+            examine(flags, args).unwrap_or_else(|why| PluginVerdict::Refused(why.to_string()));
         return console::print(&format!("\n{}\n", json!(verdict)));
     }
     let (checks, games, verdict) = supervise(flags, args)?;
     let fault = match verdict {
-        Verdict::Passed => None,
-        Verdict::Failed(fault) => Some(fault),
-        Verdict::Refused(why) => return Err(Failure::refused(why)),
+        PluginVerdict::Passed => None,
+        PluginVerdict::Failed(fault) => Some(fault),
+        PluginVerdict::Refused(why) => return Err(Failure::refused(why)),
     };
     if flags.json {
         let passed = fault.is_none();
@@ -60,20 +61,23 @@ pub(super) fn run(flags: &Global, args: &CheckPlugin) -> Result<()> {
     })
 }
 
-fn examine(flags: &Global, args: &CheckPlugin) -> Result<Verdict> {
+fn examine(flags: &Global, args: &CheckPlugin) -> Result<PluginVerdict> {
     let base = plugins::without_theme(&flags.plugin)?;
     let mut say = |line: &str| drop(console::print(&format!("{line}\n")));
     let (plugin, mut own) = (open(&args.file)?, Registry::new());
     if let Err(fault) = check(plugin, &base, &mut say).and_then(|()| add(plugin, &mut own)) {
-        return Ok(Verdict::Failed(fault.to_string()));
+        return Ok(PluginVerdict::Failed(fault.to_string()));
     }
     for game in own.library().games {
         say(&format!("\n{}", json!(GameCost::measure(*game))));
     }
-    Ok(Verdict::Passed)
+    Ok(PluginVerdict::Passed)
 }
 
-fn supervise(flags: &Global, args: &CheckPlugin) -> Result<(Vec<String>, Vec<GameCost>, Verdict)> {
+fn supervise(
+    flags: &Global,
+    args: &CheckPlugin,
+) -> Result<(Vec<String>, Vec<GameCost>, PluginVerdict)> {
     // A file, where a pipe would fill up and stall the child.
     let mut output = tempfile::tempfile()?;
     let mut command = Command::new(std::env::current_exe()?);
@@ -107,8 +111,10 @@ fn supervise(flags: &Global, args: &CheckPlugin) -> Result<(Vec<String>, Vec<Gam
     }
     let verdict = match (status, verdict) {
         (Some(status), Some(verdict)) if status.success() => verdict,
-        (Some(status), _) => Verdict::Failed(format!("it crashed or ended the process ({status})")),
-        (None, _) => Verdict::Failed(format!(
+        (Some(status), _) => {
+            PluginVerdict::Failed(format!("it crashed or ended the process ({status})"))
+        }
+        (None, _) => PluginVerdict::Failed(format!(
             "it hung, or is slow: the checks were stopped after {} s; --seconds allows longer",
             args.seconds
         )),

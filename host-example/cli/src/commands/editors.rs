@@ -8,11 +8,11 @@ use ludogen_core::job::Pack;
 use ludogen_core::play::{GameInfo, Tiles};
 use serde_json::json;
 
-use super::Host;
+use super::CommandContext;
 use crate::args::{Export, Import, Parameters};
 use crate::console::quoted;
 use crate::failure::{Failure, InFile, Result};
-use crate::import::Proposal;
+use crate::import::ProposedMapping;
 use crate::level_file::{Content, LevelFile};
 use crate::parts::Rows;
 use crate::settings::Settings;
@@ -20,7 +20,7 @@ use crate::summary::Summary;
 use crate::theme::Media;
 use crate::{console, export, files, game_file, given, json, source};
 
-pub(super) fn export(host: &Host, args: &Export) -> Result<()> {
+pub(super) fn export(host: &CommandContext, args: &Export) -> Result<()> {
     let (editor, library) = (&args.source.editor, host.registry.library());
     let (path, stored) = source::read(&host.registry, &args.source)?;
     let pack = Pack::read(&stored).in_file(&path)?;
@@ -64,7 +64,11 @@ pub(super) fn export(host: &Host, args: &Export) -> Result<()> {
     }
 }
 
-fn game<'r>(host: &'r Host, args: &Import, file: Option<&LevelFile>) -> Result<&'r GameInfo> {
+fn game<'r>(
+    host: &'r CommandContext,
+    args: &Import,
+    file: Option<&LevelFile>,
+) -> Result<&'r GameInfo> {
     let parameters = Parameters {
         game: args.game.clone(),
         ..Parameters::default()
@@ -74,8 +78,8 @@ fn game<'r>(host: &'r Host, args: &Import, file: Option<&LevelFile>) -> Result<&
     Ok(given::game(&host.registry, "solve", &lines)?.info())
 }
 
-fn proposal<'g>(game: &'g GameInfo, levels: &[LevelFile]) -> Result<Proposal<'g>> {
-    let mut proposal = Proposal::new(game);
+fn proposal<'g>(game: &'g GameInfo, levels: &[LevelFile]) -> Result<ProposedMapping<'g>> {
+    let mut proposal = ProposedMapping::new(game);
     for level in levels {
         match &level.content {
             Content::Text(text) => proposal.add_text(text),
@@ -88,7 +92,7 @@ fn proposal<'g>(game: &'g GameInfo, levels: &[LevelFile]) -> Result<Proposal<'g>
 }
 
 /// Writes a mapping of guesses.
-fn propose(host: &Host, args: &Import, path: &Path) -> Result<()> {
+fn propose(host: &CommandContext, args: &Import, path: &Path) -> Result<()> {
     if path.exists() && !args.force {
         let message = "it is there already; choose another file, or add --force to replace it";
         return Err(Failure::refused(message)).in_file(path);
@@ -133,7 +137,7 @@ fn propose(host: &Host, args: &Import, path: &Path) -> Result<()> {
     }
 }
 
-pub(super) fn import(host: &Host, args: &Import) -> Result<()> {
+pub(super) fn import(host: &CommandContext, args: &Import) -> Result<()> {
     if let Some(path) = &args.write {
         return propose(host, args, path);
     }

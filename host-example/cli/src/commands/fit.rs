@@ -7,17 +7,17 @@ use ludogen_core::job::{Order, Pack, Request};
 use ludogen_core::play::{GameInfo, Tiles, View};
 use serde_json::{Value, json};
 
-use super::Host;
-use crate::args::Fit;
+use super::CommandContext;
+use crate::args::FitArgs;
 use crate::failure::{Failure, InFile, Result};
 use crate::figure::{CELL, Figure};
 use crate::game_file::{self, GAME, RULES};
 use crate::level_file::LevelFile;
-use crate::out_dir::Picture;
-use crate::picture::{Painter, Window};
+use crate::out_dir::PictureTarget;
+use crate::picture::{Painter, Trajectory};
 use crate::recording::Recording;
 use crate::report::BOLD;
-use crate::runner::{self, Runner};
+use crate::runner::{self, JobRunner};
 use crate::settings::Settings;
 use crate::{console, files, given, json, parts, replay};
 
@@ -59,7 +59,7 @@ fn located(failure: Failure, recordings: &[Recording]) -> Failure {
 }
 
 /// Makes sure, before any work is done, that the game file and the picture have somewhere to go.
-fn claim(args: &Fit) -> Result<Picture> {
+fn claim(args: &FitArgs) -> Result<PictureTarget> {
     let folder = args.write.parent().unwrap_or(Path::new(""));
     if args.write.is_dir() {
         return Err(Failure::refused(
@@ -73,15 +73,15 @@ fn claim(args: &Fit) -> Result<Picture> {
     files::make_dir(folder)?;
     files::draft(&args.write, &[]).in_file(&args.write)?;
     match &args.out {
-        Some(dir) => Picture::claim(dir, "fit.png", args.force),
+        Some(dir) => PictureTarget::claim(dir, "fit.png", args.force),
         None => {
             let stem = args.write.file_stem().unwrap_or_default().to_string_lossy();
-            Picture::claim(folder, &format!("{stem}-fit.png"), args.force)
+            PictureTarget::claim(folder, &format!("{stem}-fit.png"), args.force)
         }
     }
 }
 
-pub(super) fn run(host: &Host, args: &Fit) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &FitArgs) -> Result<()> {
     let registry = &host.registry;
     let file = LevelFile::one(&args.file, &args.editor)?;
     let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?;
@@ -142,8 +142,8 @@ pub(super) fn run(host: &Host, args: &Fit) -> Result<()> {
 }
 
 /// The pack of a request.
-fn make(host: &Host, request: Request<'_>) -> Result<Vec<u8>> {
-    let mut runner = Runner::new(&host.registry, Order::Make(request))?;
+fn make(host: &CommandContext, request: Request<'_>) -> Result<Vec<u8>> {
+    let mut runner = JobRunner::new(&host.registry, Order::Make(request))?;
     let (job, ending) = runner.run()?;
     ending?;
     runner::written(|out| job.write_pack(out))
@@ -182,7 +182,7 @@ fn findings(fit: &Value, unseen: &[&str]) -> Vec<String> {
 
 /// The picture of the windows that the fit did not use.
 fn draw(
-    host: &Host,
+    host: &CommandContext,
     (results, level): (Parts<'_>, Parts<'_>),
     recordings: &[Recording],
 ) -> Result<Vec<u8>> {
@@ -217,7 +217,7 @@ fn draw(
             .iter()
             .filter_map(|[_, _, row, ..]| recording.place(*row as usize));
         let line = recording.line(first as usize)?;
-        Some(Window {
+        Some(Trajectory {
             recorded: places.map(point).collect(),
             fitted: rows.iter().map(|[.., x, y]| point([*x, *y])).collect(),
             label: match recordings.len() {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use ludogen_core::ground::{Parts, PartsBuf};
 use ludogen_core::job::{Order, Pack, Request};
 
-use super::{Host, make};
-use crate::args::Gallery;
+use super::{CommandContext, make};
+use crate::args::GalleryArgs;
 use crate::failure::{Failure, InFile, Result};
 use crate::out_dir::OutDir;
-use crate::runner::{self, Runner};
+use crate::runner::{self, JobRunner};
 use crate::summary::GALLERY;
 use crate::theme::Media;
 use crate::{console, files, given, parts};
@@ -98,7 +98,7 @@ fn merged(paths: &[PathBuf]) -> Result<(String, Vec<u8>)> {
     ))
 }
 
-pub(super) fn run(host: &Host, args: &Gallery) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &GalleryArgs) -> Result<()> {
     let ((lines, given), seed) = match &args.recipe {
         None => (merged(&args.merge)?, Some(0)),
         Some(recipe) => {
@@ -126,7 +126,7 @@ pub(super) fn run(host: &Host, args: &Gallery) -> Result<()> {
     };
     let chosen = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let request = Request::new(GALLERY, chosen, &lines).given(Parts::read(&given)?);
-    let runner = Runner::new(&host.registry, Order::Make(request))?;
+    let runner = JobRunner::new(&host.registry, Order::Make(request))?;
     if seed.is_none() {
         console::note(format_args!("seed {chosen}"));
     }

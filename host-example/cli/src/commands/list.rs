@@ -6,13 +6,13 @@ use ludogen_core::job::{Recipe, Registry};
 use ludogen_core::play::{Field, Game, ModifierInfo};
 use serde_json::{Map, Value, json};
 
-use super::Host;
+use super::CommandContext;
 use crate::console::{self, inert};
 use crate::failure::Result;
 use crate::json::number;
 use crate::report::{BOLD, DIM};
 
-pub(super) fn run(host: &Host, name: Option<&str>) -> Result<()> {
+pub(super) fn run(host: &CommandContext, name: Option<&str>) -> Result<()> {
     let mut kinds = everything(&host.registry)?;
     if let Some(name) = name {
         let all = kinds.iter().flat_map(|(_, items)| items);

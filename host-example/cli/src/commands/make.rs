@@ -6,22 +6,22 @@ use ludogen_core::ground::{Parts, PartsBuf};
 use ludogen_core::job::{Checkpoint, Job, Order, Pack, Request};
 use ludogen_core::play::Tiles;
 
-use super::Host;
-use crate::args::{Generate, Mine, Out, Repair, Source};
+use super::CommandContext;
+use crate::args::{Generate, MineArgs, OutArgs, RepairArgs, SourceArgs};
 use crate::console::{self, quoted};
 use crate::ends::Ends;
 use crate::failure::{Failure, InFile, Result};
-use crate::given::Asked;
+use crate::given::FlagRequest;
 use crate::level_file::LevelFile;
 use crate::out_dir::OutDir;
-use crate::runner::{self, Runner};
+use crate::runner::{self, JobRunner};
 use crate::settings::Settings;
 use crate::summary::{self, Summary};
 use crate::theme::{Briefed, Media};
-use crate::{files, given, json, parts, report, source};
+use crate::{files, given, parts, report, source};
 
-pub(super) fn generate(host: &Host, args: &Generate) -> Result<()> {
-    let Asked {
+pub(super) fn generate(host: &CommandContext, args: &Generate) -> Result<()> {
+    let FlagRequest {
         settings,
         given: drawn,
         lines,
@@ -48,14 +48,14 @@ pub(super) fn generate(host: &Host, args: &Generate) -> Result<()> {
         .brief(&host.registry, (&args.recipe, &lines), seed)?;
     let (lines, given) = (lines + &settings, [drawn, given].concat());
     let request = Request::new(&args.recipe, seed, &lines).given(Parts::read(&given)?);
-    let runner = Runner::new(&host.registry, Order::Make(request))?;
+    let runner = JobRunner::new(&host.registry, Order::Make(request))?;
     if stated.is_none() {
         console::note(format_args!("seed {seed}"));
     }
     finish(host, (runner, media), (&args.out, dir), None)
 }
 
-pub(super) fn mine(host: &Host, args: &Mine) -> Result<()> {
+pub(super) fn mine(host: &CommandContext, args: &MineArgs) -> Result<()> {
     let mut files = Vec::new();
     for path in &args.levels {
         files.extend(LevelFile::all(path, &args.editor)?);
@@ -78,7 +78,7 @@ pub(super) fn mine(host: &Host, args: &Mine) -> Result<()> {
     }
     let seed = args.seed.or(settings.seed).unwrap_or(0);
     let request = Request::new("mine", seed, &lines).given(Parts::read(&levels)?);
-    let runner = Runner::new(&host.registry, Order::Make(request))?;
+    let runner = JobRunner::new(&host.registry, Order::Make(request))?;
     runner::catch_interrupts()?;
     finish(
         host,
@@ -88,7 +88,7 @@ pub(super) fn mine(host: &Host, args: &Mine) -> Result<()> {
     )
 }
 
-pub(super) fn repair(host: &Host, args: &Repair) -> Result<()> {
+pub(super) fn repair(host: &CommandContext, args: &RepairArgs) -> Result<()> {
     let (registry, file) = (&host.registry, LevelFile::one(&args.file, &args.editor)?);
     let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?;
     let settings = settings.with_mechanic(args.mechanic.as_deref())?;
@@ -111,7 +111,7 @@ pub(super) fn repair(host: &Host, args: &Repair) -> Result<()> {
     }
     let seed = args.seed.or(settings.seed).unwrap_or(0);
     let request = Request::new("repair", seed, &lines).given(Parts::read(&given)?);
-    let runner = Runner::new(registry, Order::Make(request))?;
+    let runner = JobRunner::new(registry, Order::Make(request))?;
     runner::catch_interrupts()?;
     let dir = OutDir::claim(&args.out)?;
     finish(host, (runner, Media::default()), (&args.out, dir), None)?;
@@ -126,10 +126,10 @@ pub(super) fn repair(host: &Host, args: &Repair) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn resume(host: &Host, path: &Path, out: &Out) -> Result<()> {
+pub(super) fn resume(host: &CommandContext, path: &Path, out: &OutArgs) -> Result<()> {
     let stored = files::read_stored(path)?;
     let checkpoint = Checkpoint::read(&stored).in_file(path)?;
-    let runner = Runner::new(&host.registry, Order::Resume(checkpoint)).in_file(path)?;
+    let runner = JobRunner::new(&host.registry, Order::Resume(checkpoint)).in_file(path)?;
     let media = Media::beside(path, checkpoint.so_far());
     runner::catch_interrupts()?;
     finish(
@@ -140,7 +140,7 @@ pub(super) fn resume(host: &Host, path: &Path, out: &Out) -> Result<()> {
     )
 }
 
-pub(super) fn show(host: &Host, args: &Source, out: &Out) -> Result<()> {
+pub(super) fn show(host: &CommandContext, args: &SourceArgs, out: &OutArgs) -> Result<()> {
     let (path, stored) = source::read(&host.registry, args)?;
     let media = Media::beside(&path, &Pack::read(&stored).in_file(&path)?);
     present(host, (&stored, media), OutDir::claim(out)?.as_ref())
@@ -148,9 +148,9 @@ pub(super) fn show(host: &Host, args: &Source, out: &Out) -> Result<()> {
 
 /// Runs a job, and keeps whatever it has to show, however it ends.
 pub(super) fn finish(
-    host: &Host,
-    (mut runner, media): (Runner<'_>, Media),
-    (out, dir): (&Out, Option<OutDir<'_>>),
+    host: &CommandContext,
+    (mut runner, media): (JobRunner<'_>, Media),
+    (out, dir): (&OutArgs, Option<OutDir<'_>>),
     resumed: Option<&Path>,
 ) -> Result<()> {
     let (job, ending) = match resumed {
@@ -173,9 +173,9 @@ pub(super) fn finish(
 
 /// Saves a job, and gives the message that says how to go on.
 fn leave_checkpoint(
-    host: &Host,
+    host: &CommandContext,
     (job, media): (&Job<'_>, &Media),
-    out: &Out,
+    out: &OutArgs,
     resumed: Option<&Path>,
 ) -> Result<Failure> {
     let stored = runner::written(|out| job.write_checkpoint(out))?;
@@ -202,13 +202,17 @@ fn leave_checkpoint(
     Ok(Failure::interrupted("stopped and saved. To go on:").and(format_args!("  {command}")))
 }
 
-fn present(host: &Host, (stored, media): (&[u8], Media), dir: Option<&OutDir<'_>>) -> Result<()> {
+fn present(
+    host: &CommandContext,
+    (stored, media): (&[u8], Media),
+    dir: Option<&OutDir<'_>>,
+) -> Result<()> {
     let summary = Summary::new(Pack::read(stored)?).dressed(media);
     let library = host.registry.library();
     // Neither a full disk nor a closed pipe may cost the other copy of the result.
     let page = dir.map(|dir| dir.write(stored, &summary, library, &host.flags.plugin));
     if host.flags.json {
-        console::print_json(&json::document(&summary.pack))?;
+        console::print_json(&crate::theme::document(&summary.pack))?;
     } else {
         console::print(&report::text(&summary, library))?;
     }

@@ -20,12 +20,12 @@ use crate::failure::Result;
 use crate::{plugins, runner};
 
 /// What a command has to work with.
-struct Host {
+struct CommandContext {
     registry: Registry<'static>,
     flags: Global,
 }
 
-impl Host {
+impl CommandContext {
     fn start(flags: Global) -> Result<Self> {
         runner::start_workers(flags.threads)?;
         let registry = plugins::registry(&flags.plugin)?;
@@ -35,25 +35,25 @@ impl Host {
 
 pub(crate) fn run(Cli { command, global }: Cli) -> Result<()> {
     match command {
-        Command::Generate(args) => make::generate(&Host::start(global)?, &args),
-        Command::Gallery(args) => gallery::run(&Host::start(global)?, &args),
-        Command::Solve(args) => solve::run(&Host::start(global)?, &args),
-        Command::Check(args) => check::run(&Host::start(global)?, &args),
-        Command::Repair(args) => make::repair(&Host::start(global)?, &args),
-        Command::Mine(args) => make::mine(&Host::start(global)?, &args),
-        Command::Replay(args) => replay::run(&Host::start(global)?, &args),
-        Command::Fit(args) => fit::run(&Host::start(global)?, &args),
-        Command::Verify(args) => verify::run(&Host::start(global)?, &args),
-        Command::Show { source, out } => make::show(&Host::start(global)?, &source, &out),
+        Command::Generate(args) => make::generate(&CommandContext::start(global)?, &args),
+        Command::Gallery(args) => gallery::run(&CommandContext::start(global)?, &args),
+        Command::Solve(args) => solve::run(&CommandContext::start(global)?, &args),
+        Command::Check(args) => check::run(&CommandContext::start(global)?, &args),
+        Command::Repair(args) => make::repair(&CommandContext::start(global)?, &args),
+        Command::Mine(args) => make::mine(&CommandContext::start(global)?, &args),
+        Command::Replay(args) => replay::run(&CommandContext::start(global)?, &args),
+        Command::Fit(args) => fit::run(&CommandContext::start(global)?, &args),
+        Command::Verify(args) => verify::run(&CommandContext::start(global)?, &args),
+        Command::Show { source, out } => make::show(&CommandContext::start(global)?, &source, &out),
         Command::Resume { checkpoint, out } => {
-            make::resume(&Host::start(global)?, &checkpoint, &out)
+            make::resume(&CommandContext::start(global)?, &checkpoint, &out)
         }
-        Command::Play(args) => play::run(&Host::start(global)?, &args),
-        Command::Study(args) => play::study(&Host::start(global)?, &args),
-        Command::Survey(args) => survey::run(&Host::start(global)?, &args),
-        Command::Export(args) => editors::export(&Host::start(global)?, &args),
-        Command::Import(args) => editors::import(&Host::start(global)?, &args),
-        Command::List { name } => list::run(&Host::start(global)?, name.as_deref()),
+        Command::Play(args) => play::run(&CommandContext::start(global)?, &args),
+        Command::Study(args) => play::study(&CommandContext::start(global)?, &args),
+        Command::Survey(args) => survey::run(&CommandContext::start(global)?, &args),
+        Command::Export(args) => editors::export(&CommandContext::start(global)?, &args),
+        Command::Import(args) => editors::import(&CommandContext::start(global)?, &args),
+        Command::List { name } => list::run(&CommandContext::start(global)?, name.as_deref()),
         // It loads no plugin into this process.
         Command::CheckPlugin(args) => check_plugin::run(&global, &args),
     }

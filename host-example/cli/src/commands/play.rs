@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use ludogen_core::job::Pack;
 use serde_json::json;
 
-use super::Host;
-use crate::args::{Play, Study};
+use super::CommandContext;
+use crate::args::{PlayArgs, Study};
 use crate::console::{inert, quoted};
 use crate::failure::{Failure, InFile, Result};
 use crate::inputs::{self, Typed};
@@ -15,8 +15,8 @@ use crate::inputs::{self, Typed};
 use crate::play::{self, Window};
 use crate::replay::{self, Replay};
 use crate::report::BOLD;
-use crate::study::{self, Analysis, Ending, Entry, Event, Log};
-use crate::summary::{Stage, Summary};
+use crate::study::{self, Analysis, Log, LogEntry, LogEvent, RoundResult};
+use crate::summary::{PackLevel, Summary};
 use crate::theme::Media;
 use crate::{console, files, json, out_dir};
 
@@ -27,7 +27,7 @@ fn read_packs(paths: &[PathBuf]) -> Result<Vec<Stored>> {
 }
 
 /// Each pack's summary, once all of its levels are known to load.
-fn playable<'a>(host: &Host, stored: &'a [Stored]) -> Result<Vec<Summary<'a>>> {
+fn playable<'a>(host: &CommandContext, stored: &'a [Stored]) -> Result<Vec<Summary<'a>>> {
     let summary = |path: &Path, bytes: &'a [u8]| {
         let pack = Pack::read(bytes)?;
         let summary = Summary::new(pack).dressed(Media::beside(path, &pack));
@@ -47,17 +47,17 @@ fn playable<'a>(host: &Host, stored: &'a [Stored]) -> Result<Vec<Summary<'a>>> {
         .collect()
 }
 
-fn stages<'a>(summaries: &'a [Summary<'a>]) -> Vec<Stage<'a>> {
+fn stages<'a>(summaries: &'a [Summary<'a>]) -> Vec<PackLevel<'a>> {
     let of = |summary: &'a Summary<'a>| {
         summary
             .levels
             .iter()
-            .map(move |level| Stage { summary, level })
+            .map(move |level| PackLevel { summary, level })
     };
     summaries.iter().flat_map(of).collect()
 }
 
-fn stage_of<'a>(entry: &Entry, stages: &[Stage<'a>]) -> Option<Stage<'a>> {
+fn stage_of<'a>(entry: &LogEntry, stages: &[PackLevel<'a>]) -> Option<PackLevel<'a>> {
     let same_number = stages
         .iter()
         .filter(|stage| stage.level.number == entry.level);
@@ -84,14 +84,14 @@ fn open(title: &str, pack: &Path) -> Result<Window> {
 }
 
 #[cfg(not(feature = "window"))]
-pub(super) fn run(_: &Host, _: &Play) -> Result<()> {
+pub(super) fn run(_: &CommandContext, _: &PlayArgs) -> Result<()> {
     Err(Failure::refused(
         "this build has no window; `ludogen show PACK --out DIR` makes a page that plays each solution",
     ))
 }
 
 #[cfg(feature = "window")]
-pub(super) fn run(host: &Host, args: &Play) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &PlayArgs) -> Result<()> {
     let stored = read_packs(&args.packs)?;
     let summaries = playable(host, &stored)?;
     let (stages, library) = (stages(&summaries), host.registry.library());
@@ -99,8 +99,8 @@ pub(super) fn run(host: &Host, args: &Play) -> Result<()> {
     if let Some(path) = &args.replay {
         let entries = study::read(path)?;
         let attempts = entries.iter().filter_map(|(_, entry)| match &entry.event {
-            Event::Attempt { inputs, .. } => Some((stage_of(entry, &stages)?, &inputs[..])),
-            Event::Rating { .. } => None,
+            LogEvent::Attempt { inputs, .. } => Some((stage_of(entry, &stages)?, &inputs[..])),
+            LogEvent::Rating { .. } => None,
         });
         let attempts: Vec<_> = attempts.collect();
         if attempts.is_empty() {
@@ -134,13 +134,17 @@ pub(super) fn run(host: &Host, args: &Play) -> Result<()> {
 }
 
 /// Plays a logged attempt again.
-fn check(host: &Host, stage: Option<Stage<'_>>, (logged, typed): (Ending, &[Typed])) -> Result<()> {
+fn check(
+    host: &CommandContext,
+    stage: Option<PackLevel<'_>>,
+    (logged, typed): (RoundResult, &[Typed]),
+) -> Result<()> {
     let stage =
         stage.ok_or_else(|| Failure::refused("its level is in none of the packs of --check"))?;
     let ending = replay::with_player(host.registry.library(), stage.level.parts, |player| {
         let mut replay = Replay::new(inputs::from_typed(typed, player.game())?);
         while replay.next_deed(player).is_some() {}
-        Ok(Ending::from(player.status()))
+        Ok(RoundResult::from(player.status()))
     })?;
     if ending != logged {
         let message = format!("it is logged as {logged:?}, but replays as {ending:?}");
@@ -149,7 +153,7 @@ fn check(host: &Host, stage: Option<Stage<'_>>, (logged, typed): (Ending, &[Type
     Ok(())
 }
 
-pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
+pub(super) fn study(host: &CommandContext, args: &Study) -> Result<()> {
     let stored = read_packs(&args.check)?;
     let summaries = playable(host, &stored)?;
     let (stages, mut entries, mut replayed) = (stages(&summaries), Vec::new(), 0);
@@ -157,10 +161,10 @@ pub(super) fn study(host: &Host, args: &Study) -> Result<()> {
     for path in &args.logs {
         for (line, mut entry) in study::read(path)? {
             // A player may send their log twice, or again once it has grown.
-            if !seen.insert((entry.sitting.clone(), entry.number)) {
+            if !seen.insert((entry.session.clone(), entry.number)) {
                 continue;
             }
-            if let (Event::Attempt { ending, inputs, .. }, false) =
+            if let (LogEvent::Attempt { ending, inputs, .. }, false) =
                 (&entry.event, stages.is_empty())
             {
                 let checked = check(host, stage_of(&entry, &stages), (*ending, inputs));

@@ -4,11 +4,11 @@ use ludogen_core::ground::{Design, Parts};
 use ludogen_core::play::{Game, Input, Role, Status, Tiles, check_level};
 use serde_json::{Value, json};
 
-use super::Host;
+use super::CommandContext;
 use crate::failure::{Failure, InFile, Result};
 use crate::figure;
 use crate::level_file::LevelFile;
-use crate::out_dir::Picture;
+use crate::out_dir::PictureTarget;
 use crate::picture::Painter;
 use crate::replay::{self, Replay};
 use crate::report::BOLD;
@@ -29,7 +29,7 @@ fn course(file: &LevelFile, game: &dyn Game) -> Result<Vec<u8>> {
         .map(|()| level)
 }
 
-pub(super) fn run(host: &Host, args: &args::Replay) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &args::ReplayArgs) -> Result<()> {
     let (registry, library) = (&host.registry, host.registry.library());
     let file = LevelFile::one(&args.file, &args.editor)?;
     let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?
@@ -51,7 +51,7 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<()> {
     let picture = args
         .out
         .as_deref()
-        .map(|dir| Picture::claim(dir, "replay.png", args.force));
+        .map(|dir| PictureTarget::claim(dir, "replay.png", args.force));
     let picture = picture.transpose()?;
     let stage = parts::stage(game, mechanic, Parts::read(&level)?, &inputs)?;
     let stage = Parts::read(&stage)?;

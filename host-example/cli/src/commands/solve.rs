@@ -4,17 +4,17 @@ use ludogen_core::ground::Parts;
 use ludogen_core::job::{Order, Pack, Request};
 use ludogen_core::play::{Game, Tiles};
 
-use super::Host;
-use crate::args::Solve;
+use super::CommandContext;
+use crate::args::SolveArgs;
 use crate::failure::{InFile, Result};
 use crate::figure;
 use crate::level_file::LevelFile;
 use crate::report::BOLD;
 use crate::settings::Settings;
-use crate::summary::Entry;
-use crate::{console, given, inputs, json, marks, parts, replay, runner, sketch};
+use crate::summary::SummaryEntry;
+use crate::{console, given, inputs, marks, parts, replay, runner, sketch};
 
-pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &SolveArgs) -> Result<()> {
     let registry = &host.registry;
     let file = LevelFile::one(&args.file, &args.editor)?;
     let settings = Settings::read(registry, &args.parameters, (Some(&file), &args.editor))?
@@ -33,7 +33,7 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
     let request = Request::new("solve", 0, &lines).given(Parts::read(&level)?);
     let stored = runner::pack(registry, Order::Make(request)).in_file(&args.file)?;
     let pack = Pack::read(&stored)?;
-    let document = json::document(&pack);
+    let document = crate::theme::document(&pack);
 
     let (mut text, mut is_won) = (Vec::new(), false);
     let mut needs = Vec::from_iter([mechanic].into_iter().chain(params.list("requires")));
@@ -44,7 +44,7 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
         _ => &with,
     };
     for (key, label, mechanic) in [("without", without, ""), ("with", &with, mechanic)] {
-        let (answer, proof) = (Entry(document[key].clone()), format!("{key}/inputs"));
+        let (answer, proof) = (SummaryEntry(document[key].clone()), format!("{key}/inputs"));
         let Some(proof) = pack.parts().get(&proof) else {
             continue;
         };
@@ -76,7 +76,7 @@ pub(super) fn run(host: &Host, args: &Solve) -> Result<()> {
 
 /// A picture of where the player can get to in a level with no win.
 fn reach(
-    host: &Host,
+    host: &CommandContext,
     (game, mechanic): (&dyn Game, &str),
     (settings, level): (&str, Parts<'_>),
 ) -> Result<Vec<String>> {

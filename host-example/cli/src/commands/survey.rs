@@ -6,11 +6,11 @@ use ludogen_core::ground::Parts;
 use ludogen_core::job::{Job, Order, Progress, Request};
 use rayon::prelude::*;
 
-use super::Host;
+use super::CommandContext;
 use crate::args;
 use crate::failure::{Failure, InFile, Result};
 use crate::progress::Meter;
-use crate::survey::{Range, Seeds, Survey, Trial};
+use crate::survey::{Range, SeedResult, Seeds, Survey};
 use crate::{console, files, given, runner};
 
 const RESULTS: &str = "survey.json";
@@ -18,13 +18,13 @@ const PLOT: &str = "range.svg";
 
 /// Runs the seeds, one on each worker, until they are done or Ctrl-C comes.
 fn gather(
-    host: &Host,
-    args: &args::Survey,
+    host: &CommandContext,
+    args: &args::SurveyArgs,
     recipe: &str,
     Seeds(first, last): Seeds,
 ) -> Result<Survey> {
     let registry = &host.registry;
-    let given::Asked {
+    let given::FlagRequest {
         given: drawn,
         lines,
         ..
@@ -49,7 +49,7 @@ fn gather(
     };
     let seeds = (first..=last).take_while(|_| !runner::is_interrupted());
     let trials = seeds.par_bridge().map(|seed| {
-        let trial = Trial::run(registry, request(seed), seed, |work| advance(0, work));
+        let trial = SeedResult::run(registry, request(seed), seed, |work| advance(0, work));
         advance(1, 0);
         trial.map_err(|failure| failure.within(format_args!("seed {seed}")))
     });
@@ -67,7 +67,7 @@ fn gather(
 }
 
 /// Makes sure, before any work is done, that the results will have somewhere to go.
-fn claim(args: &args::Survey) -> Result<()> {
+fn claim(args: &args::SurveyArgs) -> Result<()> {
     let Some(dir) = &args.out else {
         return Ok(());
     };
@@ -81,7 +81,7 @@ fn claim(args: &args::Survey) -> Result<()> {
     }
 }
 
-fn write(args: &args::Survey, survey: &Survey, range: Option<&Range>) -> Result<()> {
+fn write(args: &args::SurveyArgs, survey: &Survey, range: Option<&Range>) -> Result<()> {
     let Some(dir) = &args.out else {
         return Ok(());
     };
@@ -98,7 +98,7 @@ fn write(args: &args::Survey, survey: &Survey, range: Option<&Range>) -> Result<
     }
 }
 
-pub(super) fn run(host: &Host, args: &args::Survey) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &args::SurveyArgs) -> Result<()> {
     let survey = match args.recipe.as_deref().zip(args.seeds) {
         Some((recipe, seeds)) => gather(host, args, recipe, seeds)?,
         None => Survey::merge(&args.merge).and_then(|survey| claim(args).map(|()| survey))?,

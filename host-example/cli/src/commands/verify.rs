@@ -10,13 +10,13 @@ use ludogen_core::play::Status;
 use serde_json::json;
 
 use self::claims::Claim;
-use super::Host;
+use super::CommandContext;
 use crate::args::Verify;
 use crate::failure::{Failure, InFile, Result};
-use crate::runner::Runner;
+use crate::runner::JobRunner;
 use crate::{console, files, inputs, json, replay, summary};
 
-pub(super) fn run(host: &Host, args: &Verify) -> Result<()> {
+pub(super) fn run(host: &CommandContext, args: &Verify) -> Result<()> {
     let (path, stored) = files::read_pack(&args.pack)?;
     let pack = Pack::read(&stored).in_file(&path)?;
     let mut claims = Vec::new();
@@ -42,13 +42,13 @@ pub(super) fn run(host: &Host, args: &Verify) -> Result<()> {
     outcome.map(drop)
 }
 
-fn audit(host: &Host, pack: Pack<'_>, claims: &mut Vec<Claim>) -> Result<String> {
-    if pack.recipe() == crate::source::DRAWN {
+fn audit(host: &CommandContext, pack: Pack<'_>, claims: &mut Vec<Claim>) -> Result<String> {
+    if pack.recipe() == crate::summary::UNPACKED {
         let message =
             "it holds level files as they were drawn, and claims nothing; `check` those files";
         return Err(Failure::refused(message));
     }
-    let mut runner = Runner::new(&host.registry, Order::Verify(pack))?;
+    let mut runner = JobRunner::new(&host.registry, Order::Verify(pack))?;
     let (job, ending) = runner.run()?;
     ending?;
     *claims = Claim::all(job.results());
@@ -57,7 +57,7 @@ fn audit(host: &Host, pack: Pack<'_>, claims: &mut Vec<Claim>) -> Result<String>
 }
 
 fn play(
-    host: &Host,
+    host: &CommandContext,
     (path, pack): (&Path, &Pack<'_>),
     number: usize,
     file: &Path,

@@ -10,14 +10,14 @@ use crate::figure::{self, CELL, Figure, Thing};
 use crate::game_file::{self, RULES};
 use crate::import::{GAME, PARTS, PLACED, tile_names};
 use crate::picture::{self, Painter};
-use crate::summary::{Level, Summary};
-use crate::world::{self, Room};
+use crate::summary::{ShownLevel, Summary};
+use crate::world::{self, RoomBounds};
 use crate::{parts, replay};
 
 pub(super) const TILESET: &str = "ludogen-tiles.png";
 
 /// A tile of the tileset.
-pub(super) struct Kind {
+pub(super) struct AtlasTile {
     pub name: String,
     /// Its character in `rows`. Without one, it stands for a row of a table.
     glyph: Option<u8>,
@@ -27,14 +27,14 @@ pub(super) struct Kind {
     pub look: Thing,
 }
 
-impl Kind {
+impl AtlasTile {
     pub fn is_object(&self) -> bool {
         matches!(self.role, Role::Start | Role::Entity)
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Object {
+pub(super) struct AtlasObject {
     pub kind: usize,
     /// Its column and row.
     pub at: [usize; 2],
@@ -42,22 +42,22 @@ pub(super) struct Object {
     pub values: Vec<f64>,
 }
 
-pub(super) struct Map<'a> {
-    pub level: &'a Level<'a>,
+pub(super) struct AtlasMap<'a> {
+    pub level: &'a ShownLevel<'a>,
     /// Its columns and rows.
     pub size: [usize; 2],
     /// Row by row, the kind of each tile that is not empty.
     pub tiles: Vec<Option<usize>>,
-    pub objects: Vec<Object>,
+    pub objects: Vec<AtlasObject>,
     /// The same names for every map.
     pub properties: Vec<(&'static str, String)>,
     /// Which room of a world it is, if it is one.
-    pub room: Option<(usize, Room)>,
+    pub room: Option<(usize, RoomBounds)>,
 }
 
-impl Map<'_> {
+impl AtlasMap<'_> {
     /// The part of a world's map that is one room.
-    fn crop(&self, (index, room): (usize, Room), settings: &str) -> Option<Self> {
+    fn crop(&self, (index, room): (usize, RoomBounds), settings: &str) -> Option<Self> {
         let ([left, top], [width, height]) = (room.corner, room.size);
         let rows = self.tiles.chunks(self.size[0]).skip(top).take(height);
         let tiles: Vec<_> = rows
@@ -65,12 +65,12 @@ impl Map<'_> {
             .flatten()
             .copied()
             .collect();
-        let inside = |object: &Object| {
+        let inside = |object: &AtlasObject| {
             let at = [
                 object.at[0].checked_sub(left)?,
                 object.at[1].checked_sub(top)?,
             ];
-            (at[0] < width && at[1] < height).then(|| Object {
+            (at[0] < width && at[1] < height).then(|| AtlasObject {
                 at,
                 ..object.clone()
             })
@@ -95,8 +95,8 @@ pub(super) struct Atlas<'a> {
     pub summary: &'a Summary<'a>,
     /// The side of a tile, in pixels.
     pub side: usize,
-    pub kinds: Vec<Kind>,
-    pub maps: Vec<Map<'a>>,
+    pub kinds: Vec<AtlasTile>,
+    pub maps: Vec<AtlasMap<'a>>,
     painter: Painter,
 }
 
@@ -150,7 +150,7 @@ fn places(table: &Part<'_>, grid: Grid<'_>) -> Option<Vec<[usize; 2]>> {
 }
 
 /// The kinds that a game declares. With no game, those that `rows` have in every genre.
-fn declared(game: Option<&GameInfo>) -> Vec<Kind> {
+fn declared(game: Option<&GameInfo>) -> Vec<AtlasTile> {
     let usual = vec![
         (b'.', "empty", Role::Empty),
         (b'#', "solid", Role::Solid),
@@ -180,7 +180,7 @@ fn declared(game: Option<&GameInfo>) -> Vec<Kind> {
             Role::Exit => "exit",
             _ => name,
         };
-        Kind {
+        AtlasTile {
             name: one_line(name),
             glyph: Some(glyph),
             role,
@@ -304,10 +304,11 @@ impl<'a> Atlas<'a> {
 
     /// The index of the kind with this glyph or else this name, which is added if it is new.
     fn kind(&mut self, glyph: Option<u8>, name: String, fields: Vec<String>) -> usize {
-        let is_same = |kind: &Kind| kind.glyph == glyph && (glyph.is_some() || kind.name == name);
+        let is_same =
+            |kind: &AtlasTile| kind.glyph == glyph && (glyph.is_some() || kind.name == name);
         self.kinds.iter().position(is_same).unwrap_or_else(|| {
             let look = Thing::tile(&name, [0.0; 2]);
-            self.kinds.push(Kind {
+            self.kinds.push(AtlasTile {
                 name,
                 glyph,
                 role: Role::Entity,
@@ -320,10 +321,10 @@ impl<'a> Atlas<'a> {
 
     fn map(
         &mut self,
-        level: &'a Level<'a>,
+        level: &'a ShownLevel<'a>,
         grid: Grid<'_>,
         game: Option<&dyn Game>,
-    ) -> Result<Map<'a>> {
+    ) -> Result<AtlasMap<'a>> {
         let empty = self.kinds.iter().position(|kind| kind.role == Role::Empty);
         let (mut tiles, mut objects, mut kept) = (Vec::new(), Vec::new(), Vec::new());
         for (index, glyph) in grid.tiles().iter().enumerate() {
@@ -357,7 +358,7 @@ impl<'a> Atlas<'a> {
                     row.and_then(|(table, row)| table.cell(row, param.name))
                         .unwrap_or(param.range.0)
                 });
-                objects.push(Object {
+                objects.push(AtlasObject {
                     kind,
                     at,
                     values: values.collect(),
@@ -381,7 +382,7 @@ impl<'a> Atlas<'a> {
                     .fields
                     .iter()
                     .map(|name| part.cell(row, name).unwrap_or(0.0));
-                objects.push(Object {
+                objects.push(AtlasObject {
                     kind,
                     at,
                     values: values.collect(),
@@ -389,7 +390,7 @@ impl<'a> Atlas<'a> {
             }
             kept.push((format!("{PLACED}{}", part.name), part));
         }
-        Ok(Map {
+        Ok(AtlasMap {
             level,
             size: [grid.width(), grid.height()],
             tiles,
@@ -405,7 +406,7 @@ impl<'a> Atlas<'a> {
     }
 
     /// Gives each kind of entity the look that the scene has for it.
-    fn take_looks(&mut self, map: &Map<'_>, figure: Option<Figure>) {
+    fn take_looks(&mut self, map: &AtlasMap<'_>, figure: Option<Figure>) {
         let things = figure.iter().flat_map(|figure| &figure.things);
         for thing in things
             .filter(|thing| !thing.is_terrain() && !["player", "start"].contains(&&*thing.tag))
@@ -420,7 +421,7 @@ impl<'a> Atlas<'a> {
         }
     }
 
-    pub fn colour(&self, kind: &Kind) -> String {
+    pub fn colour(&self, kind: &AtlasTile) -> String {
         format!("#{:06X}", self.painter.palette.colour(&kind.look.tag))
     }
 
@@ -437,7 +438,7 @@ impl<'a> Atlas<'a> {
     }
 }
 
-fn no_tiles(level: &Level<'_>) -> Failure {
+fn no_tiles(level: &ShownLevel<'_>) -> Failure {
     Failure::refused(format_args!(
         "level {} has no tiles, which a level editor needs; try --format json, png or gltf",
         level.number

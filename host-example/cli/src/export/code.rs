@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{File, one_line};
 use crate::failure::{Failure, Result};
 use crate::summary::Summary;
-use crate::{console, game_file, json};
+use crate::{console, game_file};
 
 const CONTRACT: [&str; 3] = [
     "Call a function once for each press of the mechanic's key, before that frame's step, with the",
@@ -217,7 +217,7 @@ fn find<'d>(document: &'d Value, game: &'d str, found: &mut Vec<(&'d str, &'d st
 pub(super) fn files(summary: &Summary<'_>, registry: &Registry<'_>) -> Result<Vec<File>> {
     let (library, document, mut found) = (
         registry.library(),
-        json::document(&summary.pack),
+        crate::theme::document(&summary.pack),
         Vec::new(),
     );
     find(

@@ -22,7 +22,7 @@ const PAINT: f32 = 0.005 * CELL;
 const MARK: f32 = 0.05 * CELL;
 
 #[derive(Default)]
-struct Model {
+struct GltfDocument {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -40,7 +40,7 @@ fn push(list: &mut Vec<Value>, item: Value) -> usize {
     list.len() - 1
 }
 
-impl Model {
+impl GltfDocument {
     fn accessor(
         &mut self,
         words: impl Iterator<Item = u32>,
@@ -231,7 +231,7 @@ impl Model {
 }
 
 pub(super) fn model(painter: &Painter, title: &str) -> Vec<u8> {
-    let (figure, mut model) = (&painter.figure, Model::default());
+    let (figure, mut model) = (&painter.figure, GltfDocument::default());
     model.terrain(painter);
     let is_placed = |thing: &Thing| {
         thing

@@ -4,9 +4,9 @@ use ludogen_core::play::Role;
 use serde_json::{Value, json};
 
 use super::File;
-use super::atlas::{Atlas, Map, Object, TILESET};
+use super::atlas::{Atlas, AtlasMap, AtlasObject, TILESET};
 use crate::failure::Result;
-use crate::world::Room;
+use crate::world::RoomBounds;
 
 /// For each kind of object in a project, the keys whose values never vary.
 const CONSTANTS: &str = include_str!("ldtk.json");
@@ -23,7 +23,7 @@ const UIDS_OF_A_KIND: usize = 100;
 const TEXT: [&str; 3] = ["Multilines", "F_Text", "V_String"];
 const NUMBER: [&str; 3] = ["Float", "F_Float", "V_Float"];
 
-struct Writer<'a> {
+struct LdtkWriter<'a> {
     atlas: &'a Atlas<'a>,
     constants: Value,
     /// How many iids have been given out.
@@ -56,7 +56,7 @@ fn field(name: &str, uid: usize, [kind, _, editor]: [&str; 3], value: Value) -> 
     })
 }
 
-impl Writer<'_> {
+impl LdtkWriter<'_> {
     /// An object of some kind, with these keys besides its constant ones.
     fn object(&self, kind: &str, own: Value) -> Value {
         let mut object = self.constants[kind].clone();
@@ -132,7 +132,7 @@ impl Writer<'_> {
         })
     }
 
-    fn entity(&self, object: &Object) -> Value {
+    fn entity(&self, object: &AtlasObject) -> Value {
         let (kind, side) = (&self.atlas.kinds[object.kind], self.atlas.side);
         let fields = kind
             .fields
@@ -147,7 +147,7 @@ impl Writer<'_> {
         })
     }
 
-    fn level(&self, map: &Map<'_>, level_uid: usize) -> Value {
+    fn level(&self, map: &AtlasMap<'_>, level_uid: usize) -> Value {
         let (side, [columns, rows]) = (self.atlas.side, map.size);
         let layer = |name: &str, kind: &str, uid: usize| {
             self.object("layer", json!({
@@ -200,8 +200,9 @@ impl Writer<'_> {
 }
 
 /// Which side of one room another touches, as LDtk writes it.
-fn touching(ours: &Room, theirs: &Room) -> Option<&'static str> {
-    let ends = |room: &Room, axis: usize| (room.corner[axis], room.corner[axis] + room.size[axis]);
+fn touching(ours: &RoomBounds, theirs: &RoomBounds) -> Option<&'static str> {
+    let ends =
+        |room: &RoomBounds, axis: usize| (room.corner[axis], room.corner[axis] + room.size[axis]);
     [(0, "w", "e"), (1, "n", "s")]
         .into_iter()
         .find_map(|(axis, before, after)| {
@@ -218,7 +219,7 @@ fn touching(ours: &Room, theirs: &Room) -> Option<&'static str> {
 fn lay_out(project: &mut Value, atlas: &Atlas<'_>) {
     let rooms = Vec::from_iter(atlas.maps.iter().filter_map(|map| map.room.as_ref()));
     for (index, room) in &rooms {
-        let neighbour = |(other, theirs): &&(usize, Room)| {
+        let neighbour = |(other, theirs): &&(usize, RoomBounds)| {
             Some(
                 json!({"levelIid": project["levels"][other]["iid"], "dir": touching(room, theirs)?}),
             )
@@ -234,7 +235,7 @@ fn lay_out(project: &mut Value, atlas: &Atlas<'_>) {
 }
 
 pub(super) fn files(atlas: &Atlas<'_>) -> Result<Vec<File>> {
-    let writer = Writer {
+    let writer = LdtkWriter {
         atlas,
         constants: serde_json::from_str(CONSTANTS).expect("ldtk.json is JSON"),
         iids: 0.into(),

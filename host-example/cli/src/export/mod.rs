@@ -17,7 +17,7 @@ use crate::failure::{Failure, Result};
 use crate::figure;
 use crate::picture::Painter;
 use crate::summary::Summary;
-use crate::{game_file, json, parts, report};
+use crate::{game_file, parts, report};
 
 /// A name, and the bytes that it holds.
 pub(crate) type File = (String, Vec<u8>);
@@ -38,7 +38,7 @@ pub(crate) fn theme_files(summary: &Summary<'_>) -> Vec<File> {
     if summary.framing.theme.is_null() {
         return Vec::new();
     }
-    let mut document = json::document(&summary.pack);
+    let mut document = crate::theme::document(&summary.pack);
     if let Some(keys) = document.as_object_mut() {
         keys.retain(|key, _| {
             [
@@ -109,7 +109,7 @@ pub(crate) fn files(
         }
         Format::Json => Ok(vec![json_file(
             "pack.json".into(),
-            &json::document(&summary.pack),
+            &crate::theme::document(&summary.pack),
         )]),
         Format::Png => drawn("png", &|painter| Ok(painter.png()?)),
         Format::Tiled => tiled::files(&Atlas::of(summary, library)?),

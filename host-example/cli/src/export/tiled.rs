@@ -3,7 +3,7 @@
 use quick_xml::escape::escape;
 use serde_json::json;
 
-use super::atlas::{Atlas, Map, TILESET};
+use super::atlas::{Atlas, AtlasMap, TILESET};
 use super::{File, json_file};
 use crate::failure::Result;
 
@@ -24,7 +24,7 @@ fn tileset(atlas: &Atlas<'_>) -> String {
     xml + "</tileset>\n"
 }
 
-fn map(atlas: &Atlas<'_>, map: &Map<'_>) -> String {
+fn map(atlas: &Atlas<'_>, map: &AtlasMap<'_>) -> String {
     let (side, [width, height]) = (atlas.side, map.size);
     let size = format!("width=\"{width}\" height=\"{height}\"");
     let mut xml = format!(
@@ -81,7 +81,7 @@ fn map(atlas: &Atlas<'_>, map: &Map<'_>) -> String {
     xml + " </objectgroup>\n</map>\n"
 }
 
-fn file_name(map: &Map<'_>) -> String {
+fn file_name(map: &AtlasMap<'_>) -> String {
     match &map.room {
         Some((index, _)) => format!("room-{index:02}.tmx"),
         None => map.level.file_name("tmx"),
@@ -90,7 +90,7 @@ fn file_name(map: &Map<'_>) -> String {
 
 /// Where a world's maps lie, if these are a world's.
 fn world(atlas: &Atlas<'_>) -> Option<File> {
-    let placed = |map: &Map<'_>| {
+    let placed = |map: &AtlasMap<'_>| {
         let [[x, y], [width, height]] =
             [map.room.as_ref()?.1.corner, map.size].map(|it| it.map(|tiles| tiles * atlas.side));
         Some(json!({"fileName": file_name(map), "x": x, "y": y, "width": width, "height": height}))

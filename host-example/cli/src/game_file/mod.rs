@@ -11,7 +11,7 @@ use ludogen_core::ground::{self, Param};
 use ludogen_core::job::Registry;
 use ludogen_core::play::{Game, Library};
 
-pub(crate) use read::read;
+pub(crate) use read::{read, spelt};
 pub(crate) use write::write;
 
 use crate::failure::Result;

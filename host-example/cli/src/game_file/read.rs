@@ -9,34 +9,33 @@ use toml::{Spanned, Value};
 
 use crate::failure::{Failure, InFile, Result};
 use crate::files;
-use crate::settings::spelt;
 
 const FORM: &str = "Write `key = value` once for each key, with a point in a fraction, and with \
     quotes round a word or a tile's character: height = 4.3, view = \"side\", \"#\" = \"solid\"";
 
 /// A parameter, as a file sets it.
-pub(crate) struct Entry {
+pub(crate) struct FileSetting {
     pub key: String,
     pub value: String,
     /// From 1.
     pub line: usize,
 }
 
-struct Reader<'a> {
+struct GameFileReader<'a> {
     keys: &'a [Param],
     /// Where each line ends.
     breaks: Vec<usize>,
-    entries: Vec<Entry>,
+    entries: Vec<FileSetting>,
 }
 
-pub(crate) fn read(path: &Path, keys: &[Param]) -> Result<Vec<Entry>> {
+pub(crate) fn read(path: &Path, keys: &[Param]) -> Result<Vec<FileSetting>> {
     parse(&files::read_text(path)?, keys).in_file(path)
 }
 
-fn parse(text: &str, keys: &[Param]) -> Result<Vec<Entry>> {
+fn parse(text: &str, keys: &[Param]) -> Result<Vec<FileSetting>> {
     let table = DeTable::parse(text)
         .map_err(|error| Failure::refused(error.to_string().trim_end()).and(FORM))?;
-    let mut reader = Reader {
+    let mut reader = GameFileReader {
         keys,
         breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
         entries: Vec::new(),
@@ -55,7 +54,7 @@ fn on(line: usize) -> impl Fn(Failure) -> Failure {
     move |failure| failure.within(format_args!("line {line}"))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GameFileReader<'a> {
     fn line<T>(&self, item: &Spanned<T>) -> usize {
         1 + self.breaks.partition_point(|at| *at < item.span().start)
     }
@@ -76,7 +75,7 @@ impl<'a> Reader<'a> {
 
     fn add(&mut self, key: &str, value: String, line: usize) {
         let key = key.to_owned();
-        self.entries.push(Entry { key, value, line });
+        self.entries.push(FileSetting { key, value, line });
     }
 
     fn section(&mut self, (name, line): (&str, usize), table: &DeTable<'_>) -> Result<()> {
@@ -193,5 +192,20 @@ impl<'a> Reader<'a> {
             None => self.add(&key, character.into(), line),
         }
         Ok(())
+    }
+}
+
+/// A value as `--set` would give it.
+pub(crate) fn spelt(value: &toml::Value) -> Option<String> {
+    match value {
+        toml::Value::String(text) => Some(text.clone()),
+        toml::Value::Integer(number) => Some(number.to_string()),
+        toml::Value::Float(number) => Some(number.to_string()),
+        toml::Value::Boolean(flag) => Some(flag.to_string()),
+        toml::Value::Array(items) => {
+            let items: Option<Vec<_>> = items.iter().map(spelt).collect();
+            Some(items?.join(","))
+        }
+        toml::Value::Datetime(_) | toml::Value::Table(_) => None,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::outline::{Outline, Point, Rect};
+use super::outline::{Bounds, ObjectOutline, Vertex};
 use crate::failure::Result;
 use crate::files;
 
@@ -56,7 +56,7 @@ pub(crate) struct Drawing {
     /// Its name among the levels of its file, if a file can have several.
     pub name: String,
     /// The editor's levels that it is made of: one, unless it is a world.
-    pub rooms: Vec<Room>,
+    pub rooms: Vec<DrawnRoom>,
     /// From the bottom up, in each room.
     pub layers: Vec<Layer>,
     /// The properties that are text.
@@ -65,9 +65,9 @@ pub(crate) struct Drawing {
     pub notes: Vec<String>,
 }
 
-pub(crate) struct Room {
+pub(crate) struct DrawnRoom {
     /// An endless map has none, and ends where its tiles do.
-    pub bounds: Option<Rect>,
+    pub bounds: Option<Bounds>,
     /// The file that holds its layers.
     pub document: Rc<Document>,
     /// In a world, its level's.
@@ -81,13 +81,13 @@ impl Drawing {
     }
 
     /// Levels, each with the place of its top left, as one.
-    pub(super) fn world(name: String, levels: Vec<(Self, Point)>) -> Self {
+    pub(super) fn world(name: String, levels: Vec<(Self, Vertex)>) -> Self {
         let mut world = Self {
             name,
             ..Self::default()
         };
         for (level, corner) in levels {
-            let moved = |point: Point| [0, 1].map(|axis| point[axis] + corner[axis]);
+            let moved = |point: Vertex| [0, 1].map(|axis| point[axis] + corner[axis]);
             for mut layer in level.layers {
                 layer.offset = moved(layer.offset);
                 layer.room += world.rooms.len();
@@ -129,10 +129,10 @@ pub(crate) struct Layer {
     pub has_parallax: bool,
     /// The side of a cell.
     pub cell: f64,
-    pub offset: Point,
-    pub tiles: Vec<Tile>,
-    pub objects: Vec<Object>,
-    pub palette: Rc<Palette>,
+    pub offset: Vertex,
+    pub tiles: Vec<DrawnTile>,
+    pub objects: Vec<DrawnObject>,
+    pub palette: Rc<LayerTiles>,
     pub room: usize,
     /// The indices that lead to it in its room's file.
     pub address: Vec<usize>,
@@ -140,7 +140,7 @@ pub(crate) struct Layer {
 
 /// What a layer could be painted with.
 #[derive(Default)]
-pub(crate) struct Palette {
+pub(crate) struct LayerTiles {
     /// Those that have a name, a property or a collider.
     pub looks: Vec<Rc<Look>>,
     /// Each tileset's name, and the stamp of its first tile.
@@ -195,7 +195,7 @@ pub(crate) struct Flips {
 
 impl Flips {
     /// Where a direction points once it is mirrored.
-    pub(super) fn turn(self, [x, y]: Point) -> Point {
+    pub(super) fn turn(self, [x, y]: Vertex) -> Vertex {
         let [x, y] = if self.diagonal { [y, x] } else { [x, y] };
         [(x, self.across), (y, self.down)].map(|(at, is_flipped)| if is_flipped { -at } else { at })
     }
@@ -209,28 +209,28 @@ pub(crate) struct Look {
     pub stamp: u32,
     pub flips: Flips,
     /// Where it is drawn, from the top left of its cell.
-    pub picture: Rect,
+    pub picture: Bounds,
     /// Its collision shapes, likewise.
-    pub colliders: Vec<Outline>,
+    pub colliders: Vec<ObjectOutline>,
 }
 
-pub(crate) struct Tile {
+pub(crate) struct DrawnTile {
     /// Its column and row in its layer.
     pub at: [i32; 2],
     pub look: Rc<Look>,
 }
 
-pub(crate) struct Object {
+pub(crate) struct DrawnObject {
     pub label: Label,
     /// Where it is drawn, in its layer.
-    pub outline: Outline,
+    pub outline: ObjectOutline,
     /// The collision shapes of its tile, likewise.
-    pub colliders: Vec<Outline>,
+    pub colliders: Vec<ObjectOutline>,
     pub flips: Flips,
     /// The place that its file gives it.
-    pub position: Point,
+    pub position: Vertex,
     /// How far across and down it that place is, from 0 to 1. `None` unless it is an upright box.
-    pub pivot: Option<Point>,
+    pub pivot: Option<Vertex>,
     /// Whether it is only a text.
     pub is_caption: bool,
     pub is_hidden: bool,

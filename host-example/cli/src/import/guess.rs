@@ -3,13 +3,13 @@
 use ludogen_core::play::{GameInfo, Role, View};
 
 use super::drawing::{Holds, Label, Layer};
-use super::mapping::{self, Meaning};
+use super::mapping::{self, TileMeaning};
 use super::simplified;
 use super::vocabulary::Concept::{self, *};
 
 /// A tile or an object, as far as its meaning goes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Thing<'a> {
+pub(crate) struct TileOrObject<'a> {
     pub label: &'a Label,
     pub has_collider: bool,
 }
@@ -26,7 +26,7 @@ pub(super) enum Trust {
 
 #[derive(Clone)]
 pub(super) struct Guess {
-    pub meaning: Meaning,
+    pub meaning: TileMeaning,
     pub trust: Trust,
     /// The key of a mapping that would say the same. `None` if its layer's would.
     pub key: Option<String>,
@@ -73,7 +73,7 @@ fn by_tag(label: &Label) -> Option<Clue> {
 }
 
 impl Guesser<'_> {
-    fn named(&self, name: &str) -> Option<Meaning> {
+    fn named(&self, name: &str) -> Option<TileMeaning> {
         // In a game file it is a moving one.
         let is_ambiguous = !self.is_ours
             && simplified(name) == "platform"
@@ -81,26 +81,26 @@ impl Guesser<'_> {
         mapping::meaning(name, self.game).filter(|_| !is_ambiguous)
     }
 
-    fn solid(&self) -> Meaning {
+    fn solid(&self) -> TileMeaning {
         Solid
             .glyph(self.game)
-            .map_or(Meaning::Ignored, Meaning::Glyph)
+            .map_or(TileMeaning::Ignored, TileMeaning::Glyph)
     }
 
     fn resolve(&self, concept: Concept, key: Option<String>, why: String) -> Guess {
         let hazard = Hazard
             .glyph(self.game)
-            .map_or(Meaning::Ignored, Meaning::Glyph);
+            .map_or(TileMeaning::Ignored, TileMeaning::Glyph);
         let own = concept.glyph(self.game);
         let (meaning, trust) = match (concept, own) {
-            (Ground, _) if self.game.view != View::Side => (Meaning::Ignored, Trust::Likely),
-            (Conveyor, Some(glyph)) => (Meaning::Glyph(glyph), Trust::Doubtful),
-            (_, Some(glyph)) => (Meaning::Glyph(glyph), Trust::Likely),
-            (Decoration | Prop | Coin, _) => (Meaning::Ignored, Trust::Likely),
+            (Ground, _) if self.game.view != View::Side => (TileMeaning::Ignored, Trust::Likely),
+            (Conveyor, Some(glyph)) => (TileMeaning::Glyph(glyph), Trust::Doubtful),
+            (_, Some(glyph)) => (TileMeaning::Glyph(glyph), Trust::Likely),
+            (Decoration | Prop | Coin, _) => (TileMeaning::Ignored, Trust::Likely),
             (Ice | Conveyor, _) => (self.solid(), Trust::Likely),
             (OneWay | Moving | Slope, _) => (self.solid(), Trust::Doubtful),
             (Enemy, _) => (hazard, Trust::Doubtful),
-            _ => (Meaning::Ignored, Trust::Doubtful),
+            _ => (TileMeaning::Ignored, Trust::Doubtful),
         };
         let lacks = Some(concept.name()).filter(|name| own.is_none() && !name.is_empty());
         let why = match (lacks, concept) {
@@ -120,7 +120,7 @@ impl Guesser<'_> {
     }
 
     /// By what the thing itself and its layer are called, and by its properties and colliders.
-    pub fn by_words(&self, thing: Thing<'_>, layer: &Layer) -> Option<Guess> {
+    pub fn by_words(&self, thing: TileOrObject<'_>, layer: &Layer) -> Option<Guess> {
         let exact = |name: &String, key: Option<String>| {
             Some(Guess {
                 meaning: self.named(name)?,
@@ -135,7 +135,7 @@ impl Guesser<'_> {
         let (name, tag) = (by_name(thing.label), by_tag(thing.label));
         let is_hint = |clue: &Clue| clue.1.contains("image=");
         let is_door =
-            |guess: &Guess| Door.glyph(self.game).map(Meaning::Glyph) == Some(guess.meaning);
+            |guess: &Guess| Door.glyph(self.game).map(TileMeaning::Glyph) == Some(guess.meaning);
         let unlocked = (thing.label.tags.iter()).find(|tag| simplified(tag) == "lockedfalse");
         if let (Some((Door, name, _)), Some(tag)) = (&name, unlocked)
             && own.as_ref().is_none_or(is_door)
@@ -215,7 +215,7 @@ impl Guesser<'_> {
     }
 
     /// For what has no telling name: by how its layer lies among the walls that are known.
-    pub fn by_area(&self, thing: Thing<'_>, layer: &Layer, areas: Areas) -> Guess {
+    pub fn by_area(&self, thing: TileOrObject<'_>, layer: &Layer, areas: Areas) -> Guess {
         let word = layer.label.names.iter().find_map(|it| Concept::of_name(it));
         let is_ground = word == Some(Material) || (word.is_some() && self.game.view == View::Side);
         let is_apart = layer.holds == Holds::Numbers || !thing.label.names.is_empty();
@@ -272,7 +272,7 @@ impl Guesser<'_> {
             meaning: if is_solid {
                 self.solid()
             } else {
-                Meaning::Ignored
+                TileMeaning::Ignored
             },
             trust,
             key: thing.label.key().filter(|_| is_apart),

@@ -3,14 +3,14 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ludogen_core::ground::{Part, PartKind, Parts, PartsBuf};
 
-use super::drawing::{Label, Object};
+use super::drawing::{DrawnObject, Label};
 use super::{Drawing, PARTS, PLACED, simplified};
 use crate::failure::{Failure, Result};
 use crate::game_file::RULES;
 use crate::parts;
 
 /// A table or record whose rows stand in the map as objects.
-struct Placed {
+struct ObjectTable {
     name: String,
     columns: Vec<String>,
     /// What a field is if an object lacks it: as in the first row that was exported.
@@ -20,7 +20,7 @@ struct Placed {
 
 pub(super) struct Kept {
     stored: Vec<u8>,
-    placed: Vec<Placed>,
+    placed: Vec<ObjectTable>,
 }
 
 /// The settings of the described game that a level was exported from.
@@ -39,7 +39,7 @@ impl Kept {
         let stored = BASE64_STANDARD.decode(drawing.property(PARTS).unwrap_or_default());
         let stored = stored.map_err(|_| damaged())?;
         let placed = |part: Part<'_>| {
-            Some(Placed {
+            Some(ObjectTable {
                 name: part.name.strip_prefix(PLACED)?.into(),
                 columns: part.columns().map(|column| column.name.into()).collect(),
                 usual: part.rows().next()?.collect(),
@@ -56,14 +56,14 @@ impl Kept {
 
     /// The table whose rows are called so.
     pub fn table(&self, label: &Label) -> Option<usize> {
-        let is_called = |table: &Placed| {
+        let is_called = |table: &ObjectTable| {
             (label.names.iter()).any(|name| simplified(name) == simplified(&table.name))
         };
         self.placed.iter().position(is_called)
     }
 
     /// If the object is a row of a table, adds it there, and gives the fields that were not read.
-    pub fn place<'o>(&mut self, object: &'o Object, at: [i64; 2]) -> Option<Vec<&'o str>> {
+    pub fn place<'o>(&mut self, object: &'o DrawnObject, at: [i64; 2]) -> Option<Vec<&'o str>> {
         let index = self.table(&object.label)?;
         let table = &mut self.placed[index];
         let (mut row, mut unread) = (table.usual.clone(), Vec::new());
@@ -97,7 +97,7 @@ impl Kept {
                 .placed
                 .iter()
                 .find(|table| part.name.strip_prefix(PLACED) == Some(&table.name));
-            if let Some(Placed { name, rows, .. }) =
+            if let Some(ObjectTable { name, rows, .. }) =
                 table.filter(|table| part.kind == PartKind::Record && table.rows.len() != 1)
             {
                 let (name, count) = (name.trim_end_matches("/_").replace('/', "_"), rows.len());

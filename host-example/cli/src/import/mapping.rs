@@ -24,7 +24,7 @@ const USUAL_NAMES: [(Role, &[&str]); 5] = [
 pub(super) const OTHERS: &str = "*";
 
 /// From the user's names to those of our tiles.
-pub(super) type Table = BTreeMap<String, String>;
+pub(super) type NameTable = BTreeMap<String, String>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -39,20 +39,20 @@ pub(crate) struct Mapping {
     pub(super) between: Option<String>,
     /// What a cell is when no layer has anything in it.
     pub(super) blank: Option<String>,
-    pub(super) layers: Table,
-    pub(super) tiles: Table,
-    pub(super) entities: Table,
+    pub(super) layers: NameTable,
+    pub(super) tiles: NameTable,
+    pub(super) entities: NameTable,
     /// What things are in one layer.
-    pub(super) layer: BTreeMap<String, Table>,
+    pub(super) layer: BTreeMap<String, NameTable>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum TileMeaning {
     Ignored,
     Glyph(u8),
 }
 
-impl Meaning {
+impl TileMeaning {
     pub fn glyph(self) -> Option<u8> {
         match self {
             Self::Glyph(glyph) => Some(glyph),
@@ -80,20 +80,20 @@ pub(crate) fn tile_names(game: &GameInfo) -> Vec<String> {
 }
 
 /// The value of a mapping that has this meaning.
-pub(super) fn name(meaning: Meaning, game: &GameInfo) -> String {
+pub(super) fn name(meaning: TileMeaning, game: &GameInfo) -> String {
     let index = (game.tiles.iter()).position(|kind| Some(kind.glyph) == meaning.glyph());
     match (
         meaning,
         index.map(|index| tile_names(game).swap_remove(index)),
     ) {
-        (Meaning::Ignored, _) => "ignore".into(),
+        (TileMeaning::Ignored, _) => "ignore".into(),
         (_, Some(name)) => name.replace("optional exit", "exit"),
         (_, None) => "free".into(),
     }
 }
 
 /// What a name means to a game.
-pub(super) fn meaning(name: &str, game: &GameInfo) -> Option<Meaning> {
+pub(super) fn meaning(name: &str, game: &GameInfo) -> Option<TileMeaning> {
     let name = simplified(name);
     let own = tile_names(game)
         .iter()
@@ -106,7 +106,7 @@ pub(super) fn meaning(name: &str, game: &GameInfo) -> Option<Meaning> {
         .or_else(|| game.glyph(usual?.0));
     glyph
         .or(Some(game.free()).filter(|free| name == "free" && *free != 0))
-        .map(Meaning::Glyph)
+        .map(TileMeaning::Glyph)
 }
 
 /// What a mapping may say that something is.
@@ -131,7 +131,7 @@ fn range(key: &str) -> Option<(&str, u32, u32)> {
 }
 
 /// The entry for a label: by `NAME TAG`, by name, by the narrowest range of numbers, then by tag.
-pub(super) fn entry<'t>(table: &'t Table, label: &Label) -> Option<(&'t String, &'t String)> {
+pub(super) fn entry<'t>(table: &'t NameTable, label: &Label) -> Option<(&'t String, &'t String)> {
     // A one-way platform is often marked as colliding too.
     let tagged = |prefix: &str| {
         let found =
@@ -187,7 +187,7 @@ impl Mapping {
             .layer
             .values()
             .chain([&self.tiles])
-            .flat_map(Table::keys);
+            .flat_map(NameTable::keys);
         keys.filter_map(|key| range(key).map(|(set, first, _)| (set, first)))
     }
 
@@ -198,10 +198,12 @@ impl Mapping {
         value: &str,
         game: &GameInfo,
         tiles: Tiles,
-    ) -> Result<Meaning> {
+    ) -> Result<TileMeaning> {
         match meaning(value, game) {
-            _ if simplified(value) == "ignore" => Ok(Meaning::Ignored),
-            Some(meaning) if meaning != Meaning::Glyph(game.free()) || tiles != Tiles::Whole => {
+            _ if simplified(value) == "ignore" => Ok(TileMeaning::Ignored),
+            Some(meaning)
+                if meaning != TileMeaning::Glyph(game.free()) || tiles != Tiles::Whole =>
+            {
                 Ok(meaning)
             }
             _ => Err(Failure::refused(format_args!(

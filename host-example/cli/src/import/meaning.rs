@@ -6,8 +6,8 @@ use std::rc::Rc;
 use ludogen_core::play::{GameInfo, Role, Tiles};
 
 use super::drawing::{Holds, Label, Layer, Look};
-use super::guess::{Areas, Guess, Guesser, Thing, Trust};
-use super::mapping::{self, Meaning, Table};
+use super::guess::{Areas, Guess, Guesser, TileOrObject, Trust};
+use super::mapping::{self, NameTable, TileMeaning};
 use super::remarks::MOST_NAMES;
 use super::{Drawing, GAME, Mapping, Remarks};
 use crate::failure::{Failure, Result};
@@ -18,13 +18,13 @@ pub(super) struct Read<'d> {
     /// Its place in the drawing.
     pub index: usize,
     /// What the mapping says that all of it is.
-    whole: Option<Meaning>,
+    whole: Option<TileMeaning>,
     /// Each different thing in it, in the order first met, with how many there are and their area.
-    pub things: Vec<(Thing<'d>, usize, f64)>,
-    pub meanings: HashMap<Thing<'d>, Meaning>,
+    pub things: Vec<(TileOrObject<'d>, usize, f64)>,
+    pub meanings: HashMap<TileOrObject<'d>, TileMeaning>,
 }
 
-impl<'d> Thing<'d> {
+impl<'d> TileOrObject<'d> {
     pub fn tile(look: &'d Look) -> Self {
         Self {
             label: &look.label,
@@ -32,7 +32,7 @@ impl<'d> Thing<'d> {
         }
     }
 
-    pub fn object(object: &'d super::drawing::Object) -> Self {
+    pub fn object(object: &'d super::drawing::DrawnObject) -> Self {
         Self {
             label: &object.label,
             has_collider: !object.colliders.is_empty(),
@@ -40,17 +40,17 @@ impl<'d> Thing<'d> {
     }
 }
 
-fn things(layer: &Layer) -> Vec<(Thing<'_>, usize, f64)> {
+fn things(layer: &Layer) -> Vec<(TileOrObject<'_>, usize, f64)> {
     let runs = layer.tiles.chunk_by(|a, b| Rc::ptr_eq(&a.look, &b.look));
     let tiles = runs.map(|run| {
         (
-            Thing::tile(&run[0].look),
+            TileOrObject::tile(&run[0].look),
             run.len(),
             run[0].look.picture.size,
         )
     });
     let objects = layer.objects.iter().filter(|object| !object.is_caption);
-    let objects = objects.map(|it| (Thing::object(it), 1, it.outline.bounds().size));
+    let objects = objects.map(|it| (TileOrObject::object(it), 1, it.outline.bounds().size));
     let (mut all, mut places) = (Vec::new(), HashMap::<*const Label, usize>::new());
     let mut equals = HashMap::new();
     for (thing, count, [width, height]) in tiles.chain(objects) {
@@ -67,7 +67,7 @@ fn things(layer: &Layer) -> Vec<(Thing<'_>, usize, f64)> {
 }
 
 /// A guess, with the layer and the thing that it is about, and how many of that there are.
-pub(super) type Guessed<'d> = (&'d Layer, Thing<'d>, usize, Guess);
+pub(super) type Guessed<'d> = (&'d Layer, TileOrObject<'d>, usize, Guess);
 
 pub(crate) struct Interpreter<'a> {
     pub mapping: &'a Mapping,
@@ -95,10 +95,10 @@ impl<'a> Interpreter<'a> {
 
     /// The name of a game's tile, as a mapping would give it.
     pub fn name(&self, glyph: u8) -> String {
-        mapping::name(Meaning::Glyph(glyph), self.game)
+        mapping::name(TileMeaning::Glyph(glyph), self.game)
     }
 
-    fn mapped(&mut self, table: &'a Table, label: &Label) -> Result<Option<Meaning>> {
+    fn mapped(&mut self, table: &'a NameTable, label: &Label) -> Result<Option<TileMeaning>> {
         let Some((key, value)) = mapping::entry(table, label) else {
             return Ok(None);
         };
@@ -107,7 +107,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// What the mapping says of one thing: in its layer, or else anywhere.
-    fn own(&mut self, label: &Label, layer: &Layer) -> Result<Option<Meaning>> {
+    fn own(&mut self, label: &Label, layer: &Layer) -> Result<Option<TileMeaning>> {
         let mapping = self.mapping;
         let anywhere = match layer.holds {
             Holds::Objects => &mapping.entities,
@@ -123,7 +123,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// What the mapping says of all else in a layer.
-    fn others(&mut self, layer: &Layer) -> Result<Option<Meaning>> {
+    fn others(&mut self, layer: &Layer) -> Result<Option<TileMeaning>> {
         let mut own = (layer.label.names.iter()).filter_map(|name| self.mapping.layer.get(name));
         match own.find(|table| table.contains_key(mapping::OTHERS)) {
             Some(table) => self.mapped(table, &Label::new([mapping::OTHERS], None)),
@@ -135,7 +135,7 @@ impl<'a> Interpreter<'a> {
         let has_own = (layer.label.names.iter()).any(|name| self.mapping.layer.contains_key(name));
         match (self.others(layer)?, layer.decoration) {
             _ if has_own => return Ok(false),
-            (Some(Meaning::Ignored), _) => self.remarks.once("layers ignored", &layer.name),
+            (Some(TileMeaning::Ignored), _) => self.remarks.once("layers ignored", &layer.name),
             (None, Some(what)) => self.remarks.once(what, &layer.name),
             _ => return Ok(false),
         }
@@ -149,14 +149,14 @@ impl<'a> Interpreter<'a> {
         }
         let whole = self.others(layer)?;
         let is_number = layer.holds == Holds::Numbers;
-        let guess = self.guesser.by_words(Thing::tile(look), layer);
+        let guess = self.guesser.by_words(TileOrObject::tile(look), layer);
         let guess =
             guess.filter(|it| it.trust > Trust::Doubtful && (is_number || it.key.is_some()));
         let meaning = match (self.own(&look.label, layer)?, whole) {
             (None, Some(whole)) => is_number.then_some(whole),
             (own, _) => own.or(guess.map(|guess| guess.meaning)),
         };
-        Ok(meaning.and_then(Meaning::glyph))
+        Ok(meaning.and_then(TileMeaning::glyph))
     }
 
     /// The layers to read, with what all in them means, and the guesses among that. `is_taken`
@@ -179,7 +179,7 @@ impl<'a> Interpreter<'a> {
             }
         }
 
-        let solid = |meaning: Meaning, game: &GameInfo| {
+        let solid = |meaning: TileMeaning, game: &GameInfo| {
             meaning.glyph().and_then(|glyph| game.role(glyph)) == Some(Role::Solid)
         };
         let (mut guesses, mut solid_area) = (Vec::new(), 0.0);
@@ -284,7 +284,10 @@ impl<'a> Interpreter<'a> {
     pub(super) fn notes(mut self) -> Vec<String> {
         let mapping = self.mapping;
         let tables = [&mapping.layers, &mapping.tiles, &mapping.entities].into_iter();
-        for key in tables.chain(mapping.layer.values()).flat_map(Table::keys) {
+        for key in tables
+            .chain(mapping.layer.values())
+            .flat_map(NameTable::keys)
+        {
             if !self.used.contains(&std::ptr::from_ref(key)) {
                 self.remarks
                     .once("in the mapping, but not in this level", key);

@@ -26,7 +26,7 @@ pub(crate) use folder::{extension, is_level_name, level_paths};
 pub(crate) use kept::rules;
 pub(crate) use mapping::{Mapping, simplified, tile_names};
 pub(crate) use meaning::Interpreter;
-pub(crate) use proposal::Proposal;
+pub(crate) use proposal::ProposedMapping;
 use remarks::Remarks;
 pub(crate) use translate::{Translation, translate};
 pub(crate) use vocabulary::is_actor;
@@ -42,14 +42,14 @@ pub(crate) const PLACED: &str = "placed/";
 
 /// Which levels of a project to read.
 #[derive(Clone, Copy)]
-pub(crate) struct Choice<'a> {
+pub(crate) struct LevelFilter<'a> {
     /// A name, or a number from 1.
     pub level: Option<&'a str>,
     /// Whether each world is read as one level.
     pub is_world: bool,
 }
 
-impl Choice<'_> {
+impl LevelFilter<'_> {
     /// The indices of the chosen among these names. A level of a world is `WORLD/LEVEL`, or just
     /// `LEVEL`, which means the first of that name.
     fn among(&self, names: &[String]) -> Result<Vec<usize>> {
@@ -93,7 +93,11 @@ fn check_size([columns, rows]: [i64; 2]) -> Result<()> {
 }
 
 /// The chosen levels of an editor's file. `None` for any other file.
-pub(crate) fn read(disk: &Disk, path: &Path, choice: Choice<'_>) -> Result<Option<Vec<Drawing>>> {
+pub(crate) fn read(
+    disk: &Disk,
+    path: &Path,
+    choice: LevelFilter<'_>,
+) -> Result<Option<Vec<Drawing>>> {
     let refusal = match extension(path).as_str() {
         "json" if ldtk::is_project(&disk.read(path)?.text) => {
             return ldtk::read(disk, path, choice).map(Some);

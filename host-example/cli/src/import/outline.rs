@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-pub(crate) type Point = [f64; 2];
+pub(crate) type Vertex = [f64; 2];
 /// A column and a row.
-pub(crate) type Cell = [i64; 2];
+pub(crate) type Spot = [i64; 2];
 
 /// A polygon is sampled at this many points along each side of a cell.
 const SAMPLES: i64 = 8;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Rect {
-    pub corner: Point,
-    pub size: Point,
+pub(crate) struct Bounds {
+    pub corner: Vertex,
+    pub size: Vertex,
 }
 
-impl Rect {
-    pub fn around(points: impl IntoIterator<Item = Point>) -> Option<Self> {
+impl Bounds {
+    pub fn around(points: impl IntoIterator<Item = Vertex>) -> Option<Self> {
         let ends = points.into_iter().map(|point| [point; 2]);
         let [corner, far] = ends.reduce(|[least, most], [point, _]| {
             [
@@ -30,11 +30,11 @@ impl Rect {
     }
 
     /// The point that is so far across and down it, from 0 to 1.
-    pub fn at(&self, share: Point) -> Point {
+    pub fn at(&self, share: Vertex) -> Vertex {
         [0, 1].map(|axis| self.corner[axis] + share[axis] * self.size[axis])
     }
 
-    pub fn corners(&self) -> [Point; 4] {
+    pub fn corners(&self) -> [Vertex; 4] {
         [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|share| self.at(share))
     }
 
@@ -55,7 +55,7 @@ pub(crate) fn whole(at: f64) -> i64 {
 
 /// How a shape fills a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fill {
+pub(crate) enum CellCover {
     Whole,
     Part,
     /// As a floor that rises to the right.
@@ -64,15 +64,15 @@ pub(crate) enum Fill {
 }
 
 #[derive(Clone)]
-pub(crate) enum Outline {
+pub(crate) enum ObjectOutline {
     /// Upright. A point is one with no size.
-    Box(Rect),
-    Polygon(Vec<Point>),
-    Line(Vec<Point>),
+    Box(Bounds),
+    Polygon(Vec<Vertex>),
+    Line(Vec<Vertex>),
 }
 
-impl Outline {
-    pub(super) fn ellipse(rect: Rect) -> Self {
+impl ObjectOutline {
+    pub(super) fn ellipse(rect: Bounds) -> Self {
         let point = |step: u8| {
             let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 32.0).sin_cos();
             rect.at([0.5 + cos / 2.0, 0.5 + sin / 2.0])
@@ -81,8 +81,8 @@ impl Outline {
     }
 
     /// The same shape, with each point moved.
-    pub(super) fn mapped(&self, moved: impl Fn(Point) -> Point) -> Self {
-        let all = |points: &[Point]| points.iter().map(|point| moved(*point)).collect::<Vec<_>>();
+    pub(super) fn mapped(&self, moved: impl Fn(Vertex) -> Vertex) -> Self {
+        let all = |points: &[Vertex]| points.iter().map(|point| moved(*point)).collect::<Vec<_>>();
         match self {
             Self::Polygon(points) => Self::Polygon(all(points)),
             Self::Line(points) => Self::Line(all(points)),
@@ -91,24 +91,24 @@ impl Outline {
                 let is_upright = (corners.windows(2))
                     .all(|side| (0..2).any(|axis| (side[0][axis] - side[1][axis]).abs() < 1e-6));
                 match is_upright {
-                    true => Self::Box(Rect::around(corners).unwrap_or_default()),
+                    true => Self::Box(Bounds::around(corners).unwrap_or_default()),
                     false => Self::Polygon(corners),
                 }
             }
         }
     }
 
-    pub fn bounds(&self) -> Rect {
+    pub fn bounds(&self) -> Bounds {
         match self {
             Self::Box(rect) => *rect,
             Self::Polygon(points) | Self::Line(points) => {
-                Rect::around(points.iter().copied()).unwrap_or_default()
+                Bounds::around(points.iter().copied()).unwrap_or_default()
             }
         }
     }
 
-    /// About how many steps [`Outline::cover`] takes.
-    pub(super) fn work(&self, [first, last]: [Cell; 2]) -> usize {
+    /// About how many steps [`ObjectOutline::cover`] takes.
+    pub(super) fn work(&self, [first, last]: [Spot; 2]) -> usize {
         let size = self.bounds().size;
         let [columns, rows] =
             [0, 1].map(|axis| whole(size[axis]).clamp(0, last[axis] - first[axis]) as usize + 1);
@@ -120,11 +120,11 @@ impl Outline {
     }
 
     /// The cells from `first` to `last` that it covers. Its own lengths are in cells.
-    pub(super) fn cover(&self, [first, last]: [Cell; 2]) -> Vec<(Cell, Fill)> {
+    pub(super) fn cover(&self, [first, last]: [Spot; 2]) -> Vec<(Spot, CellCover)> {
         let clip = |axis: usize, range: RangeInclusive<i64>| {
             first[axis].max(*range.start())..=last[axis].min(*range.end())
         };
-        let boxed = |rect: Rect, fill| {
+        let boxed = |rect: Bounds, fill| {
             let [columns, rows] = [0, 1].map(|axis| clip(axis, rect.cells(axis)));
             let row = move |y| columns.clone().map(move |x| ([x, y], fill));
             rows.flat_map(row).collect::<Vec<_>>()
@@ -135,8 +135,8 @@ impl Outline {
                 let is_aligned = edges.all(|at| (at - at.round()).abs() <= 0.25);
                 let is_thin = rect.size.iter().any(|side| *side < 0.5);
                 match is_aligned && !is_thin {
-                    true => boxed(*rect, Fill::Whole),
-                    false => boxed(*rect, Fill::Part),
+                    true => boxed(*rect, CellCover::Whole),
+                    false => boxed(*rect, CellCover::Part),
                 }
             }
             Self::Line(points) => {
@@ -147,7 +147,7 @@ impl Outline {
                 let masks = sampled(points, self.bounds(), [first, last]).into_iter();
                 let cells: Vec<_> = masks.filter_map(|(at, it)| Some((at, fill(it)?))).collect();
                 match cells.is_empty() {
-                    true => boxed(self.bounds(), Fill::Part),
+                    true => boxed(self.bounds(), CellCover::Part),
                     false => cells,
                 }
             }
@@ -156,17 +156,17 @@ impl Outline {
 }
 
 /// The cells of a line, which is the top of a floor or the side of a wall.
-fn under([from, to]: [Point; 2], [first, last]: [Cell; 2]) -> Vec<(Cell, Fill)> {
+fn under([from, to]: [Vertex; 2], [first, last]: [Spot; 2]) -> Vec<(Spot, CellCover)> {
     let step = [0, 1].map(|axis| to[axis] - from[axis]);
     let along = usize::from(step[1].abs() > 1.25 * step[0].abs());
     let slope = step[1 - along] / step[along];
     let fill = match slope {
-        _ if along == 1 => Fill::Part,
-        ..=-0.75 => Fill::Rising,
-        0.75.. => Fill::Falling,
-        _ => Fill::Part,
+        _ if along == 1 => CellCover::Part,
+        ..=-0.75 => CellCover::Rising,
+        0.75.. => CellCover::Falling,
+        _ => CellCover::Part,
     };
-    let span = Rect::around([from, to]).unwrap_or_default().cells(along);
+    let span = Bounds::around([from, to]).unwrap_or_default().cells(along);
     let cell = |at: i64| {
         let across = from[1 - along] + (at as f64 + 0.5 - from[along]) * slope;
         let mut cell = [whole(across + 0.25); 2];
@@ -180,7 +180,7 @@ fn under([from, to]: [Point; 2], [first, last]: [Cell; 2]) -> Vec<(Cell, Fill)> 
 }
 
 /// For each cell that a polygon touches, a byte for each row of samples, with a bit for each.
-fn sampled(points: &[Point], bounds: Rect, [first, last]: [Cell; 2]) -> BTreeMap<Cell, [u8; 8]> {
+fn sampled(points: &[Vertex], bounds: Bounds, [first, last]: [Spot; 2]) -> BTreeMap<Spot, [u8; 8]> {
     let scale = SAMPLES as f64;
     let mut masks = BTreeMap::<_, [u8; 8]>::new();
     let [top, bottom] = [0.0, 1.0].map(|share| whole(bounds.at([share; 2])[1] * scale));
@@ -204,17 +204,17 @@ fn sampled(points: &[Point], bounds: Rect, [first, last]: [Cell; 2]) -> BTreeMap
 }
 
 /// A gentle slope becomes one of 45 degrees where it leaves the floor, and whole tiles after that.
-fn fill(mask: [u8; 8]) -> Option<Fill> {
+fn fill(mask: [u8; 8]) -> Option<CellCover> {
     let height = |column: u8| mask.iter().filter(|row| *row >> column & 1 == 1).count() as i32;
     let [left, right] = [height(0), height(7)];
     let is_floor = mask.windows(2).all(|rows| rows[0] & !rows[1] == 0);
     let is_straight = (left + right - height(3) - height(4)).abs() <= 1;
     let is_slope = is_floor && is_straight && left.min(right) <= 2 && (left - right).abs() >= 3;
     match u64::from_le_bytes(mask).count_ones() {
-        _ if is_slope && left < right => Some(Fill::Rising),
-        _ if is_slope => Some(Fill::Falling),
-        56.. => Some(Fill::Whole),
-        28.. => Some(Fill::Part),
+        _ if is_slope && left < right => Some(CellCover::Rising),
+        _ if is_slope => Some(CellCover::Falling),
+        56.. => Some(CellCover::Whole),
+        28.. => Some(CellCover::Part),
         _ => None,
     }
 }

@@ -6,10 +6,10 @@ use ludogen_core::play::{GameInfo, Role, Tiles};
 use serde_json::json;
 
 use super::drawing::{Holds, Layer};
-use super::guess::{Guess, Thing, Trust};
+use super::guess::{Guess, TileOrObject, Trust};
 use super::kept::Kept;
-use super::mapping::{self, Meaning};
-use super::outline::Outline;
+use super::mapping::{self, TileMeaning};
+use super::outline::ObjectOutline;
 use super::vocabulary::Concept;
 use super::{Drawing, Interpreter, Mapping};
 use crate::failure::Result;
@@ -28,13 +28,13 @@ const CHARACTERS: [(&str, Concept, Concept); 9] = [
 ];
 
 struct Line {
-    meaning: Meaning,
+    meaning: TileMeaning,
     is_doubtful: bool,
     why: String,
     count: usize,
 }
 
-pub(crate) struct Proposal<'a> {
+pub(crate) struct ProposedMapping<'a> {
     game: &'a GameInfo,
     /// By the heading of their section, and their key.
     lines: BTreeMap<String, BTreeMap<String, Line>>,
@@ -54,7 +54,7 @@ fn numbered(key: &str) -> Option<(&str, u32)> {
     Some((set, number.parse().ok()?))
 }
 
-impl<'a> Proposal<'a> {
+impl<'a> ProposedMapping<'a> {
     pub fn new(game: &'a GameInfo) -> Self {
         Self {
             game,
@@ -78,7 +78,7 @@ impl<'a> Proposal<'a> {
         line.is_doubtful |= line.meaning != guess.meaning;
     }
 
-    fn is(&self, meaning: Meaning, role: Role) -> bool {
+    fn is(&self, meaning: TileMeaning, role: Role) -> bool {
         meaning.glyph().and_then(|glyph| self.game.role(glyph)) == Some(role)
     }
 
@@ -93,20 +93,20 @@ impl<'a> Proposal<'a> {
             let shapes = layer.tiles.iter().flat_map(|tile| &tile.look.colliders);
             self.lacks_tiles |= shapes
                 .into_iter()
-                .any(|it| matches!(it, Outline::Polygon(_)))
+                .any(|it| matches!(it, ObjectOutline::Polygon(_)))
                 && mapping::meaning("slope_up", self.game).is_none();
         }
         let name = |layer: &Layer| match namesakes[&(layer.room, &layer.name)] {
             1 => layer.name.clone(),
             _ => layer.label.names.first().cloned().unwrap_or_default(),
         };
-        for (layer, Thing { label, .. }, count, mut guess) in guesses {
+        for (layer, TileOrObject { label, .. }, count, mut guess) in guesses {
             if layer.is_hidden {
                 guess.why += "; the layer is hidden";
             }
             // What has a name gets a line to change, even if its layer's would do.
             let is_apart = layer.holds == Holds::Numbers || !label.names.is_empty();
-            let is_ignored = guess.meaning == Meaning::Ignored;
+            let is_ignored = guess.meaning == TileMeaning::Ignored;
             match (guess.key.clone()).or(label.key().filter(|_| is_apart && !is_ignored)) {
                 Some(key) => self.add(
                     (format!("layer.{}", quoted(&name(layer))), &key),
@@ -150,7 +150,7 @@ impl<'a> Proposal<'a> {
             let guess = Guess {
                 meaning: glyph
                     .or(self.game.glyph(Role::Empty))
-                    .map_or(Meaning::Ignored, Meaning::Glyph),
+                    .map_or(TileMeaning::Ignored, TileMeaning::Glyph),
                 trust: if known.is_some() {
                     Trust::Named
                 } else {
@@ -166,7 +166,7 @@ impl<'a> Proposal<'a> {
 
     /// With no exit anywhere, takes a treasure for it, or else a door. Says whether there is one.
     fn find_exit(&mut self) -> bool {
-        let Some(exit) = self.game.glyph(Role::Exit).map(Meaning::Glyph) else {
+        let Some(exit) = self.game.glyph(Role::Exit).map(TileMeaning::Glyph) else {
             return true;
         };
         let mut all = self.lines.values().flat_map(BTreeMap::values);

@@ -8,9 +8,9 @@ use ludogen_core::play::{GameInfo, Role, Tiles};
 use super::{Mapping, Translation};
 use crate::failure::Result;
 
-pub(crate) struct Legend(BTreeMap<char, u8>);
+pub(crate) struct TextLegend(BTreeMap<char, u8>);
 
-impl Legend {
+impl TextLegend {
     pub fn of(mapping: &Mapping, game: &GameInfo, tiles: Tiles) -> Result<Self> {
         let mut legend = BTreeMap::new();
         for (key, value) in mapping.entities.iter().chain(&mapping.tiles) {

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use ludogen_core::ground::{MAX_SIDE, PartsBuf};
 use ludogen_core::play::{GameInfo, Role, Tiles};
 
-use super::drawing::{Flips, Layer, Look, Object};
-use super::frame::{Frame, frame};
-use super::guess::Thing;
+use super::drawing::{DrawnObject, Flips, Layer, Look};
+use super::frame::{TileGeometry, frame};
+use super::guess::TileOrObject;
 use super::kept::Kept;
-use super::mapping::Meaning;
+use super::mapping::TileMeaning;
 use super::meaning::Read;
-use super::outline::{Cell, Fill, Outline, Point, Rect, whole};
+use super::outline::{Bounds, CellCover, ObjectOutline, Spot, Vertex, whole};
 use super::vocabulary::is_actor;
 use super::{Drawing, Interpreter, Mapping, simplified};
 use crate::failure::{Failure, Result};
@@ -22,7 +22,7 @@ use crate::parts;
 const MOST_WORK: usize = 10_000_000;
 
 /// The tiles of a game file that face a way, and that way. A slope faces out of its surface.
-const FACING: [(&str, &str, Point); 8] = [
+const FACING: [(&str, &str, Vertex); 8] = [
     ("hazard", "hazard_up", [0.0, -1.0]),
     ("hazard", "hazard_down", [0.0, 1.0]),
     ("hazard", "hazard_left", [-1.0, 0.0]),
@@ -40,7 +40,7 @@ pub(crate) struct Translation {
     /// The stored form of its other parts.
     pub parts: Vec<u8>,
     pub notes: Vec<String>,
-    pub frame: Frame,
+    pub frame: TileGeometry,
     /// What drew each cell, in the order in which it was drawn.
     pub strokes: Vec<Stroke>,
     /// The tile of a cell that nothing drew.
@@ -51,7 +51,7 @@ pub(crate) struct Translation {
 
 /// A tile or an object, by its layer and its place there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Piece {
+pub(crate) struct LayerItem {
     pub layer: u32,
     pub item: u32,
 }
@@ -59,14 +59,14 @@ pub(crate) struct Piece {
 #[derive(Clone, Copy)]
 pub(crate) struct Stroke {
     pub index: u32,
-    pub piece: Piece,
+    pub piece: LayerItem,
     pub glyph: u8,
 }
 
 struct Translator<'a> {
     words: Interpreter<'a>,
     game: &'a GameInfo,
-    frame: Frame,
+    frame: TileGeometry,
     glyphs: Vec<Option<u8>>,
     strokes: Vec<Stroke>,
     work: usize,
@@ -82,7 +82,7 @@ fn in_layer(layer: &Layer, message: std::fmt::Arguments<'_>) -> Failure {
 }
 
 /// Where something stands that fills these cells.
-fn feet(Rect { corner, size }: Rect) -> Point {
+fn feet(Bounds { corner, size }: Bounds) -> Vertex {
     [
         corner[0] + size[0] / 2.0,
         corner[1] + size[1] - size[1].min(1.0) / 2.0,
@@ -95,7 +95,7 @@ impl Translator<'_> {
         Some(kind.glyph)
     }
 
-    fn is_solid(&self, at: Cell) -> bool {
+    fn is_solid(&self, at: Spot) -> bool {
         let glyph = self.frame.index(at).and_then(|index| self.glyphs[index]);
         glyph.is_some_and(|glyph| {
             self.game.role(glyph) == Some(Role::Solid)
@@ -133,9 +133,9 @@ impl Translator<'_> {
     fn cover(
         &mut self,
         (glyph, key): (u8, &str),
-        shapes: impl Iterator<Item = Outline>,
-        (ends, is_body): ([Cell; 2], bool),
-    ) -> Result<Vec<(Cell, u8)>> {
+        shapes: impl Iterator<Item = ObjectOutline>,
+        (ends, is_body): ([Spot; 2], bool),
+    ) -> Result<Vec<(Spot, u8)>> {
         let mut cells = Vec::new();
         for shape in shapes {
             self.spend(shape.work(ends))?;
@@ -143,16 +143,21 @@ impl Translator<'_> {
         }
         // Of several shapes in a cell, the one that says most is drawn last.
         cells.sort_by_key(|(_, fill)| {
-            [Fill::Part, Fill::Falling, Fill::Rising, Fill::Whole]
-                .iter()
-                .position(|it| it == fill)
+            [
+                CellCover::Part,
+                CellCover::Falling,
+                CellCover::Rising,
+                CellCover::Whole,
+            ]
+            .iter()
+            .position(|it| it == fill)
         });
         let is_solid = is_body && self.game.role(glyph) == Some(Role::Solid);
-        let shaped = |(at, fill): (Cell, Fill)| {
+        let shaped = |(at, fill): (Spot, CellCover)| {
             let slope = match fill {
-                Fill::Rising if is_solid => "slope_up",
-                Fill::Falling if is_solid => "slope_down",
-                Fill::Part if is_solid => {
+                CellCover::Rising if is_solid => "slope_up",
+                CellCover::Falling if is_solid => "slope_down",
+                CellCover::Part if is_solid => {
                     (self.words.remarks).once("shapes off the grid, read as whole cells", key);
                     return (at, glyph);
                 }
@@ -180,9 +185,9 @@ impl Translator<'_> {
     /// Sets a cell, if it is in the level, and gives its index.
     fn put(
         &mut self,
-        at: Cell,
+        at: Spot,
         glyph: u8,
-        (layer, piece): (&Layer, Piece),
+        (layer, piece): (&Layer, LayerItem),
     ) -> Result<Option<usize>> {
         let Some(index) = self.frame.index(at) else {
             return Ok(None);
@@ -215,11 +220,11 @@ impl Translator<'_> {
     }
 
     /// The cells that a tile fills, from that of its top left, if that is `phase` into its cell.
-    fn spread(&mut self, look: &Look, glyph: u8, phase: Point) -> Result<Vec<(Cell, u8)>> {
+    fn spread(&mut self, look: &Look, glyph: u8, phase: Vertex) -> Result<Vec<(Spot, u8)>> {
         let (cell, glyph) = (self.frame.cell, self.turned(glyph, look.flips));
         let scaled =
-            |it: &Outline| it.mapped(|at| [0, 1].map(|axis| phase[axis] + at[axis] / cell));
-        let picture = [Outline::Box(look.picture)];
+            |it: &ObjectOutline| it.mapped(|at| [0, 1].map(|axis| phase[axis] + at[axis] / cell));
+        let picture = [ObjectOutline::Box(look.picture)];
         if is_actor(glyph, self.game) {
             return Ok(vec![(feet(scaled(&picture[0]).bounds()).map(whole), glyph)]);
         }
@@ -246,9 +251,9 @@ impl Translator<'_> {
             let cells = match spreads.entry(key) {
                 std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
                 std::collections::hash_map::Entry::Vacant(room) => {
-                    room.insert(match read.meanings[&Thing::tile(&tile.look)] {
-                        Meaning::Glyph(glyph) => self.spread(&tile.look, glyph, phase)?,
-                        Meaning::Ignored => Vec::new(),
+                    room.insert(match read.meanings[&TileOrObject::tile(&tile.look)] {
+                        TileMeaning::Glyph(glyph) => self.spread(&tile.look, glyph, phase)?,
+                        TileMeaning::Ignored => Vec::new(),
                     })
                 }
             };
@@ -256,7 +261,7 @@ impl Translator<'_> {
             let (layer_index, mut is_outside) = (read.index as u32, !cells.is_empty());
             for (at, glyph) in cells.iter() {
                 let at = [0, 1].map(|axis| at[axis] + whole(corner[axis]));
-                let piece = Piece {
+                let piece = LayerItem {
                     layer: layer_index,
                     item,
                 };
@@ -278,7 +283,7 @@ impl Translator<'_> {
     }
 
     /// A point on a floor's top edge, or a little below it, stands on the floor.
-    fn standing(&self, bounds: Rect) -> Cell {
+    fn standing(&self, bounds: Bounds) -> Spot {
         let feet = feet(bounds);
         let [x, y] = feet.map(whole);
         let is_sunk = self.is_solid([x, y]) || y == self.frame.ends()[1][1] + 1;
@@ -289,14 +294,14 @@ impl Translator<'_> {
     /// Places a layer's actors, or else its other objects.
     fn place(&mut self, read: &Read<'_>, actors: bool) -> Result<()> {
         let (layer, cell) = (read.layer, self.frame.cell);
-        let scaled = |it: &Outline| {
+        let scaled = |it: &ObjectOutline| {
             it.mapped(|at| [0, 1].map(|axis| (at[axis] + layer.offset[axis]) / cell))
         };
         for (object, item) in layer.objects.iter().zip(0..).filter(|it| !it.0.is_caption) {
             let key = object.label.key().unwrap_or_else(|| "unnamed".into());
             let bounds = scaled(&object.outline).bounds();
-            let glyph = match read.meanings.get(&Thing::object(object)) {
-                Some(Meaning::Glyph(glyph)) => *glyph,
+            let glyph = match read.meanings.get(&TileOrObject::object(object)) {
+                Some(TileMeaning::Glyph(glyph)) => *glyph,
                 None if actors => {
                     let at = self.standing(bounds);
                     let at = [0, 1].map(|axis| at[axis] - self.frame.first[axis]);
@@ -330,13 +335,18 @@ impl Translator<'_> {
             let margins = [first.map(|at| at - 2), last.map(|at| at + 2)];
             if cells.is_empty() && role == Some(Role::Exit) {
                 // A trigger just past an edge is touched from the cells along that edge.
-                let inside = |(at, _): (Cell, _)| {
+                let inside = |(at, _): (Spot, _)| {
                     (
                         [0, 1].map(|axis| at[axis].clamp(first[axis], last[axis])),
                         glyph,
                     )
                 };
-                cells.extend(Outline::Box(bounds).cover(margins).into_iter().map(inside));
+                cells.extend(
+                    ObjectOutline::Box(bounds)
+                        .cover(margins)
+                        .into_iter()
+                        .map(inside),
+                );
                 cells.retain(|(at, _)| !self.is_solid(*at));
             }
             cells.retain(|(at, _)| self.frame.index(*at).is_some());
@@ -358,7 +368,7 @@ impl Translator<'_> {
                 _ => {}
             }
             let values = self.values(object, glyph, &key);
-            let piece = Piece {
+            let piece = LayerItem {
                 layer: read.index as u32,
                 item,
             };
@@ -375,7 +385,7 @@ impl Translator<'_> {
     }
 
     /// The parameters that the game has for an entity, from its properties.
-    fn values(&mut self, object: &Object, glyph: u8, key: &str) -> Vec<f64> {
+    fn values(&mut self, object: &DrawnObject, glyph: u8, key: &str) -> Vec<f64> {
         let kind = self.game.entities.iter().find(|kind| kind.glyph == glyph);
         let params = kind.map_or(&[][..], |kind| kind.params);
         let mut values: Vec<_> = params.iter().map(|param| param.range.0).collect();
@@ -428,10 +438,10 @@ impl Translator<'_> {
             for (thing, count, _) in &read.things {
                 let key = thing.label.names.last().unwrap_or(&read.layer.name);
                 match (read.meanings[thing], is_tiles) {
-                    (Meaning::Ignored, true) => {
+                    (TileMeaning::Ignored, true) => {
                         self.words.remarks.count("tiles ignored", key, *count)
                     }
-                    (Meaning::Ignored, _) => {
+                    (TileMeaning::Ignored, _) => {
                         self.words.remarks.count("entities ignored", key, *count)
                     }
                     _ if read.layer.is_hidden => {

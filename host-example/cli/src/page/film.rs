@@ -13,7 +13,7 @@ use crate::figure::Thing;
 use crate::inputs;
 use crate::picture::{self, Crop, Eyes, Painter};
 use crate::replay::{self, Replay};
-use crate::summary::Level;
+use crate::summary::ShownLevel;
 
 /// A longer proof is shown every so many frames, so that the page stays small.
 const MAX_SHOTS: usize = 1800;
@@ -178,7 +178,7 @@ fn shoot(
 }
 
 /// The view at whichever of some moments of the proof has most in sight.
-fn glimpse(library: Library<'_>, level: &Level<'_>, painter: &Painter) -> Result<String> {
+fn glimpse(library: Library<'_>, level: &ShownLevel<'_>, painter: &Painter) -> Result<String> {
     let (figure, mut eyes) = (&painter.figure, Eyes::new(painter));
     let stride = figure.path.len().div_ceil(MOMENTS).max(1);
     let best = replay::with_player(library, level.parts, |player| {
@@ -202,7 +202,7 @@ impl Film {
     /// `scale` is the most that it is drawn at.
     pub fn of(
         library: Library<'_>,
-        level: &Level<'_>,
+        level: &ShownLevel<'_>,
         painter: &Painter,
         scale: f32,
     ) -> Result<Self> {

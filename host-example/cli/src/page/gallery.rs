@@ -4,10 +4,10 @@ use html_escape::encode_text as escaped;
 
 use super::element;
 use crate::console::quoted;
-use crate::grid::Table;
-use crate::summary::{Level, Summary, made_by};
+use crate::grid::GalleryGrid;
+use crate::summary::{ShownLevel, Summary, made_by};
 
-fn cell(level: &Option<&Level<'_>>) -> String {
+fn cell(level: &Option<&ShownLevel<'_>>) -> String {
     let Some(level) = level else {
         return "<td></td>".into();
     };
@@ -20,7 +20,7 @@ fn cell(level: &Option<&Level<'_>>) -> String {
 /// `flags` loads the plugins that the levels need.
 pub(super) fn html(
     summary: &Summary<'_>,
-    table: &Table<'_>,
+    table: &GalleryGrid<'_>,
     (cards, flags): (&[String], &str),
 ) -> String {
     let [across, up] = table.names.each_ref().map(escaped);

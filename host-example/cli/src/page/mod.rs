@@ -14,10 +14,10 @@ use ludogen_core::play::Library;
 use film::Film;
 
 use crate::failure::Result;
-use crate::grid::Table;
+use crate::grid::GalleryGrid;
 use crate::inputs;
 use crate::picture::{PATH_OFF, PATH_ON, Painter};
-use crate::summary::{Entry, Level, Summary, plugin_flags};
+use crate::summary::{ShownLevel, Summary, SummaryEntry, plugin_flags};
 
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("film.js");
@@ -34,7 +34,7 @@ fn element(name: &str, class: &str, text: &str) -> String {
     }
 }
 
-fn facts(entry: &Entry) -> String {
+fn facts(entry: &SummaryEntry) -> String {
     let fact = |(key, words): (String, String)| {
         format!(
             "<div><dt>{}</dt> <dd>{}</dd></div>",
@@ -46,13 +46,13 @@ fn facts(entry: &Entry) -> String {
     format!("<dl>{facts}</dl>\n")
 }
 
-fn introduction(entry: &Entry, heading: &str) -> String {
+fn introduction(entry: &SummaryEntry, heading: &str) -> String {
     element(heading, "name", &entry.text("name"))
         + &element("code", "mechanic", &entry.mechanic())
         + &element("p", "description", &entry.text("description"))
 }
 
-fn rules(entry: &Entry) -> String {
+fn rules(entry: &SummaryEntry) -> String {
     let items: String = entry
         .rules()
         .iter()
@@ -86,7 +86,7 @@ fn figure(film: &Film, number: usize) -> String {
 /// A level, drawn by `painter` if it can be drawn at all. `levels` is how many the page has.
 pub(crate) fn card(
     library: Library<'_>,
-    (level, levels): (&Level<'_>, usize),
+    (level, levels): (&ShownLevel<'_>, usize),
     painter: Option<&Painter>,
 ) -> Result<String> {
     let (number, scale) = (level.number, if levels > 2 { 2.0 } else { 3.0 });
@@ -128,7 +128,7 @@ pub(crate) fn card(
 /// A level under a heading, with some sentences about it.
 pub(crate) fn remarks(
     library: Library<'_>,
-    (level, painter): (&Level<'_>, Option<&Painter>),
+    (level, painter): (&ShownLevel<'_>, Option<&Painter>),
     (heading, sentences): (&str, &[String]),
 ) -> Result<String> {
     let film = painter.map(|painter| Film::of(library, level, painter, 3.0));
@@ -209,10 +209,10 @@ pub(crate) fn html(
     html.extend((!before.is_empty()).then(|| element("p", "byline", MARKS)));
     html = html + "</header>\n" + before;
 
-    if let Some(table) = Table::of(summary) {
+    if let Some(table) = GalleryGrid::of(summary) {
         return html + &gallery::html(summary, &table, (cards, &plugin_flags(plugins))) + &tail("");
     }
-    let heading = |level: &Level<'_>| (level.world(), introduction(&level.entry, "h2"));
+    let heading = |level: &ShownLevel<'_>| (level.world(), introduction(&level.entry, "h2"));
     for world in summary.levels.chunk_by(|a, b| heading(a) == heading(b)) {
         let cards: String = world
             .iter()

@@ -14,9 +14,9 @@ use minifb::Key;
 use serde::Serialize;
 
 use keys::Bindings;
-use round::{Attempt, Round};
-use sheet::{PLAIN, Sheet};
-use view::View;
+use round::{PlayerAttempt, Round};
+use sheet::{PLAIN, TextPanel};
+use view::LevelView;
 pub(crate) use window::Window;
 
 use crate::console::inert;
@@ -24,12 +24,12 @@ use crate::failure::{Failure, Result};
 use crate::figure;
 use crate::inputs::{self, Typed};
 use crate::replay::{self, Replay};
-use crate::study::{self, Event, Log};
-use crate::summary::Stage;
+use crate::study::{self, Log, LogEvent};
+use crate::summary::PackLevel;
 
 /// How a level went for the player.
 #[derive(Clone, Default, Serialize)]
-pub(crate) struct Score {
+pub(crate) struct LevelResult {
     pub attempts: u32,
     pub won: bool,
     /// Whether they asked to see the proof.
@@ -39,16 +39,18 @@ pub(crate) struct Score {
 /// Loads a stage, and lends it to `play`. `place` says where it is among the others.
 fn with_round<T>(
     (window, library): (&mut Window, Library<'_>),
-    (stage, place): (&Stage<'_>, String),
+    (stage, place): (&PackLevel<'_>, String),
     play: impl FnOnce(&mut Round<'_, '_>) -> Result<T>,
 ) -> Result<T> {
-    let Stage { summary, level } = *stage;
+    let PackLevel { summary, level } = *stage;
     let painter = figure::painter(library, level);
     replay::with_player(library, level.parts, |player| {
         play(&mut Round {
             window,
             level,
-            view: View::new(painter.ok_or_else(|| Failure::refused("its proof cannot be read"))?),
+            view: LevelView::new(
+                painter.ok_or_else(|| Failure::refused("its proof cannot be read"))?,
+            ),
             goal: level.goal(library),
             bindings: Bindings::of(player.game()),
             heading: format!("{place}{}", summary.title),
@@ -58,19 +60,19 @@ fn with_round<T>(
 }
 
 /// One player's time at the window.
-struct Sitting {
+struct PlaySession {
     log: Option<Log>,
     /// The title screen that they saw last.
-    introduced: Option<Sheet>,
+    introduced: Option<TextPanel>,
 }
 
-impl Sitting {
+impl PlaySession {
     /// Plays a level until the player leaves it, with Escape, N or B.
     fn level(
         &mut self,
         round: &mut Round<'_, '_>,
-        stage: &Stage<'_>,
-        score: &mut Score,
+        stage: &PackLevel<'_>,
+        score: &mut LevelResult,
     ) -> Result<Key> {
         let rules = words::rules(stage, (round.player.game(), round.goal), &round.bindings);
         let is_known = self.introduced.replace(rules.clone()).as_ref() == Some(&rules);
@@ -92,10 +94,10 @@ impl Sitting {
     fn attempt(
         &mut self,
         round: &mut Round<'_, '_>,
-        (stage, rules): (&Stage<'_>, &Sheet),
-        score: &mut Score,
+        (stage, rules): (&PackLevel<'_>, &TextPanel),
+        score: &mut LevelResult,
     ) -> Result<Key> {
-        let mut attempt = Attempt::default();
+        let mut attempt = PlayerAttempt::default();
         let left = round.attempt(&mut attempt, rules)?;
         let (game, status) = (round.player.game(), round.player.status());
         let is_first_win = status == Status::Won && !score.won;
@@ -104,7 +106,7 @@ impl Sitting {
             score.attempts += 1;
             self.record(
                 stage,
-                Event::Attempt {
+                LogEvent::Attempt {
                     ending: status.into(),
                     after_proof: score.shown,
                     stepped: attempt.is_stepped,
@@ -120,7 +122,7 @@ impl Sitting {
             return Ok(key);
         }
         if status == Status::Lost {
-            return round.tell(&Sheet::new(
+            return round.tell(&TextPanel::new(
                 "Not this time",
                 "Enter: try again    H: show me",
             ));
@@ -128,12 +130,15 @@ impl Sitting {
         if is_first_win && self.log.is_some() && !self.rate(round, stage)? {
             return Ok(Key::Escape);
         }
-        let key = round.tell(&Sheet::new("You won!", "Enter: go on    R: play it again"))?;
+        let key = round.tell(&TextPanel::new(
+            "You won!",
+            "Enter: go on    R: play it again",
+        ))?;
         Ok(if key == Key::Enter { Key::N } else { key })
     }
 
     /// Asks the study's questions, and says whether the player is still there.
-    fn rate(&mut self, round: &mut Round<'_, '_>, stage: &Stage<'_>) -> Result<bool> {
+    fn rate(&mut self, round: &mut Round<'_, '_>, stage: &PackLevel<'_>) -> Result<bool> {
         use Key::*;
         let keys = [
             Key1, Key2, Key3, Key4, NumPad1, NumPad2, NumPad3, NumPad4, Enter,
@@ -149,12 +154,12 @@ impl Sitting {
             }
         }
         if let [fun @ Some(_), difficulty] | [fun, difficulty @ Some(_)] = answers {
-            self.record(stage, Event::Rating { fun, difficulty })?;
+            self.record(stage, LogEvent::Rating { fun, difficulty })?;
         }
         Ok(key != Escape)
     }
 
-    fn record(&mut self, stage: &Stage<'_>, event: Event) -> Result<()> {
+    fn record(&mut self, stage: &PackLevel<'_>, event: LogEvent) -> Result<()> {
         self.log
             .as_mut()
             .map_or(Ok(()), |log| log.add(stage, event))
@@ -169,19 +174,25 @@ fn show_proof(round: &mut Round<'_, '_>) -> Result<Key> {
         _ if round.player.status() == Status::Won => "That is one way to win",
         _ => "Those inputs do not win",
     };
-    round.tell(&Sheet::new(verdict, "Enter: your turn    H: show me again"))
+    round.tell(&TextPanel::new(
+        verdict,
+        "Enter: your turn    H: show me again",
+    ))
 }
 
 /// Lets someone play, from the stage at index `first`. Gives each stage's score.
 pub(crate) fn play(
     (window, library): (&mut Window, Library<'_>),
-    stages: &[Stage<'_>],
+    stages: &[PackLevel<'_>],
     first: usize,
     study: Option<&Path>,
-) -> Result<Vec<Score>> {
+) -> Result<Vec<LevelResult>> {
     let (count, mut index) = (stages.len(), first);
-    let (mut scores, mut order) = (vec![Score::default(); count], Vec::from_iter(0..count));
-    let mut sitting = Sitting {
+    let (mut scores, mut order) = (
+        vec![LevelResult::default(); count],
+        Vec::from_iter(0..count),
+    );
+    let mut session = PlaySession {
         log: None,
         introduced: None,
     };
@@ -189,7 +200,7 @@ pub(crate) fn play(
         let consent = words::consent(&inert(&path.display().to_string()));
         let ask = |round: &mut Round<'_, '_>| round.ask(&consent, &[Key::Y, Key::N]);
         match with_round((window, library), (&stages[0], String::new()), ask)? {
-            Key::Y => (sitting.log, order) = (Some(Log::open(path)?), study::shuffled(stages)),
+            Key::Y => (session.log, order) = (Some(Log::open(path)?), study::shuffled(stages)),
             Key::N => {}
             _ => return Ok(scores),
         }
@@ -202,12 +213,12 @@ pub(crate) fn play(
             String::new()
         };
         let key = with_round((window, library), (stage, place), |round| {
-            let key = sitting.level(round, stage, &mut scores[order[index]])?;
+            let key = session.level(round, stage, &mut scores[order[index]])?;
             if key != Key::N || number < count {
                 return Ok(key);
             }
             let won = scores.iter().filter(|score| score.won).count();
-            let end = Sheet::new("That was the last level", "Enter: start again    Esc: quit");
+            let end = TextPanel::new("That was the last level", "Enter: start again    Esc: quit");
             round.ask(
                 &end.with(&format!("You won {won} of {count}."), PLAIN),
                 &[Key::Enter],
@@ -224,7 +235,7 @@ pub(crate) fn play(
 /// Shows some attempts, each on its stage.
 pub(crate) fn watch(
     (window, library): (&mut Window, Library<'_>),
-    attempts: &[(Stage<'_>, &[Typed])],
+    attempts: &[(PackLevel<'_>, &[Typed])],
 ) -> Result<()> {
     let mut index = 0;
     while let Some((stage, typed)) = attempts.get(index) {
@@ -244,7 +255,7 @@ pub(crate) fn watch(
                 Status::Lost => "They lost",
                 Status::Playing => "They stopped here",
             };
-            round.tell(&Sheet::new(
+            round.tell(&TextPanel::new(
                 ending,
                 "Enter: next attempt    R: see it again",
             ))

@@ -7,14 +7,14 @@ use ludogen_core::play::{Buttons, GameInfo, Input, Status};
 use minifb::Key;
 
 use super::keys::{Bindings, TOGGLE};
-use super::sheet::{BRIGHT, Bars, FAINT, Sheet};
-use super::view::View;
-use super::window::{Press, Window};
+use super::sheet::{BRIGHT, Bars, FAINT, TextPanel};
+use super::view::LevelView;
+use super::window::{KeyPress, Window};
 use crate::console::inert;
 use crate::failure::Result;
 use crate::figure::Figure;
 use crate::replay::{Deed, Replay};
-use crate::summary::Level;
+use crate::summary::ShownLevel;
 
 /// The keys that end whatever is going on.
 pub(super) const LEAVING: [Key; 5] = [Key::Escape, Key::R, Key::H, Key::N, Key::B];
@@ -29,7 +29,7 @@ fn has_turns(game: &GameInfo) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Pace {
+enum ClockMode {
     /// It starts with the first button.
     Ready,
     Running,
@@ -64,13 +64,13 @@ impl Clock {
 
 /// What a player did, from the start of a level.
 #[derive(Default)]
-pub(super) struct Attempt {
+pub(super) struct PlayerAttempt {
     pub inputs: Vec<Input>,
     /// Whether any of it was played a frame at a time.
     pub is_stepped: bool,
 }
 
-impl Attempt {
+impl PlayerAttempt {
     fn act(&mut self, deed: Deed, player: &mut Player<'_>) {
         if player.status() != Status::Playing {
             return;
@@ -89,8 +89,8 @@ impl Attempt {
 pub(super) struct Round<'a, 'p> {
     pub window: &'a mut Window,
     pub player: &'a mut Player<'p>,
-    pub level: &'a Level<'a>,
-    pub view: View,
+    pub level: &'a ShownLevel<'a>,
+    pub view: LevelView,
     pub bindings: Bindings,
     pub goal: &'static str,
     /// For the top bar.
@@ -98,8 +98,8 @@ pub(super) struct Round<'a, 'p> {
 }
 
 impl Round<'_, '_> {
-    /// Sets the window's picture. Gives the sheet's first line, as [`Sheet::draw`] does.
-    fn draw(&mut self, keys: &str, sheet: Option<(&Sheet, usize)>) -> usize {
+    /// Sets the window's picture. Gives the sheet's first line, as [`TextPanel::draw`] does.
+    fn draw(&mut self, keys: &str, sheet: Option<(&TextPanel, usize)>) -> usize {
         let now = self.view.painter.figure.actors(self.player);
         if now.terrain != self.view.painter.figure.terrain {
             self.view
@@ -127,7 +127,7 @@ impl Round<'_, '_> {
     }
 
     /// Shows a sheet until one of `answers` is pressed, or Escape.
-    pub fn ask(&mut self, sheet: &Sheet, answers: &[Key]) -> Result<Key> {
+    pub fn ask(&mut self, sheet: &TextPanel, answers: &[Key]) -> Result<Key> {
         let keys = if answers.contains(&Key::R) {
             KEYS
         } else {
@@ -135,7 +135,7 @@ impl Round<'_, '_> {
         };
         let (mut first, mut is_stale) = (0, true);
         loop {
-            while let Some(Press { key, is_repeat }) = self.window.press() {
+            while let Some(KeyPress { key, is_repeat }) = self.window.press() {
                 match key {
                     _ if !is_repeat && (key == Key::Escape || answers.contains(&key)) => {
                         return Ok(key);
@@ -155,7 +155,7 @@ impl Round<'_, '_> {
     }
 
     /// Shows a sheet until Enter is pressed, or a key that leaves.
-    pub fn tell(&mut self, sheet: &Sheet) -> Result<Key> {
+    pub fn tell(&mut self, sheet: &TextPanel) -> Result<Key> {
         self.ask(sheet, &[&LEAVING[..], &[Key::Enter, Key::I]].concat())
     }
 
@@ -166,7 +166,7 @@ impl Round<'_, '_> {
         let (mut held, mut is_paused, mut is_stale) = (0, false, true);
         loop {
             let mut frames = clock.frames(game) * u32::from(!is_paused);
-            while let Some(Press { key, is_repeat }) = self.window.press() {
+            while let Some(KeyPress { key, is_repeat }) = self.window.press() {
                 match key {
                     Key::Period => (is_paused, frames) = (true, frames + 1),
                     _ if is_repeat => continue,
@@ -197,47 +197,55 @@ impl Round<'_, '_> {
     }
 
     /// Lets the player try from the start, until the game ends or a key leaves it, which it gives.
-    pub fn attempt(&mut self, attempt: &mut Attempt, rules: &Sheet) -> Result<Option<Key>> {
+    pub fn attempt(
+        &mut self,
+        attempt: &mut PlayerAttempt,
+        rules: &TextPanel,
+    ) -> Result<Option<Key>> {
         self.player.restart();
         let (game, mut clock) = (self.player.game(), Clock::new());
         let going = if has_turns(game) {
-            Pace::Turns
+            ClockMode::Turns
         } else {
-            Pace::Running
+            ClockMode::Running
         };
         let ready = if has_turns(game) {
-            Pace::Turns
+            ClockMode::Turns
         } else {
-            Pace::Ready
+            ClockMode::Ready
         };
         let (mut pace, mut is_stale) = (ready, true);
         // A press that is over before the next frame still counts in that frame.
         let mut tapped: Buttons = 0;
         loop {
-            while let Some(Press { key, is_repeat }) = self.window.press() {
+            while let Some(KeyPress { key, is_repeat }) = self.window.press() {
                 let button = self.bindings.buttons([key]);
-                tapped |= if is_repeat && pace != Pace::Turns {
+                tapped |= if is_repeat && pace != ClockMode::Turns {
                     0
                 } else {
                     button
                 };
                 match key {
-                    _ if pace == Pace::Turns && (button != 0 || key == Key::Period) => {
+                    _ if pace == ClockMode::Turns && (button != 0 || key == Key::Period) => {
                         // One turn is one key, though the one before may still be down.
                         attempt.act(Deed::Frame(std::mem::take(&mut tapped)), self.player);
                     }
                     Key::Period => {
-                        (pace, attempt.is_stepped) = (Pace::Paused, true);
+                        (pace, attempt.is_stepped) = (ClockMode::Paused, true);
                         self.frame(attempt, &mut tapped);
                     }
-                    _ if pace == Pace::Ready && button != 0 => pace = going,
+                    _ if pace == ClockMode::Ready && button != 0 => pace = going,
                     _ if is_repeat => continue,
                     _ if LEAVING.contains(&key) => return Ok(Some(key)),
                     _ if TOGGLE.contains(&key) && self.level.mechanic_name().is_some() => {
                         attempt.act(Deed::Toggle, self.player);
-                        pace = if pace == Pace::Ready { going } else { pace };
+                        pace = if pace == ClockMode::Ready {
+                            going
+                        } else {
+                            pace
+                        };
                     }
-                    Key::P if pace != Pace::Paused => pace = Pace::Paused,
+                    Key::P if pace != ClockMode::Paused => pace = ClockMode::Paused,
                     Key::P | Key::Enter => pace = going,
                     Key::Tab => self.view.is_map ^= true,
                     Key::I => match self.tell(rules)? {
@@ -252,17 +260,19 @@ impl Round<'_, '_> {
                     return Ok(None);
                 }
             }
-            let frames = clock.frames(game) * u32::from(pace == Pace::Running);
+            let frames = clock.frames(game) * u32::from(pace == ClockMode::Running);
             (0..frames).for_each(|_| self.frame(attempt, &mut tapped));
             if self.player.status() != Status::Playing {
                 return Ok(None);
             }
             if is_stale || frames > 0 {
                 let keys = match pace {
-                    Pace::Paused => "Paused.   P go on   . one frame, with the keys that you hold",
-                    Pace::Ready => &format!("Move to start.   {KEYS}"),
-                    Pace::Turns => &format!(". wait   {KEYS}"),
-                    Pace::Running => KEYS,
+                    ClockMode::Paused => {
+                        "Paused.   P go on   . one frame, with the keys that you hold"
+                    }
+                    ClockMode::Ready => &format!("Move to start.   {KEYS}"),
+                    ClockMode::Turns => &format!(". wait   {KEYS}"),
+                    ClockMode::Running => KEYS,
                 };
                 self.draw(keys, None);
             }
@@ -270,7 +280,7 @@ impl Round<'_, '_> {
         }
     }
 
-    fn frame(&mut self, attempt: &mut Attempt, tapped: &mut Buttons) {
+    fn frame(&mut self, attempt: &mut PlayerAttempt, tapped: &mut Buttons) {
         let held = self.bindings.buttons(self.window.held()) | std::mem::take(tapped);
         attempt.act(Deed::Frame(held), self.player);
     }

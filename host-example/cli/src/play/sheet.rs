@@ -38,14 +38,14 @@ impl Bars<'_> {
 
 /// A heading, paragraphs and a prompt, on a dark panel.
 #[derive(Clone, PartialEq)]
-pub(super) struct Sheet {
+pub(super) struct TextPanel {
     heading: String,
     /// Each with its colour.
     paragraphs: Vec<(String, u32)>,
     prompt: String,
 }
 
-impl Sheet {
+impl TextPanel {
     pub fn new(heading: &str, prompt: &str) -> Self {
         Self {
             heading: heading.into(),

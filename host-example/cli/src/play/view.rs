@@ -16,7 +16,7 @@ const SPARE: f32 = 1200.0;
 /// The pixels at a backdrop's cut edge, where the shading lacks its neighbours.
 const SELVAGE: f32 = 80.0;
 
-pub(super) struct View {
+pub(super) struct LevelView {
     pub painter: Painter,
     eyes: Option<Eyes>,
     /// Whether the player has asked for the whole plan.
@@ -25,7 +25,7 @@ pub(super) struct View {
     stagehand: Option<Stagehand>,
 }
 
-impl View {
+impl LevelView {
     pub fn new(painter: Painter) -> Self {
         Self {
             eyes: painter
@@ -117,7 +117,7 @@ mod tests {
             .collect();
         let figure = || Figure::of_grid(Grid::new(200, &tiles));
         let seen = |places: &[f32]| {
-            let (mut view, mut now) = (View::new(Painter::new(figure(), 1)), figure());
+            let (mut view, mut now) = (LevelView::new(Painter::new(figure(), 1)), figure());
             let mut canvas = Pixmap::new(320, 240).unwrap();
             for x in places {
                 now.focus = [*x, 30.0];

@@ -25,7 +25,7 @@ impl InputCallback for Changes {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Press {
+pub(super) struct KeyPress {
     pub key: Key,
     /// Whether the key has only been kept down.
     pub is_repeat: bool,
@@ -68,7 +68,7 @@ impl Window {
     }
 
     /// The next key that went down. A closed window presses Escape for ever.
-    pub(super) fn press(&mut self) -> Option<Press> {
+    pub(super) fn press(&mut self) -> Option<KeyPress> {
         while let Some((key, is_down)) = self.changes.0.borrow_mut().pop_front() {
             let key = if key == Key::NumPadEnter {
                 Key::Enter
@@ -77,11 +77,11 @@ impl Window {
             };
             if is_down {
                 let is_repeat = !self.held.insert(key);
-                return Some(Press { key, is_repeat });
+                return Some(KeyPress { key, is_repeat });
             }
             self.held.remove(&key);
         }
-        (!self.window.is_open()).then_some(Press {
+        (!self.window.is_open()).then_some(KeyPress {
             key: Key::Escape,
             is_repeat: false,
         })

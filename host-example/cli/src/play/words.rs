@@ -3,15 +3,15 @@
 use ludogen_core::play::GameInfo;
 
 use super::keys::Bindings;
-use super::sheet::{BRIGHT, FAINT, PLAIN, Sheet};
-use crate::summary::Stage;
+use super::sheet::{BRIGHT, FAINT, PLAIN, TextPanel};
+use crate::summary::PackLevel;
 
 /// The title screen: the rules, the mechanic, the keys and any credits.
 pub(super) fn rules(
-    stage: &Stage<'_>,
+    stage: &PackLevel<'_>,
     (game, goal): (&GameInfo, &str),
     bindings: &Bindings,
-) -> Sheet {
+) -> TextPanel {
     let entry = &stage.level.entry;
     let mut keys = bindings.names(game);
     let (mut description, mut mechanic) = (entry.text("description"), String::new());
@@ -35,7 +35,7 @@ pub(super) fn rules(
     } else {
         &description
     };
-    Sheet::new(&stage.summary.title, "Enter: play    H: show me")
+    TextPanel::new(&stage.summary.title, "Enter: play    H: show me")
         .with(&stage.summary.whole.text("description"), PLAIN)
         .with(goal, PLAIN)
         .with(&rules.join("\n"), PLAIN)
@@ -44,13 +44,13 @@ pub(super) fn rules(
         .with(&stage.summary.framing.credit_lines().join("\n"), FAINT)
 }
 
-pub(super) fn consent(log: &str) -> Sheet {
+pub(super) fn consent(log: &str) -> TextPanel {
     let what = format!(
         "If you agree, the levels come in a shuffled order, and after each win you are asked how \
          much fun it was, and how hard. Your answers, and the buttons that you press in each \
          attempt, are added to {log} on this computer."
     );
-    Sheet::new(
+    TextPanel::new(
         "Will you take part in a study?",
         "Y: take part    N: only play",
     )
@@ -62,7 +62,7 @@ pub(super) fn consent(log: &str) -> Sheet {
 }
 
 /// The study's two questions: fun, then difficulty.
-pub(super) fn questions() -> [Sheet; 2] {
+pub(super) fn questions() -> [TextPanel; 2] {
     [
         (
             "How much fun was that level?",
@@ -74,6 +74,6 @@ pub(super) fn questions() -> [Sheet; 2] {
         ),
     ]
     .map(|(question, scale)| {
-        Sheet::new(question, "1 to 4: answer    Enter: skip").with(scale, PLAIN)
+        TextPanel::new(question, "1 to 4: answer    Enter: skip").with(scale, PLAIN)
     })
 }

@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::statistics::{self, Difference, Test};
-use super::{Entry, Event};
+use super::statistics::{self, MeanDifference, SignificanceTest};
+use super::{LogEntry, LogEvent};
 use crate::console::inert;
 
 /// A difference with a p under this is put in words.
@@ -17,27 +17,27 @@ const MOST_COMPARED: usize = 20;
 /// One rating, by mechanic and preset.
 #[derive(Serialize)]
 struct Variance {
-    mechanic: Option<Test>,
-    preset: Option<Test>,
-    interaction: Option<Test>,
-    mechanic_pairs: Vec<Difference>,
-    preset_pairs: Vec<Difference>,
+    mechanic: Option<SignificanceTest>,
+    preset: Option<SignificanceTest>,
+    interaction: Option<SignificanceTest>,
+    mechanic_pairs: Vec<MeanDifference>,
+    preset_pairs: Vec<MeanDifference>,
 }
 
 /// Whether players prefer the fitter levels.
 #[derive(Serialize)]
 struct Preference {
     /// For the fittest, middle and least fit third of the levels, how often one was in the best,
-    /// middle and worst third of its sitting.
+    /// middle and worst third of its session.
     ranks: [[usize; 3]; 3],
-    chi_squared: Option<Test>,
-    kendall: Option<Test>,
+    chi_squared: Option<SignificanceTest>,
+    kendall: Option<SignificanceTest>,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Analysis {
     /// Between the levels' means.
-    fun_and_difficulty: Option<Test>,
+    fun_and_difficulty: Option<SignificanceTest>,
     fun: Variance,
     difficulty: Variance,
     fitness_and_preference: Preference,
@@ -47,18 +47,18 @@ const FUN: usize = 0;
 const DIFFICULTY: usize = 1;
 
 /// The answers to one of the two questions.
-fn answers(entries: &[Entry], question: usize) -> impl Iterator<Item = (&Entry, f64)> {
+fn answers(entries: &[LogEntry], question: usize) -> impl Iterator<Item = (&LogEntry, f64)> {
     entries.iter().filter_map(move |entry| match entry.event {
-        Event::Rating { fun, difficulty } => Some((entry, [fun, difficulty][question]?.into())),
-        Event::Attempt { .. } => None,
+        LogEvent::Rating { fun, difficulty } => Some((entry, [fun, difficulty][question]?.into())),
+        LogEvent::Attempt { .. } => None,
     })
 }
 
-fn level(entry: &Entry) -> (&str, usize) {
+fn level(entry: &LogEntry) -> (&str, usize) {
     (&entry.pack, entry.level)
 }
 
-fn correlation(entries: &[Entry]) -> Option<Test> {
+fn correlation(entries: &[LogEntry]) -> Option<SignificanceTest> {
     let mut levels = BTreeMap::<_, [(f64, f64); 2]>::new();
     for question in [FUN, DIFFICULTY] {
         for (entry, rating) in answers(entries, question) {
@@ -74,7 +74,7 @@ fn correlation(entries: &[Entry]) -> Option<Test> {
     ))
 }
 
-fn variance(entries: &[Entry], question: usize) -> Variance {
+fn variance(entries: &[LogEntry], question: usize) -> Variance {
     let all = answers(entries, question).map(|(it, rating)| ([&*it.mechanic, &*it.preset], rating));
     let all: Vec<_> = all.collect();
     let [mechanic, preset, interaction] = statistics::anova(&all);
@@ -101,12 +101,12 @@ fn places(values: &[f64]) -> impl Iterator<Item = f64> + use<> {
         .map(move |rank| (count - rank) / count)
 }
 
-/// The thesis had each player rank three games. Here a sitting's ratings of fun rank its levels.
-fn preference(entries: &[Entry]) -> Preference {
+/// The thesis had each player rank three games. Here a session's ratings of fun rank its levels.
+fn preference(entries: &[LogEntry]) -> Preference {
     let mut sittings = BTreeMap::<_, Vec<_>>::new();
     for (entry, fun) in answers(entries, FUN) {
         let rated = entry.fitness.map(|fitness| (level(entry), fitness, fun));
-        sittings.entry(&entry.sitting).or_default().extend(rated);
+        sittings.entry(&entry.session).or_default().extend(rated);
     }
     sittings.retain(|_, rated| rated.len() > 1);
     let levels = BTreeMap::from_iter(sittings.values().flatten().map(|it| (it.0, it.1)));
@@ -139,7 +139,7 @@ fn p_in_words(p: f64) -> String {
 }
 
 impl Analysis {
-    pub fn of(entries: &[Entry]) -> Self {
+    pub fn of(entries: &[LogEntry]) -> Self {
         Self {
             fun_and_difficulty: correlation(entries),
             fun: variance(entries, FUN),
@@ -150,8 +150,8 @@ impl Analysis {
 
     /// A line for each test that the ratings are enough for.
     pub fn text(&self) -> String {
-        let line = |what: &str, symbol: &str, test: &Option<Test>| {
-            let Some(Test { statistic, df, p }) = test else {
+        let line = |what: &str, symbol: &str, test: &Option<SignificanceTest>| {
+            let Some(SignificanceTest { statistic, df, p }) = test else {
                 return String::new();
             };
             let df = match df[..] {
@@ -175,7 +175,7 @@ impl Analysis {
                 ("their interaction", &found.interaction, &[]),
             ] {
                 text += &line(&format!("{rating} by {factor}"), "F", test);
-                for Difference {
+                for MeanDifference {
                     higher,
                     lower,
                     by,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, InFile, Result};
 use crate::inputs::Typed;
-use crate::summary::Stage;
+use crate::summary::PackLevel;
 use crate::{files, json};
 
 /// Each line states it, because releases may add to one log in turn.
@@ -17,14 +17,14 @@ const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Ending {
+pub(crate) enum RoundResult {
     Won,
     Lost,
     /// The player restarted the level or went elsewhere.
     Left,
 }
 
-impl From<Status> for Ending {
+impl From<Status> for RoundResult {
     fn from(status: Status) -> Self {
         match status {
             Status::Won => Self::Won,
@@ -36,9 +36,9 @@ impl From<Status> for Ending {
 
 #[derive(Deserialize, Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
-pub(crate) enum Event {
+pub(crate) enum LogEvent {
     Attempt {
-        ending: Ending,
+        ending: RoundResult,
         /// Whether the player had watched the level's proof.
         after_proof: bool,
         /// Whether they played any of it a frame at a time.
@@ -53,10 +53,10 @@ pub(crate) enum Event {
 }
 
 #[derive(Deserialize, Serialize)]
-pub(crate) struct Entry {
+pub(crate) struct LogEntry {
     version: u32,
     /// A random name for one run of `play`.
-    pub sitting: String,
+    pub session: String,
     /// Its place in that run, from 1.
     pub number: u32,
     /// The pack's hash.
@@ -68,13 +68,13 @@ pub(crate) struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fitness: Option<f64>,
     #[serde(flatten)]
-    pub event: Event,
+    pub event: LogEvent,
 }
 
 /// What a line of any version has.
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
-struct Head {
+struct LineVersion {
     version: u32,
 }
 
@@ -82,7 +82,7 @@ fn is_hex(name: &str) -> bool {
     u64::from_str_radix(name, 16).is_ok_and(|number| format!("{number:016x}") == name)
 }
 
-impl Entry {
+impl LogEntry {
     fn parse(line: &str) -> Result<Self> {
         let malformed = |error: serde_json::Error| {
             Failure::refused(match error.is_eof() {
@@ -93,14 +93,14 @@ impl Entry {
                     .replace("at line 1 ", "at "),
             })
         };
-        let Head { version } = serde_json::from_str(line).map_err(malformed)?;
+        let LineVersion { version } = serde_json::from_str(line).map_err(malformed)?;
         if version != VERSION {
             return Err(Failure::refused(format_args!(
                 "it has version {version}, and this release reads version {VERSION}"
             )));
         }
         let entry: Self = serde_json::from_str(line).map_err(malformed)?;
-        if let Event::Rating { fun, difficulty } = entry.event
+        if let LogEvent::Rating { fun, difficulty } = entry.event
             && [fun, difficulty]
                 .iter()
                 .flatten()
@@ -108,8 +108,8 @@ impl Entry {
         {
             return Err(Failure::refused("a rating is from 1 to 4"));
         }
-        if !is_hex(&entry.sitting) || !is_hex(&entry.pack) {
-            let message = "`sitting` and `pack` are 16 lower-case hex digits each";
+        if !is_hex(&entry.session) || !is_hex(&entry.pack) {
+            let message = "`session` and `pack` are 16 lower-case hex digits each";
             return Err(Failure::refused(message));
         }
         Ok(entry)
@@ -117,8 +117,8 @@ impl Entry {
 }
 
 /// A log's entries, each with its line.
-pub(crate) fn read(path: &Path) -> Result<Vec<(usize, Entry)>> {
-    let entry = |(number, line): (usize, &str)| match Entry::parse(line) {
+pub(crate) fn read(path: &Path) -> Result<Vec<(usize, LogEntry)>> {
+    let entry = |(number, line): (usize, &str)| match LogEntry::parse(line) {
         Ok(entry) => Ok((number, entry)),
         Err(failure) => Err(failure.within(format_args!("line {number}"))),
     };
@@ -132,7 +132,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<(usize, Entry)>> {
 pub(crate) struct Log {
     path: PathBuf,
     file: File,
-    sitting: String,
+    session: String,
     count: u32,
 }
 
@@ -164,16 +164,16 @@ impl Log {
         Ok(Self {
             path: path.to_owned(),
             file,
-            sitting: format!("{:016x}", fastrand::u64(..)),
+            session: format!("{:016x}", fastrand::u64(..)),
             count: 0,
         })
     }
 
-    pub fn add(&mut self, stage: &Stage<'_>, event: Event) -> Result<()> {
+    pub fn add(&mut self, stage: &PackLevel<'_>, event: LogEvent) -> Result<()> {
         self.count += 1;
-        let entry = Entry {
+        let entry = LogEntry {
             version: VERSION,
-            sitting: self.sitting.clone(),
+            session: self.session.clone(),
             number: self.count,
             pack: json::hash(&stage.summary.pack),
             level: stage.level.number,

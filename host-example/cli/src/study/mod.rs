@@ -6,13 +6,13 @@ mod statistics;
 mod tally;
 
 pub(crate) use analysis::Analysis;
-pub(crate) use log::{Ending, Entry, Event, Log, read};
+pub(crate) use log::{Log, LogEntry, LogEvent, RoundResult, read};
 pub(crate) use tally::tally;
 
-use crate::summary::Stage;
+use crate::summary::PackLevel;
 
 /// What a study knows a level's mechanic as. A game without one stands for itself.
-fn mechanic(stage: &Stage<'_>) -> String {
+fn mechanic(stage: &PackLevel<'_>) -> String {
     let entry = &stage.level.entry;
     match entry.mechanic() {
         none if none.is_empty() => format!("none ({})", entry.text("game")),
@@ -22,7 +22,7 @@ fn mechanic(stage: &Stage<'_>) -> String {
 
 /// What a level's design scored: a tuning's best, or else the mean of the species that evolved, in
 /// the last generation.
-pub(crate) fn fitness(stage: &Stage<'_>) -> Option<f64> {
+pub(crate) fn fitness(stage: &PackLevel<'_>) -> Option<f64> {
     let history = stage.level.parts.get("fitness")?;
     let last = history.rows().len().checked_sub(1)?;
     if history.cell(last, "best").is_some() {
@@ -33,7 +33,7 @@ pub(crate) fn fitness(stage: &Stage<'_>) -> Option<f64> {
 }
 
 /// An order for some stages: the mechanics shuffled, and each one's levels shuffled but together.
-pub(crate) fn shuffled(stages: &[Stage<'_>]) -> Vec<usize> {
+pub(crate) fn shuffled(stages: &[PackLevel<'_>]) -> Vec<usize> {
     let mechanics: Vec<_> = stages.iter().map(mechanic).collect();
     order(&mechanics, &mut fastrand::Rng::new())
 }

@@ -10,7 +10,7 @@ use special::{Beta, Error, Gamma};
 const NEGLIGIBLE: f64 = 1e-9;
 
 #[derive(Serialize)]
-pub(crate) struct Test {
+pub(crate) struct SignificanceTest {
     pub statistic: f64,
     /// Degrees of freedom, if the test has any.
     pub df: Vec<usize>,
@@ -67,7 +67,7 @@ pub(super) fn ranks(values: &[f64]) -> Vec<f64> {
 }
 
 /// Spearman's ρ, with the p of Student's t.
-pub(super) fn spearman(pairs: &[[f64; 2]]) -> Option<Test> {
+pub(super) fn spearman(pairs: &[[f64; 2]]) -> Option<SignificanceTest> {
     let df = pairs.len().checked_sub(2).filter(|df| *df > 0)?;
     let middle = pairs.len() as f64 / 2.0;
     let [x, y] = [0, 1].map(|side| ranks(&Vec::from_iter(pairs.iter().map(|pair| pair[side]))));
@@ -78,7 +78,7 @@ pub(super) fn spearman(pairs: &[[f64; 2]]) -> Option<Test> {
             .sum()
     };
     let rho = (product(&x, &y) / (product(&x, &x) * product(&y, &y)).sqrt()).clamp(-1.0, 1.0);
-    rho.is_finite().then(|| Test {
+    rho.is_finite().then(|| SignificanceTest {
         statistic: rho,
         df: vec![df],
         p: f_tail(rho * rho * df as f64 / (1.0 - rho * rho), [1, df]),
@@ -112,7 +112,7 @@ fn ties<T: PartialEq>(sorted: &[T]) -> [f64; 3] {
 }
 
 /// Kendall's τ-b, with the p of the normal approximation.
-pub(super) fn kendall(pairs: &[[f64; 2]]) -> Option<Test> {
+pub(super) fn kendall(pairs: &[[f64; 2]]) -> Option<SignificanceTest> {
     let mut pairs = pairs.to_vec();
     pairs.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
     let [x, mut y] = [0, 1].map(|side| Vec::from_iter(pairs.iter().map(|pair| pair[side])));
@@ -124,7 +124,7 @@ pub(super) fn kendall(pairs: &[[f64; 2]]) -> Option<Test> {
     let variance = (all * (2.0 * n + 5.0) - x[2] - y[2]) / 18.0
         + x[0] * y[0] / (2.0 * all)
         + x[1] * y[1] / (9.0 * all * (n - 2.0));
-    (tau.is_finite() && variance > 0.0).then(|| Test {
+    (tau.is_finite() && variance > 0.0).then(|| SignificanceTest {
         statistic: tau,
         df: Vec::new(),
         p: 2.0 * normal_tail(lead.abs() / variance.sqrt()),
@@ -132,7 +132,7 @@ pub(super) fn kendall(pairs: &[[f64; 2]]) -> Option<Test> {
 }
 
 /// Pearson's χ² of independence, uncorrected, over the rows and columns that are not empty.
-pub(super) fn chi_squared<const N: usize>(counts: &[[usize; N]; N]) -> Option<Test> {
+pub(super) fn chi_squared<const N: usize>(counts: &[[usize; N]; N]) -> Option<SignificanceTest> {
     let rows = counts.map(|row| row.iter().sum());
     let columns = std::array::from_fn(|column| counts.iter().map(|row| row[column]).sum());
     let used = |sums: [usize; N]| sums.into_iter().enumerate().filter(|(_, sum)| *sum > 0);
@@ -144,7 +144,7 @@ pub(super) fn chi_squared<const N: usize>(counts: &[[usize; N]; N]) -> Option<Te
             statistic += (counts[row][column] as f64 - expected).powi(2) / expected;
         }
     }
-    (df > 0).then(|| Test {
+    (df > 0).then(|| SignificanceTest {
         statistic,
         df: vec![df],
         p: 1.0 - (statistic / 2.0).inc_gamma(df as f64 / 2.0),
@@ -216,13 +216,13 @@ fn additive(all: &[Observation<'_>]) -> Residue {
 
 /// The F tests of a two-way analysis of variance: each factor after the other (type II), and then
 /// their interaction.
-pub(super) fn anova(all: &[Observation<'_>]) -> [Option<Test>; 3] {
+pub(super) fn anova(all: &[Observation<'_>]) -> [Option<SignificanceTest>; 3] {
     let by = |factor: usize| within(all.iter().map(move |(key, value)| (key[factor], *value)));
     let (both, error) = (additive(all), within(all.iter().copied()));
     [(by(1), both), (by(0), both), (both, error)].map(|(without, with)| {
         let df = [without.1.saturating_sub(with.1), error.1];
         let f = (without.0 - with.0).max(0.0) / df[0] as f64 / (error.0 / df[1] as f64);
-        (df[0] > 0 && error.0 > NEGLIGIBLE).then(|| Test {
+        (df[0] > 0 && error.0 > NEGLIGIBLE).then(|| SignificanceTest {
             statistic: f,
             df: df.into(),
             p: f_tail(f, df),
@@ -232,7 +232,7 @@ pub(super) fn anova(all: &[Observation<'_>]) -> [Option<Test>; 3] {
 
 /// How far one group's mean is above another's.
 #[derive(Serialize)]
-pub(crate) struct Difference {
+pub(crate) struct MeanDifference {
     pub higher: String,
     pub lower: String,
     pub by: f64,
@@ -240,7 +240,7 @@ pub(crate) struct Difference {
 }
 
 /// Tukey's honestly significant difference, between each two groups of one factor.
-pub(super) fn tukey(all: &[Observation<'_>], factor: usize) -> Vec<Difference> {
+pub(super) fn tukey(all: &[Observation<'_>], factor: usize) -> Vec<MeanDifference> {
     let values = all.iter().map(|(key, value)| (key[factor], *value));
     let (Residue(squares, df), mut found) = (within(values.clone()), Vec::new());
     let mut groups = Vec::from_iter(means(values));
@@ -248,7 +248,7 @@ pub(super) fn tukey(all: &[Observation<'_>], factor: usize) -> Vec<Difference> {
     for (index, (higher, high)) in groups.iter().enumerate().filter(|_| squares > NEGLIGIBLE) {
         for (lower, low) in &groups[index + 1..] {
             let error = (squares / df as f64 * (1.0 / high.0 + 1.0 / low.0) / 2.0).sqrt();
-            found.push(Difference {
+            found.push(MeanDifference {
                 higher: higher.to_string(),
                 lower: lower.to_string(),
                 by: high.1 - low.1,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::{Ending, Entry, Event};
+use super::{LogEntry, LogEvent, RoundResult};
 
 #[derive(Serialize)]
 pub(crate) struct Ratings {
@@ -14,10 +14,10 @@ pub(crate) struct Ratings {
 
 /// The entries that share a mechanic, or a preset.
 #[derive(Serialize)]
-pub(crate) struct Group {
+pub(crate) struct EntryGroup {
     pub name: String,
     pub sittings: usize,
-    /// Each level counts once for each sitting that tried it.
+    /// Each level counts once for each session that tried it.
     pub levels_tried: usize,
     pub levels_won: usize,
     pub attempts: usize,
@@ -25,18 +25,18 @@ pub(crate) struct Group {
     pub difficulty: Ratings,
 }
 
-fn group(name: &str, entries: &[&Entry]) -> Group {
+fn group(name: &str, entries: &[&LogEntry]) -> EntryGroup {
     let (mut tried, mut attempts) = (BTreeMap::<_, bool>::new(), 0);
     let mut ratings = [Vec::<u8>::new(), Vec::new()];
     for entry in entries {
         match &entry.event {
-            Event::Attempt { ending, .. } => {
+            LogEvent::Attempt { ending, .. } => {
                 attempts += 1;
                 *tried
-                    .entry((&entry.sitting, &entry.pack, entry.level))
-                    .or_default() |= *ending == Ending::Won;
+                    .entry((&entry.session, &entry.pack, entry.level))
+                    .or_default() |= *ending == RoundResult::Won;
             }
-            Event::Rating { fun, difficulty } => {
+            LogEvent::Rating { fun, difficulty } => {
                 ratings[0].extend(fun);
                 ratings[1].extend(difficulty);
             }
@@ -52,9 +52,9 @@ fn group(name: &str, entries: &[&Entry]) -> Group {
             mean: (count > 0).then(|| sum / count as f64),
         }
     });
-    Group {
+    EntryGroup {
         name: name.into(),
-        sittings: BTreeSet::from_iter(entries.iter().map(|entry| &entry.sitting)).len(),
+        sittings: BTreeSet::from_iter(entries.iter().map(|entry| &entry.session)).len(),
         levels_tried: tried.len(),
         levels_won: tried.values().filter(|is_won| **is_won).count(),
         attempts,
@@ -64,7 +64,7 @@ fn group(name: &str, entries: &[&Entry]) -> Group {
 }
 
 /// A group for each value of `key`.
-pub(crate) fn tally(entries: &[Entry], key: fn(&Entry) -> &str) -> Vec<Group> {
+pub(crate) fn tally(entries: &[LogEntry], key: fn(&LogEntry) -> &str) -> Vec<EntryGroup> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for entry in entries {
         groups.entry(key(entry)).or_default().push(entry);

@@ -12,7 +12,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use range::Range;
-pub(crate) use trial::Trial;
+pub(crate) use trial::SeedResult;
 
 use crate::failure::{Failure, InFile, Result};
 use crate::files;
@@ -50,7 +50,7 @@ pub(crate) struct Survey {
     /// The job's, as hex. Surveys that agree in it would agree on any seed.
     pub fingerprint: String,
     /// In order of seed.
-    pub runs: Vec<Trial>,
+    pub runs: Vec<SeedResult>,
 }
 
 impl Survey {

@@ -22,7 +22,7 @@ pub(super) struct Metric<'s> {
     variety: usize,
 }
 
-pub(super) struct Axis {
+pub(super) struct PlotAxis {
     pub name: String,
     /// The lowest value, and the highest that the last bin takes.
     pub ends: [f64; 2],
@@ -30,7 +30,7 @@ pub(super) struct Axis {
     width: f64,
 }
 
-impl Axis {
+impl PlotAxis {
     /// Bins of whole numbers hold equally many of them, so that none looks emptier than it is.
     fn of(metric: &Metric<'_>, most: usize) -> Self {
         let span = metric.most - metric.least;
@@ -55,7 +55,7 @@ impl Axis {
 }
 
 pub(crate) struct Range {
-    pub(super) axes: [Axis; 2],
+    pub(super) axes: [PlotAxis; 2],
     /// Row by row, from the bottom.
     pub(super) counts: Vec<u32>,
 }
@@ -116,7 +116,7 @@ impl Range {
         }) else {
             return Ok(None);
         };
-        let axes = [Axis::of(x, BINS[0]), Axis::of(y, BINS[1])];
+        let axes = [PlotAxis::of(x, BINS[0]), PlotAxis::of(y, BINS[1])];
         let mut counts = vec![0; axes[0].bins * axes[1].bins];
         for (x, y) in survey
             .values(x.name)

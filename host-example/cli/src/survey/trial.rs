@@ -17,7 +17,7 @@ const BUDGET: u64 = 1 << 20;
 type Metrics = BTreeMap<String, Number>;
 
 #[derive(Clone, Deserialize, PartialEq, Serialize)]
-pub(crate) struct Trial {
+pub(crate) struct SeedResult {
     pub seed: u64,
     /// Why it made nothing that passed, if it did not.
     pub failure: Option<String>,
@@ -40,7 +40,7 @@ fn metrics(stage: Parts<'_>, game: Option<&GameInfo>) -> Metrics {
     metrics
 }
 
-impl Trial {
+impl SeedResult {
     /// Runs a request on this thread. Nothing, if Ctrl-C stops it.
     /// `worked` is told the work of each slice.
     pub fn run(

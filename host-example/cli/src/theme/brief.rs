@@ -20,14 +20,14 @@ const ARRANGER: (&str, &str) = ("theme.media", "metroidvania");
 #[derive(Args)]
 #[command(next_help_heading = "What the game is about")]
 #[command(group = ArgGroup::new("subject").args(["theme", "article", "feed"]))]
-pub(crate) struct Options {
+pub(crate) struct ThemeOptions {
     /// A word or a phrase, in English
     #[arg(long, value_name = "PHRASE")]
     theme: Option<String>,
     /// A text or HTML file, or its URL; its first line is its headline
     #[arg(long, value_name = "FILE_OR_URL")]
     article: Option<String>,
-    /// An RSS or Atom feed, from which the story with most that is new is chosen
+    /// An RSS or Atom feed, from which the most novel story is chosen
     #[arg(long, value_name = "FILE_OR_URL")]
     feed: Option<String>,
     /// Where the stories that were chosen are remembered [default: ludogen-memory.json]
@@ -73,7 +73,7 @@ fn is_of_brief(part: &Part<'_>) -> bool {
     part.name.starts_with("theme/") || part.name.starts_with("credits/")
 }
 
-impl Options {
+impl ThemeOptions {
     /// Whether the brief is an earlier pack's, whose settings may name species that need it.
     pub fn is_reused(&self) -> bool {
         self.brief.is_some()

@@ -7,10 +7,10 @@ use serde_json::Value;
 use tiny_skia::Pixmap;
 
 use super::Media;
-use crate::figure::CELL;
 pub(crate) use crate::picture::dress::{Dress, Earshot};
-use crate::picture::dress::{Mural, Picture, Recording};
-use crate::picture::{Palette, Triangle};
+use crate::picture::dress::{Mural, Picture, SoundFile};
+use crate::picture::figure::CELL;
+use crate::picture::{Colours, Triangle};
 
 /// The numbers of the maze's behaviours that say what a thing is to the player.
 const COLLECTIBLE: u64 = 2;
@@ -20,10 +20,10 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-fn palette(colours: &Value) -> Option<&'static Palette> {
+fn palette(colours: &Value) -> Option<&'static Colours> {
     let colour = |name: &str| u32::from_str_radix(colours[name].as_str()?.get(1..7)?, 16).ok();
     // Palettes are static, and a command sees only a few.
-    Some(Box::leak(Box::new(Palette {
+    Some(Box::leak(Box::new(Colours {
         sky: [colour("sky")?, colour("horizon")?],
         core: colour("core")?,
         rock: colour("rock")?,
@@ -80,7 +80,7 @@ pub(crate) fn dress(theme: &Value, media: &Media, (parts, entry): (Parts<'_>, &V
         })
     };
     let recording = |item: &Value| {
-        path(item).map(|path| Recording {
+        path(item).map(|path| SoundFile {
             file: media.on_disk(&path),
             path,
         })

@@ -89,3 +89,10 @@ impl Framing {
         (!self.credits.is_empty()).then(|| ("media/credits.txt".into(), text.into_bytes()))
     }
 }
+
+/// What `--json` prints for a pack.
+pub(crate) fn document(pack: &Pack<'_>) -> Value {
+    let mut document = json::of_pack(pack);
+    Framing::of(pack).add_to(&mut document);
+    document
+}

@@ -8,9 +8,9 @@ mod media;
 mod speaker;
 mod stagehand;
 
-pub(crate) use brief::{Briefed, Options};
+pub(crate) use brief::{Briefed, ThemeOptions};
 pub(crate) use dress::{Dress, dress};
-pub(crate) use framing::Framing;
+pub(crate) use framing::{Framing, document};
 pub(crate) use media::Media;
 pub(crate) use stagehand::Stagehand;
 

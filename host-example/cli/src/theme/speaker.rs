@@ -28,7 +28,7 @@ const PLAYERS: [(&str, Option<&str>); 7] = [
 const POLL: Duration = Duration::from_millis(20);
 
 /// A file, and the player that has it now.
-struct Voice {
+struct PlayingSound {
     file: PathBuf,
     is_looped: bool,
     /// The players that are left to try, from the present one.
@@ -41,7 +41,7 @@ fn choice() -> Option<&'static str> {
     SET.get_or_init(|| std::env::var(CHOICE).ok()).as_deref()
 }
 
-impl Voice {
+impl PlayingSound {
     fn new(file: PathBuf, is_looped: bool) -> Self {
         let suits = |only: &Option<&str>| {
             only.is_none_or(|only| file.extension().is_some_and(|own| own == only))
@@ -114,7 +114,7 @@ impl Voice {
     }
 }
 
-impl Drop for Voice {
+impl Drop for PlayingSound {
     fn drop(&mut self) {
         if let Some((child, _)) = &mut self.child {
             let _ = child.kill().and_then(|()| child.wait());
@@ -123,7 +123,7 @@ impl Drop for Voice {
 }
 
 /// Plays files until it is dropped.
-pub(super) struct Speaker(Option<(Sender<Voice>, JoinHandle<()>)>);
+pub(super) struct Speaker(Option<(Sender<PlayingSound>, JoinHandle<()>)>);
 
 impl Speaker {
     pub fn new() -> Self {
@@ -136,7 +136,7 @@ impl Speaker {
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
-                voices.retain_mut(Voice::tend);
+                voices.retain_mut(PlayingSound::tend);
             }
         };
         Self((choice() != Some("off")).then(|| (sender, thread::spawn(tend))))
@@ -144,7 +144,7 @@ impl Speaker {
 
     pub fn play(&self, file: &Path, is_looped: bool) {
         if let Some((sender, _)) = &self.0 {
-            let _ = sender.send(Voice::new(file.into(), is_looped));
+            let _ = sender.send(PlayingSound::new(file.into(), is_looped));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::Dress;
 use super::dress::Earshot;
 use super::speaker::Speaker;
-use crate::figure::{CELL, Point};
+use crate::picture::figure::{CELL, Point};
 
 /// How plainly a picture shows before it is touched, and the seconds that it takes to show fully.
 const HINT: f32 = 0.15;

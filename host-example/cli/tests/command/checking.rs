@@ -40,7 +40,7 @@ fn a_trap_or_no_win_fails_and_the_document_is_printed_all_the_same() {
     desk.write("a.txt", CORRIDOR)
         .write("pit.txt", PIT)
         .write("shaft.txt", SHAFT);
-    let says = ["2 of 3", "pit.txt: it has a trap", "shaft.txt: no win"];
+    let says = ["2 of 3", "pit.txt: it has a soft lock", "shaft.txt: no win"];
     let document = desk
         .run("check a.txt pit.txt shaft.txt --json")
         .ends(1, &says)
@@ -63,10 +63,10 @@ fn people_get_sentences_and_a_picture() {
         .ends(1, &[]);
     for says in [
         "pit.txt: solvable",
-        "Trap: from column 3, row 8 (2 tiles)",
-        "It cannot be won without any one of: the button `right`, the button `jump`.",
+        "Soft lock: from column 3, row 8 (2 tiles)",
+        "It needs each of these, and cannot be won without: the button `right`, the button `jump`.",
         "That is a model",
-        "! a trap",
+        "! a soft lock",
     ] {
         assert!(ran.out.contains(says), "no `{says}` in: {}", ran.out);
     }

@@ -72,6 +72,9 @@ fn every_released_flag_is_still_taken() {
             let values: &[&str] = match placeholder {
                 "" => &[""],
                 "A..B>" => &["=1..2"],
+                "X,Y>" => &["=1,2"],
+                "X,Y|SIDE>" => &["=1,2", "=right", "=left", "=top", "=bottom"],
+                "X,Y..X,Y>" => &["=1,2..3,4"],
                 "KEY=VALUE>" => &["=levels=1"],
                 "FORMAT>" => &[
                     "=text", "=json", "=png", "=tiled", "=ldtk", "=gltf", "=code",

@@ -30,7 +30,7 @@ pub struct Levels;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "ludogen_sdk::bytemuck")]
 #[repr(C)]
-struct Findings {
+struct DreamEvaluation {
     /// The turns of the shortest win, once that has been found.
     turns: u8,
     /// Whether it has been found to have no flaw.
@@ -104,7 +104,7 @@ impl Judge for Levels {
         Ok(Sizes {
             genome: (TILES + THINGS) as u32,
             parts: (2 * 208 + WIDTH * HEIGHT + 8) as u32,
-            scratch: size_of::<Findings>() as u32,
+            scratch: size_of::<DreamEvaluation>() as u32,
             ..search_sizes(host)
         })
     }
@@ -125,8 +125,8 @@ impl Judge for Levels {
                 ..Question::default()
             })
         };
-        let found: &mut Findings =
-            bytemuck::from_bytes_mut(&mut trial.scratch[..size_of::<Findings>()]);
+        let found: &mut DreamEvaluation =
+            bytemuck::from_bytes_mut(&mut trial.scratch[..size_of::<DreamEvaluation>()]);
         if found.turns == 0 {
             match search(0) {
                 None => return Ok(Outcome::Pending),

@@ -4,7 +4,7 @@ use ludogen_sdk::Random;
 
 use super::topic::{Reason, Topic};
 use crate::dream::Power;
-use crate::lexicon::{self, Meaning, Role, Word};
+use crate::lexicon::{self, CastRole, Word, WordVector};
 
 /// The names that an ability can have, by what it does.
 #[rustfmt::skip]
@@ -34,7 +34,7 @@ pub struct Cast {
 
 /// One of the words that are nearest to a meaning. `words` is never empty.
 fn near(
-    meaning: &Meaning,
+    meaning: &WordVector,
     words: impl Iterator<Item = &'static Word>,
     random: &mut Random,
 ) -> &'static Word {
@@ -50,11 +50,11 @@ impl Cast {
         let (player, entry) = if is_known && theme.is_being() || is_dream && theme.is_noun() {
             (topic.word.clone(), theme)
         } else {
-            let entry = near(&topic.meaning, lexicon::things(&[Role::Being]), random);
+            let entry = near(&topic.meaning, lexicon::things(&[CastRole::Being]), random);
             (entry.text.to_owned(), entry)
         };
-        let both = Meaning::of([theme, theme, entry]).unwrap_or_else(|| topic.meaning.clone());
-        let own = Meaning::of([entry]).unwrap_or_else(|| both.clone());
+        let both = WordVector::of([theme, theme, entry]).unwrap_or_else(|| topic.meaning.clone());
+        let own = WordVector::of([entry]).unwrap_or_else(|| both.clone());
         let looks = |word| lexicon::picture_of(word).map(|(_, picture)| picture);
         let look = looks(entry);
         let is_other = |word: &&'static Word| {
@@ -64,10 +64,10 @@ impl Cast {
         };
         let avoids = near(
             &topic.meaning,
-            lexicon::things(&[Role::Threat]).filter(is_other),
+            lexicon::things(&[CastRole::Threat]).filter(is_other),
             random,
         );
-        let treasures = lexicon::things(&[Role::Treasure]).filter(is_other);
+        let treasures = lexicon::things(&[CastRole::Treasure]).filter(is_other);
         let collects = near(
             &topic.meaning,
             treasures.filter(|word| word.text != avoids.text),

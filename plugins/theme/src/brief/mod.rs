@@ -20,29 +20,29 @@ use title::Pun;
 pub use topic::{Reason, Topic};
 
 use crate::lexicon::{self, words_of};
-use crate::media::{self, Folder, Needs, Openverse};
-use crate::news::{self, Choice, Story};
+use crate::media::{self, Folder, MediaCounts, Openverse};
+use crate::news::{self, Story, StoryChoice};
 use crate::{files, web::Web};
 
 /// The longest phrase, in characters.
 const MAX_PHRASE: usize = 200;
 
 /// All that is decided before any media are chosen.
-pub struct Brief {
+pub struct ThemeBrief {
     pub topic: Topic,
     pub cast: Cast,
     pub mood: &'static Mood,
     pub story: Option<Story>,
     /// Empty for a story.
     phrase: String,
-    choice: Option<Choice>,
+    choice: Option<StoryChoice>,
     /// The rating that kept the mood to one side.
     sentiment: Option<f64>,
     pun: Option<Pun>,
     is_grave: bool,
 }
 
-impl Brief {
+impl ThemeBrief {
     fn new(
         phrase: &str,
         story: Option<Story>,
@@ -169,9 +169,9 @@ impl Tool for Briefer {
             (None, None)
         };
         let wishes = (recipe == "dream", sayings.as_deref().unwrap_or_default());
-        let brief = Brief {
+        let brief = ThemeBrief {
             choice,
-            ..Brief::new(phrase, story, wishes, stream.child(1))?
+            ..ThemeBrief::new(phrase, story, wishes, stream.child(1))?
         };
         if brief.topic.reason == Reason::Unknown {
             notes.push(
@@ -179,7 +179,7 @@ impl Tool for Briefer {
                     .into(),
             );
         }
-        let needs = Needs::of(recipe, host.number(c"zones") as usize);
+        let needs = MediaCounts::of(recipe, host.number(c"zones") as usize);
         let sources = (folder.unwrap_or_default(), openverse);
         let media = media::gather(&brief, needs, sources, stream.child(2), &mut notes);
         write::brief(host, &brief, &media);

@@ -1,6 +1,6 @@
 //! The 19 moods of the thesis's music library, and what each means for sound, colour and type.
 
-use crate::lexicon::{Meaning, Word};
+use crate::lexicon::{Word, WordVector};
 
 const SERIF: &str = "Georgia, 'Times New Roman', serif";
 const HEAVY: &str = "Impact, 'Arial Black', sans-serif";
@@ -60,7 +60,7 @@ static MOODS: [Mood; 19] = [
 
 impl Mood {
     /// The mood nearest to a meaning. With a `sentiment`, it is one on the same side of zero.
-    pub fn nearest(meaning: &Meaning, sentiment: Option<f64>) -> &'static Self {
+    pub fn nearest(meaning: &WordVector, sentiment: Option<f64>) -> &'static Self {
         let fits = |mood: &&Self| sentiment.is_none_or(|rating| (rating > 0.0) == mood.is_positive);
         let nearness = |mood: &&Self| {
             let each = mood.words().map(|word| meaning.likeness(word));

@@ -1,28 +1,29 @@
 //! The rules that suit a cast. The arcade game and the maze follow them, unless a setting says otherwise.
 
 use super::cast::Cast;
-use crate::lexicon::{Meaning, Word};
+use crate::lexicon::{Word, WordVector};
 
 /// A choice, and the words that it is near to.
-type Choice = (&'static str, &'static str);
+type RuleChoice = (&'static str, &'static str);
 
-const OF_BEINGS: [Choice; 2] = [
+const OF_BEINGS: [RuleChoice; 2] = [
     ("chasing", "predator monster hunter villain"),
     ("wandering", "insect bird cattle fish"),
 ];
-const OF_THINGS: [Choice; 2] = [
+const OF_THINGS: [RuleChoice; 2] = [
     ("wandering", "storm vehicle wave missile"),
     ("still", "plant rock trap tool"),
 ];
-const EFFECTS: [Choice; 4] = [
+const EFFECTS: [RuleChoice; 4] = [
     ("vanish", "food drink fruit money"),
     ("teleport", "magic star electricity travel"),
     ("change", "paint flower jewel clothing"),
     ("hide", "animal shell secret key"),
 ];
 
-fn nearest(word: &Word, choices: &[Choice]) -> &'static str {
-    let likeness = |(_, words): &&Choice| Meaning::of_text(words).map(|it| it.likeness(word));
+fn nearest(word: &Word, choices: &[RuleChoice]) -> &'static str {
+    let likeness =
+        |(_, words): &&RuleChoice| WordVector::of_text(words).map(|it| it.likeness(word));
     choices.iter().max_by_key(likeness).map_or("", |it| it.0)
 }
 

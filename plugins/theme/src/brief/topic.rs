@@ -2,7 +2,7 @@
 
 use ludogen_sdk::{Random, Result, fail};
 
-use crate::lexicon::{self, Meaning, Word, is_filler, words_of};
+use crate::lexicon::{self, Word, WordVector, is_filler, words_of};
 use crate::news::Story;
 
 /// A theme word among several is used at least and at most this often, unless it is a noun.
@@ -35,7 +35,7 @@ pub struct Topic {
     pub reason: Reason,
     /// The entry that stands for the word. For an unknown word, one drawn by lot.
     pub entry: &'static Word,
-    pub meaning: Meaning,
+    pub meaning: WordVector,
     pub associations: Vec<&'static Word>,
 }
 
@@ -45,7 +45,7 @@ fn is_kin(a: &str, b: &str) -> bool {
 }
 
 /// The common nouns that are nearest to a meaning, none of them a form of another or of `not`.
-fn associations(meaning: &Meaning, not: &str) -> Vec<&'static Word> {
+fn associations(meaning: &WordVector, not: &str) -> Vec<&'static Word> {
     let is_usable = |word: &&Word| word.is_offered() && word.is_noun() && word.uses >= 6;
     let mut found: Vec<&Word> = Vec::new();
     for word in meaning.rank(Word::all().filter(is_usable)) {
@@ -78,7 +78,7 @@ impl Topic {
         context: &[&'static Word],
     ) -> Result<Self> {
         let own = std::iter::repeat_n(entry, 2 * context.len().max(1));
-        let Some(meaning) = Meaning::of(own.chain(context.iter().copied())) else {
+        let Some(meaning) = WordVector::of(own.chain(context.iter().copied())) else {
             fail!(Damaged, "the lexicon has no meaning for `{}`", entry.text);
         };
         Ok(Self {
@@ -91,7 +91,7 @@ impl Topic {
     }
 
     fn unknown(word: &str, random: &mut Random) -> Result<Self> {
-        let scenery: Vec<_> = lexicon::things(&[lexicon::Role::Scenery])
+        let scenery: Vec<_> = lexicon::things(&[lexicon::CastRole::Scenery])
             .filter(|word| word.is_offered())
             .collect();
         let entry = scenery[random.index(scenery.len())];
@@ -152,7 +152,7 @@ impl Topic {
                 .collect();
             return Self::new((*picked).clone(), Reason::Picked, &others);
         }
-        let common = Meaning::of(words.iter().filter_map(|word| Word::inflected(word)));
+        let common = WordVector::of(words.iter().filter_map(|word| Word::inflected(word)));
         match common.filter(|_| content.count() == known.len()) {
             Some(meaning) => {
                 // The end of a phrase is where its stress usually falls.
@@ -192,7 +192,7 @@ impl Topic {
         let choices = [focus, heading, body]
             .into_iter()
             .find(|words| !words.is_empty());
-        match Meaning::of(all.iter().copied()).zip(choices) {
+        match WordVector::of(all.iter().copied()).zip(choices) {
             Some((gist, choices)) => {
                 let entry = gist.rank(choices.into_iter())[0];
                 Self::new((entry.text.to_owned(), entry), Reason::Story, &all)

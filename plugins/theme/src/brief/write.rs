@@ -2,7 +2,7 @@
 
 use ludogen_sdk::Host;
 
-use super::{Brief, palette, rules};
+use super::{ThemeBrief, palette, rules};
 use crate::lexicon::capitalised;
 use crate::media::{Gathered, Use};
 
@@ -18,8 +18,8 @@ fn put_list<'a>(host: &Host<'_>, name: &str, items: impl Iterator<Item = &'a str
     }
 }
 
-pub(super) fn brief(host: &Host<'_>, brief: &Brief, media: &Gathered) {
-    let Brief { topic, cast, .. } = brief;
+pub(super) fn brief(host: &Host<'_>, brief: &ThemeBrief, media: &Gathered) {
+    let ThemeBrief { topic, cast, .. } = brief;
     let plain = capitalised(&topic.word);
     let kind = match brief.pun {
         Some(_) => "pun",
@@ -71,7 +71,7 @@ pub(super) fn brief(host: &Host<'_>, brief: &Brief, media: &Gathered) {
     files(host, media);
 }
 
-fn story(host: &Host<'_>, brief: &Brief) {
+fn story(host: &Host<'_>, brief: &ThemeBrief) {
     let Some(story) = &brief.story else { return };
     put(host, "story/headline", &story.headline);
     put(host, "story/link", &story.link);

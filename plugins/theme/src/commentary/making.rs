@@ -1,9 +1,9 @@
 //! Claims about how a game was made and played, for any recipe.
 
-use super::{Record, counted, spoken};
+use super::{RunParts, counted, spoken};
 
 /// The table has 0 for a species that has yet to evolve, or that the user's parts stand for.
-fn evolution(record: &Record<'_>) -> Option<String> {
+fn evolution(record: &RunParts<'_>) -> Option<String> {
     let rows = record.get("fitness")?.rows();
     let rows: Vec<Vec<f64>> = rows.map(Iterator::collect).collect();
     let mut evolved: Vec<_> = (0..rows.first()?.len()).collect();
@@ -27,7 +27,7 @@ fn evolution(record: &Record<'_>) -> Option<String> {
     })
 }
 
-fn mining(record: &Record<'_>) -> Option<String> {
+fn mining(record: &RunParts<'_>) -> Option<String> {
     let names = record.texts("mechanics", "/name");
     Some(format!(
         "I mined {}, and ranked {} first.",
@@ -36,7 +36,7 @@ fn mining(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn levels(record: &Record<'_>) -> Option<String> {
+fn levels(record: &RunParts<'_>) -> Option<String> {
     let (mut names, mechanics) = (
         record.texts("levels", "/name"),
         record.texts("levels", "/mechanic"),
@@ -52,14 +52,14 @@ fn levels(record: &Record<'_>) -> Option<String> {
     })
 }
 
-fn powerups(record: &Record<'_>) -> Option<String> {
+fn powerups(record: &RunParts<'_>) -> Option<String> {
     Some(format!(
         "The powerups that I hid are {}.",
         spoken(&record.texts("powerups", "/name"))?
     ))
 }
 
-fn rooms(record: &Record<'_>) -> Option<String> {
+fn rooms(record: &RunParts<'_>) -> Option<String> {
     let rooms = record.texts("rooms", "/role").len();
     let doorways = record.get("doorways")?.rows().count();
     Some(format!(
@@ -69,7 +69,7 @@ fn rooms(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn tuning(record: &Record<'_>) -> Option<String> {
+fn tuning(record: &RunParts<'_>) -> Option<String> {
     let (score, rate) = (
         record.number("_", "score")?,
         record.number("_", "random_success_rate")?,
@@ -81,7 +81,7 @@ fn tuning(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn playouts(record: &Record<'_>) -> Option<String> {
+fn playouts(record: &RunParts<'_>) -> Option<String> {
     let rate = record.number("playouts", "random_win_rate")?;
     Some(format!(
         "When I played it at random, I won {:.0}% of the time.",
@@ -89,21 +89,21 @@ fn playouts(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn taste(record: &Record<'_>) -> Option<String> {
+fn taste(record: &RunParts<'_>) -> Option<String> {
     Some(format!(
         "I evolved a taste of my own: “{}”",
         record.text("taste/sentence")?
     ))
 }
 
-fn choice(record: &Record<'_>) -> Option<String> {
+fn choice(record: &RunParts<'_>) -> Option<String> {
     Some(match record.get("taste/designs")?.rows().len() {
         1 => "Only one design passed the check, so that taste had no choice to make.".into(),
         count => format!("By that taste I chose this design from {count} that passed the check."),
     })
 }
 
-fn proof(record: &Record<'_>) -> Option<String> {
+fn proof(record: &RunParts<'_>) -> Option<String> {
     let levels = (0..).map_while(|index| record.get(&format!("levels/{index}/inputs")));
     let proofs = levels.chain(record.get("inputs"));
     let frames = proofs
@@ -119,7 +119,7 @@ fn proof(record: &Record<'_>) -> Option<String> {
     })
 }
 
-pub(super) fn claims(record: &Record<'_>) -> Vec<Option<String>> {
+pub(super) fn claims(record: &RunParts<'_>) -> Vec<Option<String>> {
     let writers = [
         mining, levels, powerups, rooms, evolution, tuning, playouts, taste, choice, proof,
     ];

@@ -9,9 +9,9 @@ use std::ffi::CStr;
 use ludogen_sdk::{Host, Named, Part, Result, Tool};
 
 /// A run's results and given parts, by name.
-struct Record<'a>(HashMap<&'a str, Part<'a>>);
+struct RunParts<'a>(HashMap<&'a str, Part<'a>>);
 
-impl<'a> Record<'a> {
+impl<'a> RunParts<'a> {
     fn get(&self, name: &str) -> Option<Part<'a>> {
         self.0.get(name).copied()
     }
@@ -57,7 +57,7 @@ impl Tool for Commentator {
     const AFTER: bool = true;
 
     fn run(host: &Host<'_>) -> Result<()> {
-        let mut record = Record(HashMap::new());
+        let mut record = RunParts(HashMap::new());
         for part in host.parts() {
             record.0.entry(part.name).or_insert(part);
         }

@@ -1,8 +1,8 @@
 //! Claims about the story, the theme, the title and the media.
 
-use super::{Record, counted, spoken};
+use super::{RunParts, counted, spoken};
 
-fn story(record: &Record<'_>) -> Option<String> {
+fn story(record: &RunParts<'_>) -> Option<String> {
     let headline = record.text("theme/story/headline")?;
     let Some(reason) = record.text("theme/story/reason") else {
         return Some(format!("I was given the article “{headline}”."));
@@ -21,7 +21,7 @@ fn story(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn skipped(record: &Record<'_>) -> Option<String> {
+fn skipped(record: &RunParts<'_>) -> Option<String> {
     let count = record
         .number("theme/story/_", "skipped")
         .filter(|count| *count > 0.0)?;
@@ -30,7 +30,7 @@ fn skipped(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn word(record: &Record<'_>) -> Option<String> {
+fn word(record: &RunParts<'_>) -> Option<String> {
     let (word, phrase) = (
         record.text("theme/word")?,
         record.text("theme/phrase").unwrap_or_default(),
@@ -49,14 +49,14 @@ fn word(record: &Record<'_>) -> Option<String> {
     })
 }
 
-fn read_as(record: &Record<'_>) -> Option<String> {
+fn read_as(record: &RunParts<'_>) -> Option<String> {
     let entry = record
         .text("theme/read_as")
         .filter(|_| record.text("theme/word_reason") != Some("unknown"))?;
     Some(format!("I understood it as “{entry}”."))
 }
 
-fn associations(record: &Record<'_>) -> Option<String> {
+fn associations(record: &RunParts<'_>) -> Option<String> {
     let words = record.texts("theme/associations", "");
     Some(format!("It made me think of {}.", spoken(words.get(..3)?)?))
 }
@@ -67,7 +67,7 @@ const KILL: f64 = 4.0;
 const AT_PLAYER: f64 = 16.0;
 
 /// Whether the game has anything that is drawn as the thing to avoid, and as the thing to collect.
-fn roles(record: &Record<'_>) -> [bool; 2] {
+fn roles(record: &RunParts<'_>) -> [bool; 2] {
     let has_tile = |glyph| {
         record
             .get("rows")
@@ -103,7 +103,7 @@ fn roles(record: &Record<'_>) -> [bool; 2] {
 }
 
 /// Only the roles that the game has.
-fn cast(record: &Record<'_>) -> Option<String> {
+fn cast(record: &RunParts<'_>) -> Option<String> {
     let has_player = record.get("game").or(record.get("levels/0/game")).is_some();
     let [avoids, collects] = roles(record);
     let roles = [
@@ -122,7 +122,7 @@ fn cast(record: &Record<'_>) -> Option<String> {
     Some(format!("My cast is {}.", spoken(&members)?))
 }
 
-fn title(record: &Record<'_>) -> Option<String> {
+fn title(record: &RunParts<'_>) -> Option<String> {
     let title = record.text("theme/title")?;
     let [saying, replaced, word] =
         ["saying", "replaced", "word"].map(|key| record.text(&format!("theme/pun/{key}")));
@@ -136,7 +136,7 @@ fn title(record: &Record<'_>) -> Option<String> {
     })
 }
 
-fn mood(record: &Record<'_>) -> Option<String> {
+fn mood(record: &RunParts<'_>) -> Option<String> {
     let mood = record.text("theme/mood")?;
     let among = match record.number("theme/_", "sentiment") {
         Some(rating) if rating > 0.0 => "The words read as pleasant, and of the happy moods",
@@ -147,7 +147,7 @@ fn mood(record: &Record<'_>) -> Option<String> {
 }
 
 /// The subject and source of each of the media that has a role.
-fn media<'a>(record: &Record<'a>, role: &str) -> Vec<(&'a str, &'a str)> {
+fn media<'a>(record: &RunParts<'a>, role: &str) -> Vec<(&'a str, &'a str)> {
     let roles = record.texts("theme/media", "/role").into_iter().enumerate();
     let field = |index, key| {
         record
@@ -159,7 +159,7 @@ fn media<'a>(record: &Record<'a>, role: &str) -> Vec<(&'a str, &'a str)> {
         .collect()
 }
 
-fn music(record: &Record<'_>) -> Option<String> {
+fn music(record: &RunParts<'_>) -> Option<String> {
     Some(String::from(match media(record, "music").first()?.1 {
         "generated" => "I composed the music in that mood.",
         "openverse" => "I found the music on Openverse by that mood.",
@@ -168,7 +168,7 @@ fn music(record: &Record<'_>) -> Option<String> {
     }))
 }
 
-fn background(record: &Record<'_>) -> Option<String> {
+fn background(record: &RunParts<'_>) -> Option<String> {
     let (subject, _) = *media(record, "background")
         .first()
         .filter(|(subject, _)| !subject.is_empty())?;
@@ -183,7 +183,7 @@ fn background(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn portraits(record: &Record<'_>) -> Vec<Option<String>> {
+fn portraits(record: &RunParts<'_>) -> Vec<Option<String>> {
     let pictures = media(record, "picture");
     let portrait = |(index, name)| {
         pictures.iter().find(|(subject, _)| *subject == name)?;
@@ -209,7 +209,7 @@ fn portraits(record: &Record<'_>) -> Vec<Option<String>> {
         .collect()
 }
 
-fn focus(record: &Record<'_>) -> Option<String> {
+fn focus(record: &RunParts<'_>) -> Option<String> {
     let tag = record.text("theme/story/focus")?;
     media(record, "picture")
         .iter()
@@ -219,7 +219,7 @@ fn focus(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn arrangement(record: &Record<'_>) -> Option<String> {
+fn arrangement(record: &RunParts<'_>) -> Option<String> {
     let (pictures, sounds) = (
         record.get("arrangement/pictures")?,
         record.get("arrangement/sounds")?,
@@ -241,7 +241,7 @@ fn arrangement(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-fn zones(record: &Record<'_>) -> Option<String> {
+fn zones(record: &RunParts<'_>) -> Option<String> {
     let digits = record.get("zones")?.data;
     let dresses = record.texts("theme/zones", "").into_iter().zip(b'0'..=b'9');
     let worn = dresses.filter_map(|(dress, zone)| digits.contains(&zone).then_some(dress));
@@ -251,7 +251,7 @@ fn zones(record: &Record<'_>) -> Option<String> {
     ))
 }
 
-pub(super) fn claims(record: &Record<'_>) -> Vec<Option<String>> {
+pub(super) fn claims(record: &RunParts<'_>) -> Vec<Option<String>> {
     let writers = [
         story,
         skipped,

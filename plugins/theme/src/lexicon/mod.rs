@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 pub use feeling::{is_grave, sentiment, valence};
 pub use rhyme::{Rhyme, Sound};
 pub use spelling::{capitalised, folded, is_filler, takes_an, words_of};
-pub use things::{Role, picture_of, things};
+pub use things::{CastRole, picture_of, things};
 
 const DIMENSIONS: usize = 88;
 
@@ -132,9 +132,9 @@ impl Word {
 /// A place among the words, near those that are alike in meaning. Its arithmetic is whole, so that
 /// every machine ranks words alike.
 #[derive(Clone, Debug)]
-pub struct Meaning([i32; DIMENSIONS]);
+pub struct WordVector([i32; DIMENSIONS]);
 
-impl Meaning {
+impl WordVector {
     /// The mean of some words, unless there are none.
     pub fn of(words: impl IntoIterator<Item = &'static Word>) -> Option<Self> {
         let mut sum = [0_i64; DIMENSIONS];

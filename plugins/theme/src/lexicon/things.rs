@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use image::RgbaImage;
 
-use super::{Meaning, Word, rows};
+use super::{Word, WordVector, rows};
 
 /// The side of a picture, in pixels.
 const SIDE: u32 = 32;
@@ -13,24 +13,24 @@ const LIKE_ENOUGH: i32 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Role {
+pub enum CastRole {
     Being = b'b',
     Threat = b'a',
     Treasure = b'c',
     Scenery = b's',
 }
 
-struct Thing {
+struct Noun {
     word: &'static Word,
     roles: &'static str,
     row: u32,
 }
 
-static THINGS: LazyLock<Vec<Thing>> = LazyLock::new(|| {
+static THINGS: LazyLock<Vec<Noun>> = LazyLock::new(|| {
     let thing = |(word, rest): (&str, &'static str)| {
         let (roles, row) = rest.split_once('\t')?;
         let (word, row) = (Word::exact(word)?, row.parse().ok()?);
-        Some(Thing { word, roles, row })
+        Some(Noun { word, roles, row })
     };
     rows(include_str!("../../data/things.tsv"))
         .filter_map(thing)
@@ -38,8 +38,8 @@ static THINGS: LazyLock<Vec<Thing>> = LazyLock::new(|| {
 });
 
 /// Every thing that can take one of these roles.
-pub fn things(roles: &[Role]) -> impl Iterator<Item = &'static Word> {
-    let can = |thing: &&Thing| {
+pub fn things(roles: &[CastRole]) -> impl Iterator<Item = &'static Word> {
+    let can = |thing: &&Noun| {
         roles
             .iter()
             .any(|role| thing.roles.contains(*role as u8 as char))
@@ -53,9 +53,9 @@ pub fn picture_of(word: &'static Word) -> Option<(&'static str, RgbaImage)> {
         let sheet = image::load_from_memory(include_bytes!("../../data/pictures.png"));
         sheet.map(|sheet| sheet.into_rgba8()).unwrap_or_default()
     });
-    let meaning = Meaning::of([word])?;
+    let meaning = WordVector::of([word])?;
     let own = |word: &Word| THINGS.iter().find(|thing| thing.word == word);
-    let is_like = |thing: &&Thing| meaning.likeness(thing.word) >= LIKE_ENOUGH;
+    let is_like = |thing: &&Noun| meaning.likeness(thing.word) >= LIKE_ENOUGH;
     let thing = word.kinds().filter_map(own).find(is_like).or_else(|| {
         let peers = THINGS
             .iter()

@@ -7,7 +7,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::default::{get_codecs, get_probe};
 
-use super::{Kind, Shipped};
+use super::{MediaKind, Shipped};
 
 /// A longer recording is music, and not a sound.
 pub const LONGEST_SOUND_SECONDS: u64 = 60;
@@ -50,9 +50,9 @@ pub fn probe(source: impl MediaSource + 'static) -> Result<(u64, &'static str), 
     Ok((seconds.unwrap_or(0), extension))
 }
 
-pub(super) fn prepare(bytes: Vec<u8>, kind: Kind) -> Result<Shipped, String> {
+pub(super) fn prepare(bytes: Vec<u8>, kind: MediaKind) -> Result<Shipped, String> {
     let (seconds, extension) = probe(Cursor::new(bytes.clone()))?;
-    if kind == Kind::Sound && seconds > LONGEST_SOUND_SECONDS {
+    if kind == MediaKind::Sound && seconds > LONGEST_SOUND_SECONDS {
         return Err("it lasts over a minute".into());
     }
     Ok(Shipped {

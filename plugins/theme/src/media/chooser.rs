@@ -5,11 +5,12 @@ use ludogen_sdk::Random;
 
 use super::folder::{Asset, tags_of};
 use super::{
-    Credit, Item, Kind, Openverse, Shipped, Source, Use, drawing, picture, prepare, synth,
+    Credit, MediaItem, MediaKind, MediaSource, Openverse, Shipped, Use, drawing, picture, prepare,
+    synth,
 };
 use crate::brief::Mood;
 use crate::files;
-use crate::lexicon::{self, Meaning, Word};
+use crate::lexicon::{self, Word, WordVector};
 
 /// The largest asset, in MiB.
 const MAX_ASSET: u64 = 32;
@@ -20,7 +21,7 @@ const TEXTURES: &str = "texture wall floor ground";
 const BACKGROUNDS: &str = "background backdrop landscape";
 
 #[derive(Clone, Copy)]
-pub struct Wish<'a> {
+pub struct MediaRequest<'a> {
     pub role: Use,
     pub subject: &'a str,
     pub zone: Option<usize>,
@@ -28,7 +29,7 @@ pub struct Wish<'a> {
     pub opinion: Option<f64>,
 }
 
-impl<'a> Wish<'a> {
+impl<'a> MediaRequest<'a> {
     pub fn new(role: Use, subject: &'a str) -> Self {
         Self {
             role,
@@ -39,7 +40,7 @@ impl<'a> Wish<'a> {
     }
 
     /// How well an asset's tags meet it, if they do.
-    fn fit(&self, asset: &Asset, words: &[String], meaning: Option<&Meaning>) -> Option<i32> {
+    fn fit(&self, asset: &Asset, words: &[String], meaning: Option<&WordVector>) -> Option<i32> {
         let has = |word: &String| asset.tags.contains(word);
         if let Some(opinion) = self.opinion {
             let others = asset.tags.iter().filter(|tag| !words.contains(tag));
@@ -52,7 +53,7 @@ impl<'a> Wish<'a> {
             return words.last().is_some_and(has).then_some(fit);
         }
         let is_texture = matches!(self.role, Use::Wall | Use::Floor);
-        if asset.kind == Kind::Picture
+        if asset.kind == MediaKind::Picture
             && (asset.has_any(TEXTURES) != is_texture || asset.has_any(PORTRAITS))
         {
             return None;
@@ -72,7 +73,7 @@ impl<'a> Wish<'a> {
         }
         let entries = asset.tags.iter().filter_map(|tag| Word::exact(tag));
         let nearest = entries.filter_map(|tag| Some(meaning?.likeness(tag))).max();
-        let least = if matches!(asset.kind, Kind::Music | Kind::Font) {
+        let least = if matches!(asset.kind, MediaKind::Music | MediaKind::Font) {
             LIKE_ENOUGH / 2
         } else {
             LIKE_ENOUGH
@@ -93,7 +94,7 @@ pub struct Chooser<'a> {
     /// The key of the music and the sounds, in semitones from A.
     pub key: i32,
     pub hue: f64,
-    pub items: Vec<Item>,
+    pub items: Vec<MediaItem>,
 }
 
 impl Chooser<'_> {
@@ -101,14 +102,19 @@ impl Chooser<'_> {
         self.items.iter().filter(|item| item.role == role).count()
     }
 
-    fn add(&mut self, wish: Wish<'_>, source: Source, (file, credit): (Shipped, Credit)) {
+    fn add(
+        &mut self,
+        wish: MediaRequest<'_>,
+        source: MediaSource,
+        (file, credit): (Shipped, Credit),
+    ) {
         let (role, zone) = (wish.role, wish.zone);
-        let subject = if source == Source::Spare {
+        let subject = if source == MediaSource::Spare {
             String::new()
         } else {
             wish.subject.into()
         };
-        self.items.push(Item {
+        self.items.push(MediaItem {
             role,
             subject,
             zone,
@@ -121,8 +127,8 @@ impl Chooser<'_> {
     /// Uses the asset of the right kind that has the best score and can be read.
     fn best(
         &mut self,
-        wish: Wish<'_>,
-        source: Source,
+        wish: MediaRequest<'_>,
+        source: MediaSource,
         score: impl Fn(&Asset) -> Option<i32>,
     ) -> bool {
         loop {
@@ -150,22 +156,22 @@ impl Chooser<'_> {
     }
 
     /// Meets a wish from the folder, by its tags.
-    pub fn tagged(&mut self, wish: Wish<'_>) -> bool {
+    pub fn tagged(&mut self, wish: MediaRequest<'_>) -> bool {
         // A name is matched only by itself: one country is no likeness of its neighbour.
         let is_name = wish.role == Use::Background && wish.subject.starts_with(char::is_uppercase);
         let (words, meaning) = (
             tags_of(wish.subject),
-            Meaning::of_text(wish.subject).filter(|_| !is_name),
+            WordVector::of_text(wish.subject).filter(|_| !is_name),
         );
-        self.best(wish, Source::Folder, |asset| {
+        self.best(wish, MediaSource::Folder, |asset| {
             wish.fit(asset, &words, meaning.as_ref())
         })
     }
 
     /// Meets a wish from the folder, with any asset that is meant for such a use. Nobody's portrait
     /// is used by chance.
-    pub fn spare(&mut self, wish: Wish<'_>, avoid: &[String]) -> bool {
-        self.best(wish, Source::Spare, |asset| {
+    pub fn spare(&mut self, wish: MediaRequest<'_>, avoid: &[String]) -> bool {
+        self.best(wish, MediaSource::Spare, |asset| {
             let is_meant = match wish.role {
                 Use::Wall | Use::Floor => asset.has_any(TEXTURES),
                 Use::Background => asset.has_any(BACKGROUNDS),
@@ -183,7 +189,7 @@ impl Chooser<'_> {
     }
 
     /// Meets a wish from Openverse, if that was asked for.
-    pub fn online(&mut self, wish: Wish<'_>) -> bool {
+    pub fn online(&mut self, wish: MediaRequest<'_>) -> bool {
         let more = match (wish.role, wish.opinion) {
             (_, Some(opinion)) if opinion > 0.0 => " happy",
             (_, Some(opinion)) if opinion < 0.0 => " angry",
@@ -197,12 +203,12 @@ impl Chooser<'_> {
             .as_mut()
             .and_then(|openverse| openverse.find(wish.role, &words, self.notes));
         found
-            .map(|found| self.add(wish, Source::Openverse, found))
+            .map(|found| self.add(wish, MediaSource::Openverse, found))
             .is_some()
     }
 
     /// Meets a wish with one of the plugin's pictures.
-    pub fn built_in(&mut self, wish: Wish<'_>, picture: &RgbaImage) {
+    pub fn built_in(&mut self, wish: MediaRequest<'_>, picture: &RgbaImage) {
         let credit = Credit {
             title: "Fluent Emoji".into(),
             creator: "Microsoft Corporation".into(),
@@ -210,11 +216,15 @@ impl Chooser<'_> {
             source: "https://github.com/microsoft/fluentui-emoji".into(),
             notice: include_str!("../../data/pictures-licence.txt"),
         };
-        self.add(wish, Source::BuiltIn, (picture::shipped(picture), credit));
+        self.add(
+            wish,
+            MediaSource::BuiltIn,
+            (picture::shipped(picture), credit),
+        );
     }
 
     /// Meets a wish with something that is drawn or composed now. A texture takes after `emblem`.
-    pub fn generated(&mut self, wish: Wish<'_>, emblem: Option<&RgbaImage>, hue: f64) {
+    pub fn generated(&mut self, wish: MediaRequest<'_>, emblem: Option<&RgbaImage>, hue: f64) {
         let random = &mut self.random;
         let file = match wish.role {
             Use::Music => synth::music(self.mood, self.key, random),
@@ -229,6 +239,6 @@ impl Chooser<'_> {
             licence: "CC0 1.0".into(),
             ..Credit::default()
         };
-        self.add(wish, Source::Generated, (file, credit));
+        self.add(wish, MediaSource::Generated, (file, credit));
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::audio::{self, LONGEST_SOUND_SECONDS};
-use super::{Credit, Kind};
+use super::{Credit, MediaKind};
 use crate::files::{self, one_line};
 use crate::lexicon::{Word, is_filler, words_of};
 
@@ -30,7 +30,7 @@ struct Listing {
 
 pub struct Asset {
     pub path: PathBuf,
-    pub(super) kind: Kind,
+    pub(super) kind: MediaKind,
     /// In their dictionary forms.
     pub tags: Vec<String>,
     pub credit: Credit,
@@ -95,17 +95,17 @@ fn manifest(root: &Path) -> Result<BTreeMap<String, Listing>> {
 }
 
 /// What kind of asset a file is, if any, from its extension and its first bytes.
-fn kind_of(path: &Path, tags: &[String]) -> std::result::Result<Option<Kind>, String> {
+fn kind_of(path: &Path, tags: &[String]) -> std::result::Result<Option<MediaKind>, String> {
     let extension = path
         .extension()
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
     let kind = match extension.as_str() {
-        "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" => Kind::Picture,
-        "wav" | "ogg" | "oga" | "mp3" | "flac" => Kind::Sound,
-        "ttf" | "otf" | "woff" | "woff2" => Kind::Font,
-        "glb" | "gltf" => Kind::Model,
+        "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" => MediaKind::Picture,
+        "wav" | "ogg" | "oga" | "mp3" | "flac" => MediaKind::Sound,
+        "ttf" | "otf" | "woff" | "woff2" => MediaKind::Font,
+        "glb" | "gltf" => MediaKind::Model,
         "obj" | "fbx" | "dae" | "blend" | "stl" => {
             return Err("its format is not read; export it as glTF Binary (.glb)".into());
         }
@@ -117,16 +117,16 @@ fn kind_of(path: &Path, tags: &[String]) -> std::result::Result<Option<Kind>, St
     let file = File::open(path).map_err(|cause| cause.to_string())?;
     if file.metadata().is_ok_and(|about| about.len() == 0) {
         return Err("it is empty".into());
-    } else if kind == Kind::Picture {
+    } else if kind == MediaKind::Picture {
         let reader = image::ImageReader::new(std::io::BufReader::new(file)).with_guessed_format();
         let size = reader
             .map_err(Into::into)
             .and_then(|reader| reader.into_dimensions());
         size.map_err(|cause| format!("it is not a PNG, JPEG, GIF, WebP or BMP picture ({cause})"))?;
-    } else if kind == Kind::Sound
+    } else if kind == MediaKind::Sound
         && (audio::probe(file)?.0 > LONGEST_SOUND_SECONDS || tags.iter().any(|tag| tag == "music"))
     {
-        return Ok(Some(Kind::Music));
+        return Ok(Some(MediaKind::Music));
     }
     Ok(Some(kind))
 }

@@ -2,21 +2,21 @@
 
 use ludogen_sdk::Stream;
 
-use super::chooser::{Chooser, Wish};
+use super::chooser::{Chooser, MediaRequest};
 use super::folder::tags_of;
-use super::{Folder, Item, Openverse, Use};
-use crate::brief::{Brief, Reason, palette};
-use crate::lexicon::{self, Meaning, Role, Word, picture_of};
+use super::{Folder, MediaItem, Openverse, Use};
+use crate::brief::{Reason, ThemeBrief, palette};
+use crate::lexicon::{self, CastRole, Word, WordVector, picture_of};
 
 /// How many pictures and sounds are placed in a level, and how many zones it has.
 #[derive(Clone, Copy, Default)]
-pub struct Needs {
+pub struct MediaCounts {
     pictures: usize,
     sounds: usize,
     zones: usize,
 }
 
-impl Needs {
+impl MediaCounts {
     pub fn of(recipe: &str, zones: usize) -> Self {
         match recipe {
             "metroidvania" => Self {
@@ -34,14 +34,14 @@ impl Needs {
 }
 
 pub struct Gathered {
-    pub items: Vec<Item>,
+    pub items: Vec<MediaItem>,
     pub zones: Vec<&'static str>,
     /// Of the theme's picture, in degrees.
     pub hue: f64,
 }
 
 /// The things to look for, from the most specific. A tag that the story stresses comes twice.
-fn subjects(brief: &Brief) -> Vec<&str> {
+fn subjects(brief: &ThemeBrief) -> Vec<&str> {
     let mut subjects = Vec::new();
     if let Some(story) = &brief.story {
         let is_person = |tag: &&str| story.people.iter().any(|person| person.name == *tag);
@@ -59,14 +59,15 @@ fn subjects(brief: &Brief) -> Vec<&str> {
 }
 
 /// Things to look at that are near the theme, none of them in the cast, and no two drawn alike.
-fn sights(brief: &Brief, count: usize) -> Vec<(&'static Word, image::RgbaImage)> {
+fn sights(brief: &ThemeBrief, count: usize) -> Vec<(&'static Word, image::RgbaImage)> {
     let cast = [brief.cast.entry, brief.cast.avoids, brief.cast.collects];
     let mut seen: Vec<_> = cast
         .into_iter()
         .filter_map(|word| Some((word, picture_of(word)?.1)))
         .collect();
     let taken = seen.len();
-    let things = lexicon::things(&[Role::Scenery, Role::Treasure]).filter(|word| word.is_offered());
+    let things =
+        lexicon::things(&[CastRole::Scenery, CastRole::Treasure]).filter(|word| word.is_offered());
     for word in brief.topic.meaning.rank(things) {
         if seen.len() == taken + count {
             break;
@@ -77,9 +78,18 @@ fn sights(brief: &Brief, count: usize) -> Vec<(&'static Word, image::RgbaImage)>
     seen.split_off(taken)
 }
 
-fn placed(chooser: &mut Chooser<'_>, brief: &Brief, (role, count): (Use, usize), names: &[String]) {
+fn placed(
+    chooser: &mut Chooser<'_>,
+    brief: &ThemeBrief,
+    (role, count): (Use, usize),
+    names: &[String],
+) {
     let subjects = subjects(brief);
-    let wishes = || subjects.iter().map(|subject| Wish::new(role, subject));
+    let wishes = || {
+        subjects
+            .iter()
+            .map(|subject| MediaRequest::new(role, subject))
+    };
     let is_short = |chooser: &Chooser<'_>| chooser.count(role) < count;
     // Twice, so that a subject's second asset comes before any that has nothing to do with it.
     for wish in wishes().chain(wishes()) {
@@ -88,21 +98,21 @@ fn placed(chooser: &mut Chooser<'_>, brief: &Brief, (role, count): (Use, usize),
     for wish in wishes().take(count / 2) {
         let _ = is_short(chooser) && chooser.online(wish);
     }
-    while chooser.count(role) < count / 2 && chooser.spare(Wish::new(role, ""), names) {}
+    while chooser.count(role) < count / 2 && chooser.spare(MediaRequest::new(role, ""), names) {}
     if chooser.count(role) > 0 {
         return;
     }
     for (word, picture) in sights(brief, count) {
         match role {
-            Use::Picture => chooser.built_in(Wish::new(role, word.text), &picture),
-            _ => chooser.generated(Wish::new(role, word.text), None, 0.0),
+            Use::Picture => chooser.built_in(MediaRequest::new(role, word.text), &picture),
+            _ => chooser.generated(MediaRequest::new(role, word.text), None, 0.0),
         }
     }
 }
 
 fn zones(
     chooser: &mut Chooser<'_>,
-    brief: &Brief,
+    brief: &ThemeBrief,
     count: usize,
     names: &[String],
 ) -> Vec<&'static str> {
@@ -124,13 +134,13 @@ fn zones(
             Use::Ambience,
             Use::Model,
         ] {
-            let wish = Wish {
+            let wish = MediaRequest {
                 zone: Some(zone),
-                ..Wish::new(role, word.text)
+                ..MediaRequest::new(role, word.text)
             };
             let mut others = subjects(brief)
                 .into_iter()
-                .map(|subject| Wish { subject, ..wish });
+                .map(|subject| MediaRequest { subject, ..wish });
             let is_found = chooser.tagged(wish)
                 || others.any(|other| chooser.tagged(other))
                 || matches!(role, Use::Wall | Use::Ambience) && chooser.online(wish)
@@ -148,14 +158,14 @@ fn zones(
 }
 
 pub fn gather<'a>(
-    brief: &Brief,
-    needs: Needs,
+    brief: &ThemeBrief,
+    needs: MediaCounts,
     (folder, openverse): (Folder, Option<Openverse<'a>>),
     stream: Stream,
     notes: &'a mut Vec<String>,
 ) -> Gathered {
     let (
-        Brief {
+        ThemeBrief {
             topic,
             cast,
             mood,
@@ -189,9 +199,9 @@ pub fn gather<'a>(
 
     for person in people.take(needs.pictures / 2) {
         let opinion = Some(person.opinion.unwrap_or(0.0));
-        let wish = Wish {
+        let wish = MediaRequest {
             opinion,
-            ..Wish::new(Use::Picture, &person.name)
+            ..MediaRequest::new(Use::Picture, &person.name)
         };
         let _ = chooser.tagged(wish) || chooser.online(wish);
     }
@@ -201,23 +211,23 @@ pub fn gather<'a>(
         .map(String::as_str);
     let mut backdrops = places
         .clone()
-        .map(|country| Wish::new(Use::Background, country));
-    let backdrop = Wish::new(
+        .map(|country| MediaRequest::new(Use::Background, country));
+    let backdrop = MediaRequest::new(
         Use::Background,
         places.clone().next().unwrap_or(&topic.word),
     );
     let _ = backdrops.any(|wish| chooser.tagged(wish))
-        || chooser.tagged(Wish::new(Use::Background, &topic.word))
+        || chooser.tagged(MediaRequest::new(Use::Background, &topic.word))
         || chooser.online(backdrop)
         || story.is_none() && chooser.spare(backdrop, &names);
 
-    let music = Wish::new(Use::Music, mood.name);
+    let music = MediaRequest::new(Use::Music, mood.name);
     if !(chooser.tagged(music) || chooser.online(music) || chooser.spare(music, &[])) {
         chooser.generated(music, None, hue);
     }
-    let font = Wish::new(Use::Font, mood.name);
+    let font = MediaRequest::new(Use::Font, mood.name);
     let _ = chooser.tagged(font)
-        || chooser.tagged(Wish::new(Use::Font, &topic.word))
+        || chooser.tagged(MediaRequest::new(Use::Font, &topic.word))
         || chooser.spare(font, &[]);
 
     if needs.pictures > 0 {
@@ -230,13 +240,13 @@ pub fn gather<'a>(
         (Use::Pickup, cast.collects.text, cast.collects),
     ];
     for (role, name, entry) in members {
-        let wish = Wish::new(role, name);
+        let wish = MediaRequest::new(role, name);
         if chooser.tagged(wish) || chooser.spare(wish, &names) {
             continue;
         }
         // Whoever a word for a person means, some being is a better likeness than a blot.
         let beings =
-            || Meaning::of([entry]).map(|own| own.rank(lexicon::things(&[Role::Being]))[0]);
+            || WordVector::of([entry]).map(|own| own.rank(lexicon::things(&[CastRole::Being]))[0]);
         match picture_of(entry).or_else(|| picture_of(beings().filter(|_| entry.is_being())?)) {
             Some((_, picture)) => chooser.built_in(wish, &picture),
             None if chooser.online(wish) => {}

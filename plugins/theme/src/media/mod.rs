@@ -11,7 +11,7 @@ mod picture;
 mod synth;
 
 pub use folder::Folder;
-pub use gather::{Gathered, Needs, gather};
+pub use gather::{Gathered, MediaCounts, gather};
 pub use openverse::Openverse;
 
 use crate::lexicon::words_of;
@@ -47,19 +47,19 @@ impl Use {
         NAMES[self as usize]
     }
 
-    fn kind(self) -> Kind {
+    fn kind(self) -> MediaKind {
         match self {
-            Self::Sound | Self::Ambience => Kind::Sound,
-            Self::Music => Kind::Music,
-            Self::Font => Kind::Font,
-            Self::Model => Kind::Model,
-            _ => Kind::Picture,
+            Self::Sound | Self::Ambience => MediaKind::Sound,
+            Self::Music => MediaKind::Music,
+            Self::Font => MediaKind::Font,
+            Self::Model => MediaKind::Model,
+            _ => MediaKind::Picture,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum MediaKind {
     Picture,
     Sound,
     Music,
@@ -69,7 +69,7 @@ enum Kind {
 
 /// Where a file came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum MediaSource {
     /// The user's folder, for its tags.
     Folder,
     /// The user's folder, by lot.
@@ -80,7 +80,7 @@ pub enum Source {
     Generated,
 }
 
-impl Source {
+impl MediaSource {
     pub fn name(self) -> &'static str {
         [
             "folder",
@@ -123,17 +123,17 @@ pub struct Shipped {
     pub size: [u32; 2],
 }
 
-pub struct Item {
+pub struct MediaItem {
     pub role: Use,
     /// What it was chosen to show.
     pub subject: String,
     pub zone: Option<usize>,
-    pub source: Source,
+    pub source: MediaSource,
     pub credit: Credit,
     pub file: Shipped,
 }
 
-impl Item {
+impl MediaItem {
     /// Its path in the output folder, and the CRC-64/XZ of its bytes.
     pub fn name(&self) -> (String, String) {
         static CRC: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
@@ -154,10 +154,10 @@ impl Item {
 fn prepare(bytes: Vec<u8>, role: Use) -> Result<Shipped, String> {
     match role.kind() {
         _ if bytes.is_empty() => Err("it is empty".into()),
-        Kind::Picture => picture::prepare(&bytes, role),
-        Kind::Sound | Kind::Music => audio::prepare(bytes, role.kind()),
-        Kind::Model => model::prepare(&bytes),
-        Kind::Font => Ok(Shipped {
+        MediaKind::Picture => picture::prepare(&bytes, role),
+        MediaKind::Sound | MediaKind::Music => audio::prepare(bytes, role.kind()),
+        MediaKind::Model => model::prepare(&bytes),
+        MediaKind::Font => Ok(Shipped {
             extension: match bytes.first_chunk() {
                 Some(b"\0\x01\0\0" | b"true") => "ttf",
                 Some(b"OTTO") => "otf",

@@ -17,7 +17,7 @@ const TALLEST: f32 = 1.2;
 
 type Vector = [f32; 3];
 /// By columns.
-type Matrix = [[f32; 4]; 4];
+type Transform = [[f32; 4]; 4];
 
 struct Triangle {
     corners: [Vector; 3],
@@ -25,7 +25,7 @@ struct Triangle {
     colour: Vector,
 }
 
-fn apply(matrix: &Matrix, vector: [f32; 4]) -> [f32; 4] {
+fn apply(matrix: &Transform, vector: [f32; 4]) -> [f32; 4] {
     [0, 1, 2, 3].map(|row| (0..4).map(|at| matrix[at][row] * vector[at]).sum())
 }
 
@@ -48,15 +48,15 @@ fn texel(image: &gltf::image::Data, [u, v]: [f32; 2]) -> Option<Vector> {
     )
 }
 
-struct Reader {
+struct GltfReader {
     buffers: Vec<gltf::buffer::Data>,
     images: Vec<gltf::image::Data>,
     triangles: Vec<Triangle>,
 }
 
-impl Reader {
+impl GltfReader {
     /// A triangle takes its texture's colour at its middle.
-    fn add(&mut self, primitive: &gltf::Primitive<'_>, matrix: &Matrix) -> Option<()> {
+    fn add(&mut self, primitive: &gltf::Primitive<'_>, matrix: &Transform) -> Option<()> {
         let reader = primitive.reader(|buffer| Some(&**self.buffers.get(buffer.index())?));
         let material = primitive.material().pbr_metallic_roughness();
         let (factor, texture) = (material.base_color_factor(), material.base_color_texture());
@@ -125,7 +125,7 @@ fn triangles(bytes: &[u8]) -> Result<Vec<Triangle>, String> {
             "it is not a glTF model in one file ({cause}); export it as .glb, without compression"
         )
     })?;
-    let mut reader = Reader {
+    let mut reader = GltfReader {
         buffers,
         images,
         triangles: Vec::new(),

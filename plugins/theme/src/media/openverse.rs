@@ -7,7 +7,7 @@ use ludogen_sdk::{Result, fail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Credit, Kind, Shipped, Use, prepare};
+use super::{Credit, MediaKind, Shipped, Use, prepare};
 use crate::files::one_line;
 use crate::web::{Web, is_url};
 
@@ -35,7 +35,7 @@ struct Page {
 }
 
 #[derive(Deserialize)]
-struct Work {
+struct OpenverseWork {
     url: String,
     license: String,
     license_version: Option<String>,
@@ -49,7 +49,7 @@ struct Work {
     duration: Option<u64>,
 }
 
-impl Work {
+impl OpenverseWork {
     fn credit(&self) -> Credit {
         let text = |text: &Option<String>| one_line(text.as_deref().unwrap_or_default(), 300);
         let name = match self.license.as_str() {
@@ -104,11 +104,16 @@ impl<'w> Openverse<'w> {
     }
 
     /// An error is one after which the service should be left alone.
-    fn page(&mut self, kind: Kind, words: &str, page: u32) -> std::result::Result<Page, String> {
+    fn page(
+        &mut self,
+        kind: MediaKind,
+        words: &str,
+        page: u32,
+    ) -> std::result::Result<Page, String> {
         let url = format!(
             "{}v1/{}/",
             self.base,
-            if kind == Kind::Picture {
+            if kind == MediaKind::Picture {
                 "images"
             } else {
                 "audio"
@@ -121,7 +126,7 @@ impl<'w> Openverse<'w> {
             ("page_size", PAGE_SIZE),
             ("page", &page),
         ];
-        query.extend((kind == Kind::Music).then_some(("category", "music")));
+        query.extend((kind == MediaKind::Music).then_some(("category", "music")));
         let mut has_waited = false;
         loop {
             self.searches += 1;
@@ -158,11 +163,11 @@ impl<'w> Openverse<'w> {
         }
     }
 
-    fn suits(&self, work: &Work, kind: Kind) -> bool {
+    fn suits(&self, work: &OpenverseWork, kind: MediaKind) -> bool {
         LICENCES.split(',').any(|licence| licence == work.license)
             && work.mature != Some(true)
             && work.filesize.is_none_or(|bytes| bytes <= MAX_SIZE << 20)
-            && (kind != Kind::Sound || work.duration.is_none_or(|length| length <= 60_000))
+            && (kind != MediaKind::Sound || work.duration.is_none_or(|length| length <= 60_000))
             && (work.url.starts_with("https://") || work.url.starts_with(&self.base))
     }
 
@@ -184,7 +189,7 @@ impl<'w> Openverse<'w> {
             for work in page
                 .results
                 .into_iter()
-                .filter_map(|work| Work::deserialize(work).ok())
+                .filter_map(|work| OpenverseWork::deserialize(work).ok())
             {
                 if !self.suits(&work, role.kind()) || !self.tried.insert(work.url.clone()) {
                     continue;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ludogen_sdk::{Random, Result, fail};
 
-use super::memory::{Memory, key};
+use super::memory::{ThemeMemory, key};
 use super::{Person, Story};
 
 /// The least change of opinion that counts as a shift, on the scale from -4 to 4.
@@ -12,7 +12,7 @@ const SHIFT: f64 = 1.5;
 
 /// What is new about a story, from the least important.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Novelty {
+pub enum StoryNovelty {
     /// It is the very last story that was told.
     Latest,
     Nothing,
@@ -22,7 +22,7 @@ pub enum Novelty {
     Opinion,
 }
 
-impl Novelty {
+impl StoryNovelty {
     pub fn name(self) -> &'static str {
         [
             "nothing new",
@@ -35,8 +35,8 @@ impl Novelty {
     }
 }
 
-pub struct Choice {
-    pub novelty: Novelty,
+pub struct StoryChoice {
+    pub novelty: StoryNovelty,
     /// The tag or person that it is about, if any.
     pub subject: String,
     /// How many stories the feed had, and how many were skipped as grave.
@@ -44,7 +44,7 @@ pub struct Choice {
     pub skipped: usize,
 }
 
-fn novelty<'s>(story: &'s Story, memory: &Memory) -> (Novelty, &'s str) {
+fn novelty<'s>(story: &'s Story, memory: &ThemeMemory) -> (StoryNovelty, &'s str) {
     let known = |person: &Person| memory.people.get(&key(&person.name));
     let has_shifted = |person: &&Person| {
         let before = known(person).filter(|known| known.stories > 0);
@@ -52,21 +52,21 @@ fn novelty<'s>(story: &'s Story, memory: &Memory) -> (Novelty, &'s str) {
             .is_some_and(|(before, now)| (now - before.opinion).abs() >= SHIFT)
     };
     if memory.headlines.last() == Some(&story.headline) {
-        (Novelty::Latest, "")
+        (StoryNovelty::Latest, "")
     } else if memory.headlines.contains(&story.headline) {
-        (Novelty::Nothing, "")
+        (StoryNovelty::Nothing, "")
     } else if let Some(person) = story.people.iter().find(has_shifted) {
-        (Novelty::Opinion, &person.name)
+        (StoryNovelty::Opinion, &person.name)
     } else if let Some(person) = story.people.iter().find(|person| known(person).is_none()) {
-        (Novelty::Person, &person.name)
+        (StoryNovelty::Person, &person.name)
     } else if let Some(tag) = story
         .tags
         .iter()
         .find(|tag| !memory.tags.contains(&key(tag)))
     {
-        (Novelty::Tag, tag)
+        (StoryNovelty::Tag, tag)
     } else {
-        (Novelty::Story, "")
+        (StoryNovelty::Story, "")
     }
 }
 
@@ -76,7 +76,7 @@ pub fn choose(
     memory: &Path,
     may_be_grave: bool,
     random: &mut Random,
-) -> Result<(Story, Choice)> {
+) -> Result<(Story, StoryChoice)> {
     let count = stories.len();
     stories.retain(|story| may_be_grave || !story.is_grave());
     if stories.is_empty() {
@@ -85,14 +85,14 @@ pub fn choose(
             "every story in the feed seems to be of death, abuse or disaster; to use one all the same, allow grave stories (--allow-grave)"
         );
     }
-    Memory::update(memory, |memory| {
+    ThemeMemory::update(memory, |memory| {
         let rated: Vec<_> = stories.iter().map(|story| novelty(story, memory)).collect();
         let most = rated.iter().map(|(novelty, _)| *novelty).max();
         let best: Vec<_> = (0..rated.len())
             .filter(|at| Some(rated[*at].0) == most)
             .collect();
         let index = best[random.index(best.len())];
-        let choice = Choice {
+        let choice = StoryChoice {
             novelty: rated[index].0,
             subject: rated[index].1.to_owned(),
             stories: count,

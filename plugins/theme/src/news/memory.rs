@@ -19,7 +19,7 @@ const SIZE_LIMIT: u64 = 256;
 
 /// What a memory file of any version has.
 #[derive(Deserialize)]
-struct Head {
+struct FileVersion {
     version: u32,
 }
 
@@ -34,7 +34,7 @@ pub struct Opinion {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Memory {
+pub struct ThemeMemory {
     version: u32,
     /// From the one that was told longest ago.
     pub headlines: Vec<String>,
@@ -47,7 +47,7 @@ pub fn key(name: &str) -> String {
     words_of(name).join(" ")
 }
 
-impl Memory {
+impl ThemeMemory {
     pub fn remember(&mut self, story: &Story) {
         let told = self
             .headlines
@@ -89,7 +89,8 @@ impl Memory {
                 ..Self::default()
             });
         }
-        let Head { version } = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
+        let FileVersion { version } =
+            serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
         if version != VERSION {
             fail!(
                 WrongVersion,

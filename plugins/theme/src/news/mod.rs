@@ -6,7 +6,7 @@ mod names;
 mod reading;
 mod xml;
 
-pub use choice::{Choice, choose};
+pub use choice::{StoryChoice, choose};
 pub use reading::{article, feed};
 
 use crate::files::one_line;

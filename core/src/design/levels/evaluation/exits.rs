@@ -1,10 +1,10 @@
 //! Surveying terrain that has no exit, and choosing the place for one.
 
-use super::{Sitting, Stage, Studio, rows};
+use super::{EvaluationMemory, EvaluationSlice, EvaluationStep, rows};
 use crate::design::lack::Lack;
-use crate::design::levels::assay::Grade;
-use crate::design::levels::genome::{GenomeMut, GenomeRef, Head, Mark};
+use crate::design::levels::genome::{GenomeHeader, GenomeMut, GenomeRef, GenomeSpot};
 use crate::design::levels::grading::Grading;
+use crate::design::levels::level_test::Grade;
 use crate::design::levels::{Brief, Flaw};
 use crate::design::searches::Care;
 use crate::ground::{Grid, Result};
@@ -17,14 +17,14 @@ const EXITS_TRIED: usize = 10;
 pub(crate) struct Exits {
     /// The finished survey, and the places that are left to try, best first.
     survey: Search,
-    places: [Option<Place>; EXITS_TRIED],
+    places: [Option<ExitCandidate>; EXITS_TRIED],
     /// The place in hand, if its proof is being polished.
-    polish: Option<(Place, Grading)>,
-    best: Option<(Place, Grade)>,
+    polish: Option<(ExitCandidate, Grading)>,
+    best: Option<(ExitCandidate, Grade)>,
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct ExitCandidate {
     tile: u32,
     route: Route,
     /// How good a site it is, and that with the survey's estimate of its merit.
@@ -32,10 +32,14 @@ struct Place {
     promise: f32,
 }
 
-impl Sitting<'_, '_> {
+impl EvaluationSlice<'_, '_> {
     /// The next search of the terrain. The last is a survey, which is deepened an action at a time.
-    pub(super) fn survey_after(&mut self, done: Option<Lack>, care: Care) -> Result<Stage> {
-        self.studio.near.clear();
+    pub(super) fn survey_after(
+        &mut self,
+        done: Option<Lack>,
+        care: Care,
+    ) -> Result<EvaluationStep> {
+        self.workspace.near.clear();
         let brief = self.brief;
         let lack = Lack::next(brief, done);
         match (done, lack) {
@@ -52,32 +56,32 @@ impl Sitting<'_, '_> {
             ..(brief.searches).fewest(if has_corridors { Care::Usual } else { care })
         };
         let query = lack.map_or(survey, |lack| lack.queries(brief, care)[0]);
-        Ok(Stage::Survey(lack, Search::new(query), 0))
+        Ok(EvaluationStep::Survey(lack, Search::new(query), 0))
     }
 
     /// Has a survey go on for one more action, if that may lead to a better exit, and says so.
     /// `touched` is the tiles that it had touched an action ago.
     pub(super) fn deepen(&mut self, survey: &mut Search, touched: &mut u32) -> Result<bool> {
-        let (brief, studio, targets) = (self.brief, &self.studio, self.brief.targets);
+        let (brief, workspace, targets) = (self.brief, &self.workspace, self.brief.targets);
         // With no upper bound, look a little way past the aim, or as far as the other targets need.
         let enough =
             (targets.actions.aim.max(2 * targets.toggles.aim)).max(targets.path_px.aim / 32) + 2;
         let enough = enough.max(targets.own.most_actions(brief) + 2);
-        let (grid, head) = (rows(studio.drawn, studio.drawn_len[0])?, self.head());
+        let (grid, head) = (rows(workspace.drawn, workspace.drawn_len[0])?, self.head());
         // A route is followed to its end.
         let (x, y) = head.goal.spot();
         let enough = match grid.index(x, y).filter(|_| head.moves > 0) {
-            Some(goal) if studio.bench.search.reached(goal) => 0,
+            Some(goal) if workspace.bench.search.reached(goal) => 0,
             Some(_) => enough.max(3 * u32::from(head.moves) + u32::from(head.detours)),
             None => enough,
         };
         let most = (targets.actions.most.min(enough)).min(brief.max_inputs() as u32);
         let (mut count, mut has_site, has_detours) = (0, false, head.detours > 0);
         for tile in 0..brief.tiles() {
-            let is_reached = studio.bench.search.reached(tile);
+            let is_reached = workspace.bench.search.reached(tile);
             count += u32::from(is_reached);
             has_site = has_site
-                || !(is_reached || studio.free_ground.contains(tile))
+                || !(is_reached || workspace.free_ground.contains(tile))
                     && exit_site((brief, head), grid, tile).is_some();
         }
         self.budget.charge(brief.tiles() as u64);
@@ -90,25 +94,25 @@ impl Sitting<'_, '_> {
     /// Notes where the player can get to with a `lack`. Gives a flaw if that leaves no place for
     /// the exit, which spares the survey.
     pub(super) fn note_free_ground(&mut self, lack: Option<Lack>) -> Result<Option<Flaw>> {
-        let (brief, studio, head) = (
+        let (brief, workspace, head) = (
             self.brief,
-            &mut self.studio,
+            &mut self.workspace,
             GenomeRef::head_of(self.genome),
         );
-        let grid = rows(studio.drawn, studio.drawn_len[0])?;
+        let grid = rows(workspace.drawn, workspace.drawn_len[0])?;
         // A search that is not exact may have fallen a little short, so it gets a tile to spare.
         let margin = i32::from(brief.spares_room());
-        for tile in (0..brief.tiles()).filter(|tile| studio.bench.search.reached(*tile)) {
+        for tile in (0..brief.tiles()).filter(|tile| workspace.bench.search.reached(*tile)) {
             let (x, y) = grid.place(tile);
             for (dx, dy) in
                 (-margin..=margin).flat_map(|dy| (-margin..=margin).map(move |dx| (dx, dy)))
             {
-                studio
+                workspace
                     .free_ground
                     .insert(grid.index(x + dx, y + dy).unwrap_or(tile));
             }
         }
-        let mut open = (0..brief.tiles()).filter(|tile| !studio.free_ground.contains(*tile));
+        let mut open = (0..brief.tiles()).filter(|tile| !workspace.free_ground.contains(*tile));
         let has_site = open.any(|tile| exit_site((brief, head), grid, tile).is_some());
         Ok((!has_site).then_some(nothing_opened(brief, lack)))
     }
@@ -117,16 +121,16 @@ impl Sitting<'_, '_> {
     #[inline(never)]
     pub(super) fn shortlist(&mut self, survey: Search) -> Result<Exits> {
         let brief = self.brief;
-        let Studio {
+        let EvaluationMemory {
             bench,
             free_ground,
             drawn,
             drawn_len,
             ..
-        } = &mut self.studio;
+        } = &mut self.workspace;
         let grid = rows(drawn, drawn_len[0])?;
         let head = GenomeRef::head_of(self.genome);
-        let mut places = [None::<Place>; EXITS_TRIED];
+        let mut places = [None::<ExitCandidate>; EXITS_TRIED];
         for tile in (0..brief.tiles()).filter(|tile| !free_ground.contains(*tile)) {
             let Some((actions, route)) = bench.search.arrival(tile) else {
                 continue;
@@ -145,7 +149,7 @@ impl Sitting<'_, '_> {
                 .position(|other| other.is_none_or(|other| promise > other.promise))
             {
                 places[at..].rotate_right(1);
-                places[at] = Some(Place {
+                places[at] = Some(ExitCandidate {
                     tile: tile as u32,
                     route,
                     site: site as f32,
@@ -163,13 +167,13 @@ impl Sitting<'_, '_> {
     }
 
     /// Puts the exit in a place, with the survey's way there as the proof.
-    fn put_exit(&mut self, survey: &Search, place: Place) -> Result<()> {
+    fn put_exit(&mut self, survey: &Search, place: ExitCandidate) -> Result<()> {
         let (tile, width) = (place.tile as usize, self.brief.size.0);
         GenomeMut::of(self.genome, self.brief).head.exit =
-            Mark::at(((tile % width) as i32, (tile / width) as i32));
+            GenomeSpot::at(((tile % width) as i32, (tile / width) as i32));
         self.draw(true)?;
         self.load()?;
-        let Studio { bench, proof, .. } = &mut self.studio;
+        let EvaluationMemory { bench, proof, .. } = &mut self.workspace;
         bench.trace(self.brief.rules, survey, place.route);
         proof.set(bench.inputs.get());
         Ok(())
@@ -180,8 +184,8 @@ impl Sitting<'_, '_> {
     #[inline(never)]
     pub(super) fn try_exits(&mut self, exits: &mut Exits) -> Result<Option<Grade>> {
         let (brief, reaction) = (self.brief, self.brief.coarse.reaction_frames);
-        let Studio { bench, proof, .. } = &mut self.studio;
-        let worth = |(place, grade): (Place, Grade)| grade.merit + f64::from(place.site);
+        let EvaluationMemory { bench, proof, .. } = &mut self.workspace;
+        let worth = |(place, grade): (ExitCandidate, Grade)| grade.merit + f64::from(place.site);
         let (place, grade) = if let Some((place, polish)) = &mut exits.polish {
             let Some(grade) = polish.run(brief, bench, proof, self.budget) else {
                 return Ok(None);
@@ -237,7 +241,11 @@ fn nothing_opened(brief: &Brief<'_>, lack: Option<Lack>) -> Flaw {
 }
 
 /// How good a place a tile is for the exit, in the units of [`Grade::merit`], if it is one at all.
-fn exit_site((brief, head): (&Brief<'_>, &Head), grid: Grid<'_>, tile: usize) -> Option<f64> {
+fn exit_site(
+    (brief, head): (&Brief<'_>, &GenomeHeader),
+    grid: Grid<'_>,
+    tile: usize,
+) -> Option<f64> {
     let (x, y) = grid.place(tile);
     let is_solid = |dx: i32, dy: i32| {
         grid.get(x + dx, y + dy)
@@ -253,7 +261,7 @@ fn exit_site((brief, head): (&Brief<'_>, &Head), grid: Grid<'_>, tile: usize) ->
         (false, true) if onward.is_none() && head.inverts != 0 => 0.0,
         _ => return None,
     };
-    let apart = |mark: Mark| {
+    let apart = |mark: GenomeSpot| {
         let (column, row) = mark.spot();
         f64::from((x - column).abs() + (y - row).abs()) / (grid.width() + grid.height()) as f64
     };

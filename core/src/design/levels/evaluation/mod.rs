@@ -1,5 +1,5 @@
 //! Evaluating a genome. A new one is grown first. Screening surveys its terrain roughly, and chooses its exit. One that
-//! passes is then reviewed: assayed, tidied, searched finely and checked for traps.
+//! passes is then reviewed: tested, tidied, searched finely and checked for traps.
 
 mod exits;
 mod near_misses;
@@ -8,9 +8,9 @@ mod tidying;
 
 use self::exits::Exits;
 use self::tidying::Tidy;
-use super::assay::{Assay, Grade};
-use super::genome::{self, GenomeMut, GenomeRef, Head, Mark, ROUTE_SAMPLES};
-use super::grow::{Growth, Loom, Plot};
+use super::genome::{self, GenomeHeader, GenomeMut, GenomeRef, GenomeSpot, ROUTE_SAMPLES};
+use super::grow::{Growth, Plot, StyleMemory};
+use super::level_test::{Grade, LevelTest};
 use super::looks::looks;
 use super::margin::MarginCheck;
 use super::paper::PaperFitness;
@@ -25,9 +25,9 @@ use crate::ground::{Arena, Budget, Code, Design, Grid, Parts, PartsBuf, Result, 
 use crate::play::{Inputs, Search, Status, Verdict};
 
 /// The memory of an evaluation.
-pub(super) struct Studio<'m> {
+pub(super) struct EvaluationMemory<'m> {
     bench: Workbench<'m>,
-    loom: Loom<'m>,
+    style_memory: StyleMemory<'m>,
     proof: Inputs<'m>,
     /// For a [`Gauge`] to work in.
     trial: Inputs<'m>,
@@ -41,11 +41,11 @@ pub(super) struct Studio<'m> {
     backup: &'m mut [u8],
 }
 
-impl<'m> Studio<'m> {
+impl<'m> EvaluationMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, brief: &Brief<'_>, genome_bytes: usize) -> Self {
         Self {
             bench: brief.workbench(arena),
-            loom: Loom::layout(arena, brief),
+            style_memory: StyleMemory::layout(arena, brief),
             proof: Inputs::layout(arena, brief.max_inputs()),
             trial: Inputs::layout(arena, brief.gauge_inputs()),
             free_ground: TileSet::layout(arena, brief.tiles()),
@@ -62,7 +62,7 @@ impl<'m> Studio<'m> {
 }
 
 /// One slice of an evaluation.
-pub(super) struct Sitting<'a, 'm> {
+pub(super) struct EvaluationSlice<'a, 'm> {
     pub brief: &'a Brief<'a>,
     /// The same, for the searches that come before the fine ones.
     pub rough: &'a Brief<'a>,
@@ -70,28 +70,28 @@ pub(super) struct Sitting<'a, 'm> {
     /// Empty when the design is to be judged as it is.
     pub genome: &'a mut [u8],
     pub stream: Stream,
-    pub studio: Studio<'m>,
+    pub workspace: EvaluationMemory<'m>,
     pub budget: &'a mut Budget,
 }
 
 /// Where an evaluation stands.
 pub(super) struct Evaluation {
-    phase: Phase,
-    stage: Stage,
+    phase: ReviewDepth,
+    stage: EvaluationStep,
 }
 
 impl Evaluation {
     pub fn new() -> Self {
         Self {
-            phase: Phase::Screening,
-            stage: Stage::New,
+            phase: ReviewDepth::Screening,
+            stage: EvaluationStep::New,
         }
     }
 }
 
 /// What a level that passes the stages in hand will have been through.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
+enum ReviewDepth {
     Screening,
     /// The usual searches.
     Confirming,
@@ -101,7 +101,7 @@ enum Phase {
     Refining,
 }
 
-impl Phase {
+impl ReviewDepth {
     fn care(self) -> Care {
         match self {
             Self::Screening => Care::Rough,
@@ -116,7 +116,7 @@ impl Phase {
     clippy::large_enum_variant,
     reason = "it lives in scratch, one to a slot"
 )]
-enum Stage {
+enum EvaluationStep {
     New,
     Grow(Growth),
     /// Searching the terrain, with no exit: without each thing that it must need, then with all.
@@ -124,7 +124,7 @@ enum Stage {
     Survey(Option<Lack>, Search, u32),
     /// Trying the best places for the exit in turn, for one whose proof can be made forgiving.
     Exits(Exits),
-    Assay(Assay),
+    Testing(LevelTest),
     Tidy(Tidy),
     /// With the level's appeal.
     Gauge(Gauge, f64),
@@ -139,11 +139,14 @@ fn rows(drawn: &[u8], len: u32) -> Result<Grid<'_>> {
     Design::from(Parts::trusted(&drawn[..len as usize])).grid("rows")
 }
 
-impl<'m> Sitting<'_, 'm> {
+impl<'m> EvaluationSlice<'_, 'm> {
     pub fn run(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         let asked = self.brief;
         while !self.budget.is_spent() {
-            let is_rough = matches!(evaluation.phase, Phase::Screening | Phase::Confirming);
+            let is_rough = matches!(
+                evaluation.phase,
+                ReviewDepth::Screening | ReviewDepth::Confirming
+            );
             self.brief = if is_rough { self.rough } else { asked };
             match self.advance(evaluation) {
                 Ok(Outcome::Pending) => {}
@@ -158,15 +161,16 @@ impl<'m> Sitting<'_, 'm> {
 
     /// The stages are kept out of line, so that their frames do not add up on a small stack.
     fn advance(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
-        let (Studio { bench, proof, .. }, care) = (&mut self.studio, evaluation.phase.care());
+        let (EvaluationMemory { bench, proof, .. }, care) =
+            (&mut self.workspace, evaluation.phase.care());
         evaluation.stage = match &mut evaluation.stage {
-            Stage::New => return self.begin(evaluation),
-            Stage::Grow(growth) => match growth.run(&mut self.plot())? {
+            EvaluationStep::New => return self.begin(evaluation),
+            EvaluationStep::Grow(growth) => match growth.run(&mut self.plot())? {
                 None => return Ok(Outcome::Pending),
                 Some(Err(flaw)) => return Ok(Outcome::Invalid(flaw as u8)),
-                Some(Ok(())) => Stage::New,
+                Some(Ok(())) => EvaluationStep::New,
             },
-            Stage::Survey(lack, search, touched) => {
+            EvaluationStep::Survey(lack, search, touched) => {
                 let rules = lack.map_or(self.brief.rules, |lack| lack.rules(self.brief));
                 match bench.without(*lack, |bench| bench.search(rules, search, self.budget)) {
                     None => return Ok(Outcome::Pending),
@@ -181,44 +185,44 @@ impl<'m> Sitting<'_, 'm> {
                     }
                     Some(_) if lack.is_some() => match self.note_free_ground(*lack)? {
                         Some(flaw) => {
-                            self.studio.proof.clear();
+                            self.workspace.proof.clear();
                             return self.conclude(Grade::failed(flaw), evaluation);
                         }
                         None => self.survey_after(*lack, care)?,
                     },
                     Some(_) if self.deepen(search, touched)? => return Ok(Outcome::Pending),
-                    Some(_) => Stage::Exits(self.shortlist(*search)?),
+                    Some(_) => EvaluationStep::Exits(self.shortlist(*search)?),
                 }
             }
-            Stage::Assay(assay) => {
-                return match assay.run(self.brief, bench, proof, self.budget) {
+            EvaluationStep::Testing(level_test) => {
+                return match level_test.run(self.brief, bench, proof, self.budget) {
                     None => Ok(Outcome::Pending),
                     Some(grade) => self.conclude(grade, evaluation),
                 };
             }
-            Stage::Exits(exits) => match self.try_exits(exits)? {
+            EvaluationStep::Exits(exits) => match self.try_exits(exits)? {
                 None => return Ok(Outcome::Pending),
                 Some(Grade { flaw: None, .. }) if care != Care::Rough => {
-                    Stage::Assay(Assay::confirming_briefly())
+                    EvaluationStep::Testing(LevelTest::confirming_briefly())
                 }
                 Some(grade) => return self.conclude(grade, evaluation),
             },
-            Stage::Tidy(tidy) => match self.tidy(tidy)? {
+            EvaluationStep::Tidy(tidy) => match self.tidy(tidy)? {
                 false => return Ok(Outcome::Pending),
                 true => return self.search_finely(evaluation),
             },
-            Stage::Gauge(gauge, appeal) => match self.gauge(gauge)? {
+            EvaluationStep::Gauge(gauge, appeal) => match self.gauge(gauge)? {
                 Some(outcome) => return Ok(outcome),
                 None => self.margin_check(*appeal),
             },
-            Stage::Margin(check, search, appeal) => {
+            EvaluationStep::Margin(check, search, appeal) => {
                 let (outcome, appeal) = (self.check_margin(check, search), *appeal);
                 return outcome.map_or_else(|| self.begin_traps(appeal, evaluation), Ok);
             }
-            Stage::Traps(check, appeal, lacks_exit) => {
+            EvaluationStep::Traps(check, appeal, lacks_exit) => {
                 return self.look_for_traps(check, *appeal, lacks_exit);
             }
-            Stage::Paper(fitness) => {
+            EvaluationStep::Paper(fitness) => {
                 let Some(score) = fitness.run(self.brief, bench, proof, self.budget) else {
                     return Ok(Outcome::Pending);
                 };
@@ -229,7 +233,7 @@ impl<'m> Sitting<'_, 'm> {
         Ok(Outcome::Pending)
     }
 
-    fn head(&self) -> &Head {
+    fn head(&self) -> &GenomeHeader {
         GenomeRef::head_of(self.genome)
     }
 
@@ -238,17 +242,17 @@ impl<'m> Sitting<'_, 'm> {
             brief: self.brief,
             design: self.design,
             genome: GenomeMut::of(self.genome, self.brief),
-            backup: self.studio.backup,
-            bench: &mut self.studio.bench,
-            loom: &mut self.studio.loom,
-            drawn: self.studio.drawn,
+            backup: self.workspace.backup,
+            bench: &mut self.workspace.bench,
+            style_memory: &mut self.workspace.style_memory,
+            drawn: self.workspace.drawn,
             budget: self.budget,
         }
     }
 
     /// Draws the genome. Says whether everything found a place.
     fn draw(&mut self, with_exit: bool) -> Result<bool> {
-        let mut parts = PartsBuf::new(self.studio.drawn);
+        let mut parts = PartsBuf::new(self.workspace.drawn);
         let whole = match self.genome {
             [] => parts
                 .grid("rows", self.design.grid("rows")?)
@@ -260,19 +264,19 @@ impl<'m> Sitting<'_, 'm> {
                 &mut parts,
             )?,
         };
-        self.studio.drawn_len[0] = parts.mark() as u32;
+        self.workspace.drawn_len[0] = parts.mark() as u32;
         self.budget.charge(self.brief.tiles() as u64);
         Ok(whole)
     }
 
     /// Loads what was drawn. If the game refuses it, the error is a `BadLevel`.
     fn load(&mut self) -> Result<()> {
-        let Studio {
+        let EvaluationMemory {
             bench,
             drawn,
             drawn_len,
             ..
-        } = &mut self.studio;
+        } = &mut self.workspace;
         let design = self
             .design
             .with(Parts::trusted(&drawn[..drawn_len[0] as usize]));
@@ -286,13 +290,13 @@ impl<'m> Sitting<'_, 'm> {
 
     /// The game's opinion of the loaded level, times ours of its looks; `None` for a veto.
     fn appeal(&mut self) -> Result<Option<f64>> {
-        let Studio {
+        let EvaluationMemory {
             bench,
             drawn,
             drawn_len,
             near,
             ..
-        } = &mut self.studio;
+        } = &mut self.workspace;
         let design = self
             .design
             .with(Parts::trusted(&drawn[..drawn_len[0] as usize]));
@@ -312,8 +316,8 @@ impl<'m> Sitting<'_, 'm> {
     fn begin(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         let surveys = self.surveys();
         if !self.genome.is_empty() && self.head().ungrown != 0 {
-            self.studio.bench.inputs.clear();
-            evaluation.stage = Stage::Grow(Growth::new());
+            self.workspace.bench.inputs.clear();
+            evaluation.stage = EvaluationStep::Grow(Growth::new());
             return Ok(Outcome::Pending);
         } else if !self.genome.is_empty()
             && core::mem::take(&mut GenomeMut::of(self.genome, self.brief).head.screened) != 0
@@ -325,13 +329,13 @@ impl<'m> Sitting<'_, 'm> {
             return Ok(Outcome::Invalid(Flaw::NoRoom as u8));
         }
         self.load()?;
-        self.studio.free_ground.clear();
-        self.studio.bench.visited.clear();
+        self.workspace.free_ground.clear();
+        self.workspace.bench.visited.clear();
         evaluation.stage = match (self.brief.paper, surveys) {
-            (true, _) => Stage::Paper(PaperFitness::new(self.brief)),
+            (true, _) => EvaluationStep::Paper(PaperFitness::new(self.brief)),
             (_, true) => self.survey_after(None, Care::Rough)?,
             _ if self.appeal()?.is_none() => return Ok(Outcome::Invalid(Flaw::Vetoed as u8)),
-            _ => Stage::Assay(Assay::fresh(Care::Usual)),
+            _ => EvaluationStep::Testing(LevelTest::fresh(Care::Usual)),
         };
         Ok(Outcome::Pending)
     }
@@ -342,9 +346,9 @@ impl<'m> Sitting<'_, 'm> {
             return Ok(false);
         }
         let mut genome = GenomeMut::of(self.genome, self.brief);
-        self.studio.proof.set(genome.view().last_proof());
+        self.workspace.proof.set(genome.view().last_proof());
         genome.set_proof(&[]);
-        if self.studio.proof.get().is_empty() || !self.draw(true)? {
+        if self.workspace.proof.get().is_empty() || !self.draw(true)? {
             return Ok(false);
         }
         self.load()?;
@@ -353,7 +357,7 @@ impl<'m> Sitting<'_, 'm> {
 
     /// Plays the proof, and gives how much of the level's width and height it ranges over.
     fn follow_proof(&mut self) -> (Status, f64) {
-        let Studio { bench, proof, .. } = &mut self.studio;
+        let EvaluationMemory { bench, proof, .. } = &mut self.workspace;
         bench.inputs.set(proof.get());
         let measures = bench.measure(
             self.brief.rules,
@@ -374,8 +378,8 @@ impl<'m> Sitting<'_, 'm> {
             return;
         }
         let mut genome = GenomeMut::of(self.genome, self.brief);
-        genome.set_proof(self.studio.proof.get());
-        let (visited, width) = (&self.studio.bench.visited, self.brief.size.0);
+        genome.set_proof(self.workspace.proof.get());
+        let (visited, width) = (&self.workspace.bench.visited, self.brief.size.0);
         let stride = (visited.count() as usize).div_ceil(ROUTE_SAMPLES).max(1);
         genome.head.samples = 0;
         for (place, tile) in genome
@@ -384,7 +388,7 @@ impl<'m> Sitting<'_, 'm> {
             .iter_mut()
             .zip(visited.iter().step_by(stride))
         {
-            *place = Mark::at(((tile % width) as i32, (tile / width) as i32));
+            *place = GenomeSpot::at(((tile % width) as i32, (tile / width) as i32));
             genome.head.samples += 1;
         }
     }
@@ -402,20 +406,20 @@ impl<'m> Sitting<'_, 'm> {
     fn conclude(&mut self, grade: Grade, evaluation: &mut Evaluation) -> Result<Outcome> {
         let brief = self.brief;
         match (grade.flaw, evaluation.phase) {
-            (Some(Flaw::Actions | Flaw::Path | Flaw::Toggles), Phase::Shortening) => {
-                return self.judge_again(Phase::Refining, evaluation);
+            (Some(Flaw::Actions | Flaw::Path | Flaw::Toggles), ReviewDepth::Shortening) => {
+                return self.judge_again(ReviewDepth::Refining, evaluation);
             }
             (Some(Flaw::TooManyStates), _) => {
                 return Ok(Outcome::Invalid(Flaw::TooManyStates as u8));
             }
             _ => {}
         }
-        if self.studio.proof.get().is_empty() {
+        if self.workspace.proof.get().is_empty() {
             // The Miner paper's gradient: the more of the level can be reached, the better.
-            let search = &self.studio.bench.search;
+            let search = &self.workspace.bench.search;
             let tiles = (0..brief.tiles()).filter(|tile| search.reached(*tile));
             let reached = tiles.clone().count();
-            let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
+            let grid = rows(self.workspace.drawn, self.workspace.drawn_len[0])?;
             let exit = brief.palette.exit.and_then(|exit| grid.find(exit));
             if let Some((x, y)) = exit.filter(|_| grade.flaw == Some(Flaw::Unwinnable)) {
                 let gap = |(column, row): (i32, i32)| (column - x).abs() + (row - y).abs();
@@ -434,7 +438,7 @@ impl<'m> Sitting<'_, 'm> {
         let Some(appeal) = self.appeal()? else {
             return Ok(Outcome::Invalid(Flaw::Vetoed as u8));
         };
-        let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
+        let grid = rows(self.workspace.drawn, self.workspace.drawn_len[0])?;
         let fitness = LevelSpecies::WINNABLE
             + 0.66 * grade.merit
             + 0.06 * appeal

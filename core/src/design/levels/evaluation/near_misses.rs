@@ -2,7 +2,7 @@
 //! gap that one all but reaches is taken as reached, and the search goes on from there. Nor can
 //! the very end of a run of hazards be trusted to stop the player.
 
-use super::{Sitting, Studio, rows};
+use super::{EvaluationMemory, EvaluationSlice, rows};
 use crate::design::lack::Lack;
 use crate::ground::{Parts, Result};
 use crate::play::{Role, Search};
@@ -10,12 +10,12 @@ use crate::play::{Role, Search};
 /// Marks a tile that is about to go. It is no printable character, so no tile has it.
 const DOOMED: u8 = 0x80;
 
-impl Sitting<'_, '_> {
+impl EvaluationSlice<'_, '_> {
     /// Where the tiles start in what was drawn.
     fn tiles_start(&self) -> Result<usize> {
-        let Studio {
+        let EvaluationMemory {
             drawn, drawn_len, ..
-        } = &self.studio;
+        } = &self.workspace;
         Ok(rows(drawn, drawn_len[0])?.tiles().as_ptr().addr() - drawn.as_ptr().addr())
     }
 
@@ -23,7 +23,7 @@ impl Sitting<'_, '_> {
     pub(super) fn blunt_hazards(&mut self) -> Result<()> {
         let (brief, start) = (self.brief, self.tiles_start()?);
         let (tiles, width) = (
-            &mut self.studio.drawn[start..][..brief.tiles()],
+            &mut self.workspace.drawn[start..][..brief.tiles()],
             brief.size.0,
         );
         for tile in 0..tiles.len() {
@@ -49,7 +49,7 @@ impl Sitting<'_, '_> {
     }
 
     /// Reopens an exhausted search with a `lack` on the next such tile, and says whether there was
-    /// one. The studio's `near` holds those that have been tried or ruled out.
+    /// one. The workspace's `near` holds those that have been tried or ruled out.
     #[inline(never)]
     pub(super) fn try_near_miss(&mut self, lack: Lack, search: &mut Search) -> Result<bool> {
         let (brief, palette) = (self.brief, self.brief.palette);
@@ -57,13 +57,13 @@ impl Sitting<'_, '_> {
             return Ok(false);
         }
         let tiles = self.tiles_start()?;
-        let Studio {
+        let EvaluationMemory {
             bench,
             near,
             drawn,
             drawn_len,
             ..
-        } = &mut self.studio;
+        } = &mut self.workspace;
         let (course, (_, state)) = bench.searchable(brief.rules);
         let rows_tall = (course.start(state).body().height - 1) / brief.info().tile_units + 1;
         let grid = rows(drawn, drawn_len[0])?;

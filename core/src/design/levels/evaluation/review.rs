@@ -1,8 +1,11 @@
 //! What a level goes through once the rough searches have passed it.
 
-use super::{Evaluation, Phase, Sitting, Stage, Studio, Tidy, passed, rows, screened};
-use crate::design::levels::assay::{Assay, Grade};
+use super::{
+    Evaluation, EvaluationMemory, EvaluationSlice, EvaluationStep, ReviewDepth, Tidy, passed, rows,
+    screened,
+};
 use crate::design::levels::genome::GenomeMut;
+use crate::design::levels::level_test::{Grade, LevelTest};
 use crate::design::levels::margin::{MarginCheck, proof_carries_over};
 use crate::design::levels::trap_check::TrapCheck;
 use crate::design::levels::{Flaw, Gauge, TrapFinding};
@@ -15,11 +18,11 @@ const TRAPPED: f64 = 0.6;
 /// The fitness of one that is found at last to miss the user's own targets, by a hair.
 const MISGAUGED: f64 = 0.8;
 
-impl Sitting<'_, '_> {
+impl EvaluationSlice<'_, '_> {
     /// Loads the genome's level, exit and all, with its proof in hand.
     pub(super) fn reload(&mut self) -> Result<()> {
         self.draw(true)?;
-        self.studio
+        self.workspace
             .proof
             .set(GenomeMut::of(self.genome, self.brief).view().proof());
         self.load()
@@ -34,30 +37,32 @@ impl Sitting<'_, '_> {
 
     pub(super) fn begin_review(&mut self, evaluation: &mut Evaluation) -> Result<Outcome> {
         if self.is_dear_and_grown() && !self.brief.lenient {
-            return self.judge_again(Phase::Refining, evaluation);
+            return self.judge_again(ReviewDepth::Refining, evaluation);
         } else if self.surveys() {
-            return self.judge_again(Phase::Confirming, evaluation);
+            return self.judge_again(ReviewDepth::Confirming, evaluation);
         }
         self.reload()?;
-        (evaluation.phase, evaluation.stage) =
-            (Phase::Confirming, Stage::Assay(Assay::confirming_briefly()));
+        (evaluation.phase, evaluation.stage) = (
+            ReviewDepth::Confirming,
+            EvaluationStep::Testing(LevelTest::confirming_briefly()),
+        );
         Ok(Outcome::Pending)
     }
 
     /// Takes a level that has passed its phase on to the next.
     pub(super) fn pass_on(&mut self, appeal: f64, evaluation: &mut Evaluation) -> Result<Outcome> {
         match evaluation.phase {
-            Phase::Screening if self.brief.screens() => {
+            ReviewDepth::Screening if self.brief.screens() => {
                 GenomeMut::of(self.genome, self.brief).head.screened = 1;
                 Ok(Outcome::Scored(screened(appeal)))
             }
-            Phase::Screening => self.begin_review(evaluation),
-            Phase::Confirming => {
-                evaluation.stage = Stage::Tidy(Tidy::new());
+            ReviewDepth::Screening => self.begin_review(evaluation),
+            ReviewDepth::Confirming => {
+                evaluation.stage = EvaluationStep::Tidy(Tidy::new());
                 Ok(Outcome::Pending)
             }
-            Phase::Shortening | Phase::Refining => {
-                let (proof, bench) = (self.studio.proof.get(), &mut self.studio.bench);
+            ReviewDepth::Shortening | ReviewDepth::Refining => {
+                let (proof, bench) = (self.workspace.proof.get(), &mut self.workspace.bench);
                 if !proof_carries_over(self.brief, proof, bench, self.budget) {
                     return Ok(Outcome::Scored(Score::flawed(
                         TRAPPED,
@@ -65,7 +70,7 @@ impl Sitting<'_, '_> {
                     )));
                 }
                 evaluation.stage = match Gauge::new(self.brief.targets.own.aimed()) {
-                    Some(gauge) => Stage::Gauge(gauge, appeal),
+                    Some(gauge) => EvaluationStep::Gauge(gauge, appeal),
                     None => self.margin_check(appeal),
                 };
                 Ok(Outcome::Pending)
@@ -76,14 +81,14 @@ impl Sitting<'_, '_> {
     /// Holds the level to the user's own targets. Gives nothing once it has passed.
     #[inline(never)]
     pub(super) fn gauge(&mut self, gauge: &mut Gauge) -> Result<Option<Outcome>> {
-        let Studio {
+        let EvaluationMemory {
             bench,
             proof,
             trial,
             drawn,
             drawn_len,
             ..
-        } = &mut self.studio;
+        } = &mut self.workspace;
         let level = (self.brief, rows(drawn, drawn_len[0])?);
         Ok(match gauge.run(level, bench, (proof, trial), self.budget) {
             None => Some(Outcome::Pending),
@@ -95,9 +100,9 @@ impl Sitting<'_, '_> {
         })
     }
 
-    pub(super) fn margin_check(&self, appeal: f64) -> Stage {
+    pub(super) fn margin_check(&self, appeal: f64) -> EvaluationStep {
         let search = Search::new(self.brief.coarse);
-        Stage::Margin(MarginCheck::new(self.brief), search, appeal)
+        EvaluationStep::Margin(MarginCheck::new(self.brief), search, appeal)
     }
 
     /// Goes on from tidying.
@@ -106,11 +111,11 @@ impl Sitting<'_, '_> {
         self.reload()?;
         if self.brief.searches.is_novel() && !self.brief.lenient {
             // A finer search by novelty nearly always finds a shorter way.
-            return self.judge_again(Phase::Refining, evaluation);
+            return self.judge_again(ReviewDepth::Refining, evaluation);
         }
         (evaluation.phase, evaluation.stage) = (
-            Phase::Shortening,
-            Stage::Assay(Assay::shortening(self.brief)),
+            ReviewDepth::Shortening,
+            EvaluationStep::Testing(LevelTest::shortening(self.brief)),
         );
         Ok(Outcome::Pending)
     }
@@ -118,14 +123,17 @@ impl Sitting<'_, '_> {
     /// Judges the terrain again, by the searches of a later phase. The exit may move.
     pub(super) fn judge_again(
         &mut self,
-        phase: Phase,
+        phase: ReviewDepth,
         evaluation: &mut Evaluation,
     ) -> Result<Outcome> {
-        (evaluation.phase, evaluation.stage) = (phase, Stage::Assay(Assay::fresh(phase.care())));
+        (evaluation.phase, evaluation.stage) = (
+            phase,
+            EvaluationStep::Testing(LevelTest::fresh(phase.care())),
+        );
         if self.surveys() {
             self.draw(false)?;
             self.load()?;
-            self.studio.free_ground.clear();
+            self.workspace.free_ground.clear();
             evaluation.stage = self.survey_after(None, phase.care())?;
         }
         Ok(Outcome::Pending)
@@ -137,7 +145,7 @@ impl Sitting<'_, '_> {
         check: &mut MarginCheck,
         search: &mut Search,
     ) -> Option<Outcome> {
-        match check.run(self.brief, search, &mut self.studio.bench, self.budget) {
+        match check.run(self.brief, search, &mut self.workspace.bench, self.budget) {
             None => Some(Outcome::Pending),
             Some(Err(flaw)) => Some(Outcome::Scored(Score::flawed(TRAPPED, flaw as u8))),
             Some(Ok(())) => None,
@@ -149,11 +157,11 @@ impl Sitting<'_, '_> {
         appeal: f64,
         evaluation: &mut Evaluation,
     ) -> Result<Outcome> {
-        let grid = rows(self.studio.drawn, self.studio.drawn_len[0])?;
+        let grid = rows(self.workspace.drawn, self.workspace.drawn_len[0])?;
         if self.is_dear_and_grown() {
             return Ok(Outcome::Scored(passed(appeal)));
         }
-        let Some(check) = TrapCheck::new(self.brief, grid, &mut self.studio.bench) else {
+        let Some(check) = TrapCheck::new(self.brief, grid, &mut self.workspace.bench) else {
             return Ok(Outcome::Scored(passed(appeal)));
         };
         // The exit of a section becomes a doorway, so what lies past it can be reached too.
@@ -162,7 +170,7 @@ impl Sitting<'_, '_> {
             self.draw(false)?;
             self.load()?;
         }
-        evaluation.stage = Stage::Traps(check, appeal, leads_on);
+        evaluation.stage = EvaluationStep::Traps(check, appeal, leads_on);
         Ok(Outcome::Pending)
     }
 
@@ -173,7 +181,7 @@ impl Sitting<'_, '_> {
         appeal: f64,
         lacks_exit: &mut bool,
     ) -> Result<Outcome> {
-        let (brief, bench) = (self.brief, &mut self.studio.bench);
+        let (brief, bench) = (self.brief, &mut self.workspace.bench);
         if *lacks_exit {
             if check.map(brief, bench, self.budget) {
                 *lacks_exit = false;

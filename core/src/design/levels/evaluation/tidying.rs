@@ -1,11 +1,11 @@
 //! Taking out of a level that has passed whatever its route has no use for.
 
-use super::{Sitting, Studio, rows};
+use super::{EvaluationMemory, EvaluationSlice, rows};
 use crate::design::levels::Brief;
-use crate::design::levels::assay::Assay;
 use crate::design::levels::canvas::{Area, Canvas, DIRECTIONS, Spot};
 use crate::design::levels::furnish::{Stock, decorate, furnish};
-use crate::design::levels::genome::{GenomeMut, Head};
+use crate::design::levels::genome::{GenomeHeader, GenomeMut};
+use crate::design::levels::level_test::LevelTest;
 use crate::ground::{Code, Random, Result};
 use crate::play::Status;
 
@@ -27,8 +27,8 @@ enum Chore {
 #[derive(Clone, Copy)]
 pub(crate) struct Tidy {
     chores: &'static [Chore],
-    /// The assay of the change in hand.
-    trial: Option<Assay>,
+    /// The test of the change in hand.
+    trial: Option<LevelTest>,
 }
 
 impl Tidy {
@@ -104,7 +104,7 @@ fn fill_idle_space(canvas: &mut Canvas<'_>) {
 fn do_chore(
     chore: Chore,
     canvas: &mut Canvas<'_>,
-    (brief, head): (&Brief<'_>, &Head),
+    (brief, head): (&Brief<'_>, &GenomeHeader),
     random: &mut Random,
 ) -> bool {
     let (palette, mut opens) = (&brief.palette, false);
@@ -149,8 +149,8 @@ fn do_chore(
     opens
 }
 
-impl Sitting<'_, '_> {
-    /// Tries a chore, which stays if the same proof wins the level and it passes its assay again.
+impl EvaluationSlice<'_, '_> {
+    /// Tries a chore, which stays if the same proof wins the level and it passes its test again.
     /// Says whether all are done. A level that the user gave is left as it is.
     #[inline(never)]
     pub(super) fn tidy(&mut self, tidy: &mut Tidy) -> Result<bool> {
@@ -163,24 +163,24 @@ impl Sitting<'_, '_> {
             return Ok(true);
         };
         let is_kept = match &mut tidy.trial {
-            Some(assay) => {
-                let Studio { bench, proof, .. } = &mut self.studio;
-                let Some(grade) = assay.run(brief, bench, proof, self.budget) else {
+            Some(level_test) => {
+                let EvaluationMemory { bench, proof, .. } = &mut self.workspace;
+                let Some(grade) = level_test.run(brief, bench, proof, self.budget) else {
                     return Ok(false);
                 };
                 grade.flaw.is_none()
             }
             None => match self.try_chore(*chore)? {
-                Some(opens) if self.genome != self.studio.backup => {
-                    tidy.trial = Some(Assay::after_tidying(brief, opens));
+                Some(opens) if self.genome != self.workspace.backup => {
+                    tidy.trial = Some(LevelTest::after_tidying(brief, opens));
                     return Ok(false);
                 }
                 tried => tried.is_some(),
             },
         };
         match is_kept {
-            true => GenomeMut::of(self.genome, brief).set_proof(self.studio.proof.get()),
-            false => self.genome.copy_from_slice(self.studio.backup),
+            true => GenomeMut::of(self.genome, brief).set_proof(self.workspace.proof.get()),
+            false => self.genome.copy_from_slice(self.workspace.backup),
         }
         (tidy.chores, tidy.trial) = (
             if is_kept && *chore == Chore::All {
@@ -197,10 +197,10 @@ impl Sitting<'_, '_> {
     /// otherwise whether a way may have been opened.
     fn try_chore(&mut self, chore: Chore) -> Result<Option<bool>> {
         let brief = self.brief;
-        self.studio.backup.copy_from_slice(self.genome);
+        self.workspace.backup.copy_from_slice(self.genome);
         self.reload()?;
-        let (genome, Studio { bench, proof, .. }) =
-            (GenomeMut::of(self.genome, brief), &mut self.studio);
+        let (genome, EvaluationMemory { bench, proof, .. }) =
+            (GenomeMut::of(self.genome, brief), &mut self.workspace);
         let mut canvas = Canvas::over(brief, genome.tiles);
         let (course, state, _) = bench.course(brief.rules);
         course
@@ -238,7 +238,7 @@ impl Sitting<'_, '_> {
         let is_sound = is_loaded
             && self.follow_proof().0 == Status::Won
             && self.appeal()?.is_some()
-            && (brief.fault_in(rows(self.studio.drawn, self.studio.drawn_len[0])?)).is_none();
+            && (brief.fault_in(rows(self.workspace.drawn, self.workspace.drawn_len[0])?)).is_none();
         Ok(is_sound.then_some(opens))
     }
 }

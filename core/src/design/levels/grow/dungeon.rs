@@ -3,13 +3,13 @@
 
 use heapless::Vec;
 
-use super::{Plot, Progress};
+use super::{GrowthStatus, Plot};
 use crate::design::lack::Lack;
 use crate::design::levels::Brief;
 use crate::design::levels::canvas::{Area, Canvas, DIRECTIONS, Spot};
 use crate::design::levels::furnish::{Stock, furnish};
-use crate::design::levels::genome::Mark;
-use crate::design::levels::traits::{Hero, Purpose};
+use crate::design::levels::genome::GenomeSpot;
+use crate::design::levels::traits::{HeroMoves, Purpose};
 use crate::ground::{Random, Stream};
 
 /// The most cells across and down. A larger level has larger ones.
@@ -18,7 +18,7 @@ const MOST_CELLS: i32 = 8;
 const WALKS: u32 = 12;
 
 /// Cells, by column and row.
-type Way = Vec<(i8, i8), { (MOST_CELLS * MOST_CELLS) as usize }>;
+type CellPath = Vec<(i8, i8), { (MOST_CELLS * MOST_CELLS) as usize }>;
 
 struct Dungeon<'a, 'c> {
     canvas: Canvas<'c>,
@@ -75,9 +75,9 @@ impl Dungeon<'_, '_> {
     }
 
     /// The walk that comes nearest to a length, and ends furthest from where it began.
-    fn way(&self, first: (i8, i8), length: usize, random: &mut Random) -> Way {
+    fn way(&self, first: (i8, i8), length: usize, random: &mut Random) -> CellPath {
         let walks = (0..WALKS).map(|_| {
-            let (mut way, mut taken, mut next) = (Way::new(), 0, Some(first));
+            let (mut way, mut taken, mut next) = (CellPath::new(), 0, Some(first));
             while let Some(cell) = next.filter(|cell| way.len() < length && way.push(*cell).is_ok())
             {
                 taken |= self.bit(cell).unwrap_or(0);
@@ -164,9 +164,9 @@ impl Dungeon<'_, '_> {
             .child(corner)
             .random()
             .below(4);
-        let (centre, pitch) = (middle.centre(), self.girth + 1);
+        let (centre, wave_context) = (middle.centre(), self.girth + 1);
         let is_drawn = |(x, y): &Spot| match shape {
-            0 => (x - middle.left) % pitch == 0 && (y - middle.top) % pitch == 0,
+            0 => (x - middle.left) % wave_context == 0 && (y - middle.top) % wave_context == 0,
             1 if middle.width() > 2 + self.girth => !(0..self.girth).contains(&(x - centre.0)),
             _ => true,
         };
@@ -200,12 +200,12 @@ impl Dungeon<'_, '_> {
     }
 }
 
-pub(super) fn dig(plot: &mut Plot<'_, '_>, hero: &Hero, mut stock: Stock) -> Progress {
+pub(super) fn dig(plot: &mut Plot<'_, '_>, hero: &HeroMoves, mut stock: Stock) -> GrowthStatus {
     let (brief, random) = (plot.brief, &mut plot.stream(Some((0, 0))).random());
     let (palette, girth) = (&brief.palette, hero.width.max(hero.height));
     let mut cells = |side: usize, least: i32| {
-        let pitch = least + girth + random.between(0, 2) * girth;
-        ((side as i32 - 1) / pitch).clamp(1, MOST_CELLS)
+        let wave_context = least + girth + random.between(0, 2) * girth;
+        ((side as i32 - 1) / wave_context).clamp(1, MOST_CELLS)
     };
     let (cells, salt) = (
         (cells(brief.size.0, 4), cells(brief.size.1, 3)),
@@ -245,7 +245,7 @@ pub(super) fn dig(plot: &mut Plot<'_, '_>, hero: &Hero, mut stock: Stock) -> Pro
     };
     let way = dungeon.way((first.0 as i8, first.1 as i8), length, random);
     if way.len() < 2 {
-        return Progress::Failed;
+        return GrowthStatus::Failed;
     }
     way.iter().for_each(|cell| _ = dungeon.open(*cell));
     let start = kept.unwrap_or(dungeon.room(way[0]).centre());
@@ -356,8 +356,12 @@ pub(super) fn dig(plot: &mut Plot<'_, '_>, hero: &Hero, mut stock: Stock) -> Pro
     );
     dungeon.canvas.unmark();
     let head = &mut plot.genome.head;
-    (head.start, head.goal, head.exit, head.moves) =
-        (Mark::at(start), Mark::at(entry), Mark::at(entry), 1);
+    (head.start, head.goal, head.exit, head.moves) = (
+        GenomeSpot::at(start),
+        GenomeSpot::at(entry),
+        GenomeSpot::at(entry),
+        1,
+    );
     head.detours = (3 * way.len() + 8 * locked).min(255) as u8;
-    Progress::Done
+    GrowthStatus::Done
 }

@@ -3,7 +3,7 @@
 use heapless::Vec;
 
 use crate::design::levels::Brief;
-use crate::design::levels::traits::Hero;
+use crate::design::levels::traits::HeroMoves;
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Random};
 use crate::play::{Body, Buttons, Input, Status};
@@ -54,7 +54,7 @@ pub(super) struct Script {
 impl Script {
     pub fn draw(
         brief: &Brief<'_>,
-        (hero, way): (&Hero, i32),
+        (hero, way): (&HeroMoves, i32),
         means: Means,
         random: &mut Random,
     ) -> Self {
@@ -114,7 +114,7 @@ impl Script {
 }
 
 /// One frame of a flight.
-pub(super) struct Moment {
+pub(super) struct ScriptFrame {
     pub frame: u32,
     pub before: Body,
     pub body: Body,
@@ -122,7 +122,7 @@ pub(super) struct Moment {
     pub is_switched: bool,
 }
 
-impl Moment {
+impl ScriptFrame {
     /// The tile on which the hero would have landed in this frame, had there been ground, and
     /// which way down is there.
     pub fn landing(&self, tile: i32) -> Option<((i32, i32), i32)> {
@@ -141,11 +141,11 @@ impl Moment {
 /// Walks the hero of the loaded level to the brink and plays a script, with `watch` told of each
 /// frame. With a `landing`, lets go of everything after that frame and gives where the hero rests.
 pub(super) fn fly(
-    (brief, hero): (&Brief<'_>, &Hero),
+    (brief, hero): (&Brief<'_>, &HeroMoves),
     (brink, script): (&Brink, &Script),
     landing: Option<u32>,
     (bench, budget): (&mut Workbench<'_>, &mut Budget),
-    watch: &mut dyn FnMut(&Moment),
+    watch: &mut dyn FnMut(&ScriptFrame),
 ) -> Option<Body> {
     let (tile, second) = (brief.info().tile_units, brief.info().frame_rate);
     let (course, state, _) = bench.course(brief.rules);
@@ -201,7 +201,7 @@ pub(super) fn fly(
         if frame > settling {
             has_flown |= level_frames == 0;
             let is_switched = runner.switch().on;
-            watch(&Moment {
+            watch(&ScriptFrame {
                 frame,
                 before,
                 body,

@@ -2,14 +2,14 @@
 //! quilted to suit it, and a level that is not like enough is dropped before any search.
 
 use super::flight::{Brink, Envelope, Means, Script, fly};
-use super::{Plot, Progress};
+use super::{GrowthStatus, Plot};
 use crate::design::lack::Lack;
 use crate::design::levels::canvas::UNDECIDED;
 use crate::design::levels::furnish::{Stock, furnish};
-use crate::design::levels::genome::Mark;
-use crate::design::levels::traits::{Hero, Purpose};
+use crate::design::levels::genome::GenomeSpot;
+use crate::design::levels::traits::{HeroMoves, Purpose};
 use crate::design::levels::{Brief, Flaw};
-use crate::design::style::{Cell, Examples, Gait, Style, Terms, footing};
+use crate::design::style::{Examples, JumpReach, Style, Terms, TileConstraint, footing};
 use crate::ground::{Arena, Design, Result, Stream};
 use crate::play::{Edge, Role};
 
@@ -17,9 +17,9 @@ use crate::play::{Edge, Role};
 const FLIGHTS: u32 = 32;
 
 /// The memory for a style, if there is one.
-pub(crate) struct Loom<'m>(Option<Style<'m>>);
+pub(crate) struct StyleMemory<'m>(Option<Style<'m>>);
 
-impl<'m> Loom<'m> {
+impl<'m> StyleMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, brief: &Brief<'_>) -> Self {
         Self(
             brief
@@ -30,7 +30,7 @@ impl<'m> Loom<'m> {
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum StyleStep {
     New,
     /// The flights so far: first with everything, and then without what the level must need.
     Flying(u32),
@@ -41,64 +41,64 @@ enum Step {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mimicry {
-    hero: Hero,
+    hero: HeroMoves,
     stock: Stock,
-    step: Step,
+    step: StyleStep,
     reach: Envelope,
 }
 
 impl Mimicry {
-    pub fn new(hero: Hero, stock: Stock) -> Self {
+    pub fn new(hero: HeroMoves, stock: Stock) -> Self {
         Self {
             hero,
             stock,
-            step: Step::New,
+            step: StyleStep::New,
             reach: Envelope::EMPTY,
         }
     }
 
     #[inline(never)]
-    pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Progress> {
+    pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<GrowthStatus> {
         let (brief, stream) = (plot.brief, plot.stream(None));
-        let (Some(examples), Some(style)) = (brief.examples(), &mut plot.loom.0) else {
-            return Ok(Progress::Failed);
+        let (Some(examples), Some(style)) = (brief.examples(), &mut plot.style_memory.0) else {
+            return Ok(GrowthStatus::Failed);
         };
         self.step = match self.step {
-            Step::New => {
+            StyleStep::New => {
                 style.begin(brief.info(), plot.budget);
                 self.set_terms(brief, style.terms());
                 match brief.is_side_view() && self.load_ledge(plot)? {
-                    true => Step::Flying(0),
-                    false => Step::Learning,
+                    true => StyleStep::Flying(0),
+                    false => StyleStep::Learning,
                 }
             }
-            Step::Flying(number) => self.fly(plot, number),
-            Step::Learning if style.learn(&examples, stream, plot.budget) => {
+            StyleStep::Flying(number) => self.fly(plot, number),
+            StyleStep::Learning if style.learn(&examples, stream, plot.budget) => {
                 let tiles = &*plot.genome.tiles;
                 let cell = |index: usize| match brief.keep.filter(|_| brief.is_kept(index)) {
-                    Some(keep) => Cell::Drawn(keep.tiles()[index]),
-                    None if tiles[index] == UNDECIDED => Cell::Free,
-                    None => Cell::Kept(tiles[index]),
+                    Some(keep) => TileConstraint::Drawn(keep.tiles()[index]),
+                    None if tiles[index] == UNDECIDED => TileConstraint::Free,
+                    None => TileConstraint::Kept(tiles[index]),
                 };
                 style.take(&cell, plot.budget);
-                Step::Filling
+                StyleStep::Filling
             }
-            Step::Filling if style.fill(stream, plot.budget) => Step::Measuring,
-            Step::Measuring if style.measure(plot.budget) => {
+            StyleStep::Filling if style.fill(stream, plot.budget) => StyleStep::Measuring,
+            StyleStep::Measuring if style.measure(plot.budget) => {
                 return Ok(match style.is_alike() {
                     true => self.finish(plot),
-                    false => Progress::Flawed(Flaw::Unlike),
+                    false => GrowthStatus::Flawed(Flaw::Unlike),
                 });
             }
             step => step,
         };
-        Ok(Progress::Going)
+        Ok(GrowthStatus::Going)
     }
 
     fn set_terms(&self, brief: &Brief<'_>, terms: &mut Terms) {
         let (game, stock) = (brief.info(), &self.stock);
         for (gait, is_lacking) in terms.gaits.iter_mut().zip([false, true]) {
-            *gait = Gait {
+            *gait = JumpReach {
                 footings: [footing::OPEN; 128],
                 height: self.hero.height,
                 rise: 1,
@@ -170,7 +170,7 @@ impl Mimicry {
         })
     }
 
-    fn fly(&mut self, plot: &mut Plot<'_, '_>, number: u32) -> Step {
+    fn fly(&mut self, plot: &mut Plot<'_, '_>, number: u32) -> StyleStep {
         let (brief, brink, is_lacking) = (plot.brief, Self::brink(plot.brief), number >= FLIGHTS);
         let means = Means {
             banned: if is_lacking { brief.requires } else { 0 },
@@ -192,7 +192,7 @@ impl Mimicry {
             &mut |moment| reach.add(&brink, moment.body, tile),
         );
         if let Some(style) = plot
-            .loom
+            .style_memory
             .0
             .as_mut()
             .filter(|_| (number + 1).is_multiple_of(FLIGHTS))
@@ -204,16 +204,16 @@ impl Mimicry {
             );
             *reach = Envelope::EMPTY;
             if is_lacking || Lack::next(brief, None).is_none() {
-                return Step::Learning;
+                return StyleStep::Learning;
             }
         }
-        Step::Flying(number + 1)
+        StyleStep::Flying(number + 1)
     }
 
-    fn finish(&self, plot: &mut Plot<'_, '_>) -> Progress {
+    fn finish(&self, plot: &mut Plot<'_, '_>) -> GrowthStatus {
         let (brief, random) = (plot.brief, &mut plot.random(None));
-        let Some(style) = &plot.loom.0 else {
-            return Progress::Failed;
+        let Some(style) = &plot.style_memory.0 else {
+            return GrowthStatus::Failed;
         };
         for (index, tile) in plot.genome.tiles.iter_mut().enumerate() {
             *tile = style.tile(index);
@@ -223,7 +223,11 @@ impl Mimicry {
         let mut lacking = Stock::lacking(brief, &canvas).knowing(&self.stock);
         furnish(&mut canvas, brief, (&mut lacking, [start, goal]), random);
         let head = &mut plot.genome.head;
-        (head.start, head.goal, head.exit) = (Mark::at(start), Mark::at(goal), Mark::at(goal));
+        (head.start, head.goal, head.exit) = (
+            GenomeSpot::at(start),
+            GenomeSpot::at(goal),
+            GenomeSpot::at(goal),
+        );
         (head.moves, head.inverts) = (
             ((brief.size.0 + brief.size.1) / 8) as u16 + 1,
             self.hero.inverts.into(),
@@ -234,7 +238,7 @@ impl Mimicry {
         } else {
             (4 * head.moves).min(255) as u8
         };
-        Progress::Done
+        GrowthStatus::Done
     }
 }
 

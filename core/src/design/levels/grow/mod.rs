@@ -10,13 +10,13 @@ mod plan;
 mod route;
 
 use self::mimicry::Mimicry;
-pub(super) use self::mimicry::{Loom, check_examples, usual_size};
-use self::route::Route;
+pub(super) use self::mimicry::{StyleMemory, check_examples, usual_size};
+use self::route::RouteBuilder;
 use super::canvas::Canvas;
 use super::furnish::Stock;
 use super::genome::GenomeMut;
-use super::traits::Probe;
-use super::variation::Breeder;
+use super::traits::EntityProbe;
+use super::variation::LevelMutator;
 use super::{Brief, Checked, Flaw};
 use crate::design::workbench::Workbench;
 use crate::ground::{Budget, Design, PartsBuf, Random, Result, Stream};
@@ -30,7 +30,7 @@ pub(super) struct Plot<'a, 'm> {
     /// Room for a copy of the tiles.
     pub backup: &'a mut [u8],
     pub bench: &'a mut Workbench<'m>,
-    pub loom: &'a mut Loom<'m>,
+    pub style_memory: &'a mut StyleMemory<'m>,
     /// Room for the parts of a trial level.
     pub drawn: &'a mut [u8],
     pub budget: &'a mut Budget,
@@ -83,13 +83,13 @@ impl Plot<'_, '_> {
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "it lives in scratch")]
 pub(super) enum Growth {
-    Probing(Probe),
-    Routing(Route),
+    Probing(EntityProbe),
+    Routing(RouteBuilder),
     Mimicking(Mimicry),
 }
 
 /// How a generator stands.
-enum Progress {
+enum GrowthStatus {
     Going,
     Done,
     /// It has nothing that suits the brief.
@@ -100,7 +100,7 @@ enum Progress {
 
 impl Growth {
     pub fn new() -> Self {
-        Self::Probing(Probe::default())
+        Self::Probing(EntityProbe::default())
     }
 
     /// Whether a generator here can draw the level. The others start from blocks.
@@ -128,19 +128,19 @@ impl Growth {
     }
 
     /// Goes on to the generator that suits the brief and the hero.
-    fn choose(&mut self, probe: &Probe, plot: &mut Plot<'_, '_>) -> Progress {
+    fn choose(&mut self, probe: &EntityProbe, plot: &mut Plot<'_, '_>) -> GrowthStatus {
         let (brief, hero) = (plot.brief, probe.hero);
         let stock = Stock::new(brief, probe.purposes, &mut plot.random(None));
         *self = if brief.is_styled {
             Self::Mimicking(Mimicry::new(hero, stock))
         } else if hero.walks.contains(&0) || Self::is_optional(brief) && !hero.inverts {
-            return Progress::Failed;
+            return GrowthStatus::Failed;
         } else if brief.is_side_view() {
-            Self::Routing(Route::new(plot, hero, stock))
+            Self::Routing(RouteBuilder::new(plot, hero, stock))
         } else {
             return dungeon::dig(plot, &hero, stock);
         };
-        Progress::Going
+        GrowthStatus::Going
     }
 
     /// Does a little of the work. Gives nothing until the tiles are there.
@@ -148,7 +148,7 @@ impl Growth {
     pub fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Option<Checked<()>>> {
         let progress = match self {
             Self::Probing(probe) => match probe.run(plot)? {
-                false => Progress::Going,
+                false => GrowthStatus::Going,
                 true => {
                     let probe = *probe;
                     self.choose(&probe, plot)
@@ -158,12 +158,12 @@ impl Growth {
             Self::Mimicking(mimicry) => mimicry.run(plot)?,
         };
         match progress {
-            Progress::Going => return Ok(None),
-            Progress::Flawed(flaw) => return Ok(Some(Err(flaw))),
-            Progress::Done => {}
-            Progress::Failed => {
+            GrowthStatus::Going => return Ok(None),
+            GrowthStatus::Flawed(flaw) => return Ok(Some(Err(flaw))),
+            GrowthStatus::Done => {}
+            GrowthStatus::Failed => {
                 let random = &mut plot.random(None);
-                Breeder::new(plot.brief, plot.design, random).blocks(&mut plot.genome);
+                LevelMutator::new(plot.brief, plot.design, random).blocks(&mut plot.genome);
             }
         }
         plot.budget.charge(2 * plot.brief.tiles() as u64);

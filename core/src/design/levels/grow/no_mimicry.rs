@@ -9,9 +9,9 @@ use crate::design::levels::traits::Hero;
 use crate::fail;
 use crate::ground::{Arena, Design, Result};
 
-pub(crate) struct Loom<'m>(PhantomData<&'m ()>);
+pub(crate) struct StyleMemory<'m>(PhantomData<&'m ()>);
 
-impl<'m> Loom<'m> {
+impl<'m> StyleMemory<'m> {
     pub fn layout(_: &mut Arena<'m>, _: &Brief<'_>) -> Self {
         Self(PhantomData)
     }
@@ -26,7 +26,7 @@ impl Mimicry {
     }
 
     pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Progress> {
-        let Loom(_) = plot.loom;
+        let StyleMemory(_) = plot.style_memory;
         Ok(Progress::Flawed(crate::design::levels::Flaw::Unlike))
     }
 }

@@ -2,13 +2,13 @@
 
 use crate::design::levels::Brief;
 use crate::design::levels::canvas::Area;
-use crate::design::levels::traits::Hero;
+use crate::design::levels::traits::HeroMoves;
 use crate::ground::Random;
 use crate::play::Edge;
 
 /// The route crosses the level once for each tier, and turns at the wall.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct RoutePlan {
     pub tiers: i32,
     /// 1 if each tier is below the last, or -1.
     pub descent: i32,
@@ -32,9 +32,13 @@ pub(super) struct Plan {
     pub masonry: u8,
 }
 
-impl Plan {
+impl RoutePlan {
     /// `is_tall` asks for all the height that there is, in one tier.
-    pub fn draw(brief: &Brief<'_>, (hero, is_tall): (&Hero, bool), random: &mut Random) -> Self {
+    pub fn draw(
+        brief: &Brief<'_>,
+        (hero, is_tall): (&HeroMoves, bool),
+        random: &mut Random,
+    ) -> Self {
         let (width, height) = (brief.size.0 as i32 - 2, brief.size.1 as i32 - 2);
         let (edges, targets) = (brief.edges(), brief.targets);
         let (least_band, span) = (4 * hero.height + 1, 4 * hero.height + 2);

@@ -7,13 +7,13 @@ mod turning;
 
 use super::flight::{Brink, Envelope, Means, Script, fly};
 use super::ground::{Deck, Ledge};
-use super::plan::Plan;
-use super::{Plot, Progress};
+use super::plan::RoutePlan;
+use super::{GrowthStatus, Plot};
 use crate::design::lack::Lack;
 use crate::design::levels::canvas::{Area, Spot, UNDECIDED};
 use crate::design::levels::furnish::Stock;
-use crate::design::levels::genome::Mark;
-use crate::design::levels::traits::{Hero, Purpose};
+use crate::design::levels::genome::GenomeSpot;
+use crate::design::levels::traits::{HeroMoves, Purpose};
 use crate::ground::Result;
 
 /// How many scripts are flown for a move of a discrete game. A real controller gets twice as many.
@@ -49,7 +49,7 @@ struct Landing {
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum RouteStep {
     Aim,
     /// The next script to fly without what the move is to need.
     Lacking(u32),
@@ -58,12 +58,12 @@ enum Step {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Route {
-    hero: Hero,
+pub(crate) struct RouteBuilder {
+    hero: HeroMoves,
     /// The entities that are left to place, and all of them.
     stock: Stock,
     full_stock: Stock,
-    plan: Plan,
+    plan: RoutePlan,
     is_tall: bool,
     tier: i32,
     ledge: Ledge,
@@ -81,14 +81,14 @@ pub(crate) struct Route {
     /// jump the gate from up there.
     lookout: Option<(Area, i32)>,
     aim: Aim,
-    step: Step,
+    step: RouteStep,
     /// Where the hero gets to without what the move is to need.
     easy: Envelope,
     best: Option<Landing>,
 }
 
-impl Route {
-    pub fn new(plot: &mut Plot<'_, '_>, hero: Hero, stock: Stock) -> Self {
+impl RouteBuilder {
+    pub fn new(plot: &mut Plot<'_, '_>, hero: HeroMoves, stock: Stock) -> Self {
         let is_high = |lack| {
             [Purpose::Spring, Purpose::Ladder].contains(&stock.purpose_of_lack(plot.brief, lack))
         };
@@ -97,12 +97,12 @@ impl Route {
     }
 
     /// Draws the plan, and the ledge that the hero starts on.
-    fn begin(plot: &mut Plot<'_, '_>, hero: Hero, stock: Stock, is_tall: bool) -> Self {
+    fn begin(plot: &mut Plot<'_, '_>, hero: HeroMoves, stock: Stock, is_tall: bool) -> Self {
         let (brief, random) = (
             plot.brief,
             &mut plot.stream(None).child(is_tall.into()).random(),
         );
-        let plan = Plan::draw(brief, (&hero, is_tall), random);
+        let plan = RoutePlan::draw(brief, (&hero, is_tall), random);
         let mut canvas = plot.canvas();
         canvas.clear(UNDECIDED);
         let (inside, way) = (canvas.inside(), plan.way);
@@ -135,7 +135,7 @@ impl Route {
         ledge.pave(&mut canvas, 2 + hero.width, hero.height);
         let head = &mut plot.genome.head;
         (head.start, head.inverts) = (
-            Mark::at(start.unwrap_or((near + way, row))),
+            GenomeSpot::at(start.unwrap_or((near + way, row))),
             hero.inverts.into(),
         );
         Self {
@@ -154,18 +154,18 @@ impl Route {
             perch: None,
             lookout: None,
             aim: Aim::default(),
-            step: Step::Aim,
+            step: RouteStep::Aim,
             easy: Envelope::EMPTY,
             best: None,
         }
     }
 
     /// Plans a move, or flies one script.
-    pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Progress> {
+    pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<GrowthStatus> {
         let scripts = SCRIPTS << u32::from(plot.brief.searches.is_novel());
         let is_going = match self.step {
-            Step::Aim => return self.take_aim(plot),
-            Step::Lacking(number) if number < scripts => {
+            RouteStep::Aim => return self.take_aim(plot),
+            RouteStep::Lacking(number) if number < scripts => {
                 let (script, brink) = (self.script(plot, number, true), self.ledge.brink);
                 let (easy, tile) = (&mut self.easy, plot.brief.info().tile_units);
                 let memory = (&mut *plot.bench, &mut *plot.budget);
@@ -176,38 +176,38 @@ impl Route {
                     memory,
                     &mut |moment| easy.add(&brink, moment.body, tile),
                 );
-                self.step = Step::Lacking(number + 1);
+                self.step = RouteStep::Lacking(number + 1);
                 true
             }
-            Step::Lacking(_) => {
-                self.step = Step::Fan(0);
+            RouteStep::Lacking(_) => {
+                self.step = RouteStep::Fan(0);
                 self.load(plot, self.aim.region, None)?
             }
-            Step::Fan(number) if number < scripts => {
+            RouteStep::Fan(number) if number < scripts => {
                 self.seek_landing(plot, number);
-                self.step = Step::Fan(number + 1);
+                self.step = RouteStep::Fan(number + 1);
                 true
             }
-            Step::Fan(_) => {
-                self.step = Step::Aim;
+            RouteStep::Fan(_) => {
+                self.step = RouteStep::Aim;
                 self.tries = if self.land(plot)? { 0 } else { self.tries + 1 };
                 true
             }
         };
         Ok(if is_going {
-            Progress::Going
+            GrowthStatus::Going
         } else {
-            Progress::Failed
+            GrowthStatus::Failed
         })
     }
 
     /// Begins again with all the height in one tier, unless that has been tried.
-    fn start_over(&mut self, plot: &mut Plot<'_, '_>) -> Progress {
+    fn start_over(&mut self, plot: &mut Plot<'_, '_>) -> GrowthStatus {
         if self.is_tall {
-            return Progress::Failed;
+            return GrowthStatus::Failed;
         }
         *self = Self::begin(plot, self.hero, self.full_stock, true);
-        Progress::Going
+        GrowthStatus::Going
     }
 
     fn script(&self, plot: &Plot<'_, '_>, number: u32, is_lacking: bool) -> Script {

@@ -3,7 +3,7 @@
 
 mod probe;
 
-pub(super) use self::probe::{Hero, Probe};
+pub(super) use self::probe::{EntityProbe, HeroMoves};
 use super::Brief;
 use super::doorways::Heading;
 use crate::ground::{Random, Result, unknown_name};

@@ -14,7 +14,7 @@ const COLUMN: i32 = 3;
 
 /// How the hero moves.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Hero {
+pub(crate) struct HeroMoves {
     /// In tiles, rounded up.
     pub width: i32,
     pub height: i32,
@@ -31,8 +31,8 @@ pub(crate) struct Hero {
 
 /// The trials, one kind of entity at a time.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Probe {
-    pub hero: Hero,
+pub(crate) struct EntityProbe {
+    pub hero: HeroMoves,
     /// By index in the game's entities.
     pub purposes: [Purpose; MAX_KINDS],
     next: usize,
@@ -40,7 +40,7 @@ pub(crate) struct Probe {
 
 /// What came of some frames of a trial.
 #[derive(Clone, Copy)]
-struct Outing {
+struct TrialFrames {
     from: Body,
     to: Body,
     /// The most that the body rose in one go.
@@ -49,7 +49,7 @@ struct Outing {
 }
 
 /// Holds each of some buttons for so many frames.
-fn play(mut runner: Runner<'_, '_>, inputs: &[(Buttons, u32)], budget: &mut Budget) -> Outing {
+fn play(mut runner: Runner<'_, '_>, inputs: &[(Buttons, u32)], budget: &mut Budget) -> TrialFrames {
     let from = runner.body();
     let (mut lowest, mut rise) = (from.y, 0);
     for (hold, frames) in inputs {
@@ -61,7 +61,7 @@ fn play(mut runner: Runner<'_, '_>, inputs: &[(Buttons, u32)], budget: &mut Budg
         }
     }
     let (to, is_lost) = (runner.body(), runner.status() == Status::Lost);
-    Outing {
+    TrialFrames {
         from,
         to,
         rise,
@@ -95,13 +95,13 @@ impl Plot<'_, '_> {
         })
     }
 
-    fn try_out(&mut self, inputs: &[(Buttons, u32)]) -> Outing {
+    fn try_out(&mut self, inputs: &[(Buttons, u32)]) -> TrialFrames {
         let (course, state, _) = self.bench.course(self.brief.rules);
         play(course.start(state), inputs, self.budget)
     }
 
     /// Likewise, with the mechanic on.
-    fn try_switched(&mut self, inputs: &[(Buttons, u32)]) -> Outing {
+    fn try_switched(&mut self, inputs: &[(Buttons, u32)]) -> TrialFrames {
         let (course, state, _) = self.bench.course(self.brief.rules);
         let mut runner = course.start(state);
         runner.toggle();
@@ -125,7 +125,7 @@ impl Plot<'_, '_> {
     }
 }
 
-impl Probe {
+impl EntityProbe {
     /// Does one trial's worth, and says whether all are done.
     pub fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<bool> {
         let brief = plot.brief;
@@ -144,12 +144,12 @@ impl Probe {
         Ok(self.next >= kinds.len())
     }
 
-    fn meet_hero(plot: &mut Plot<'_, '_>) -> Result<Hero> {
+    fn meet_hero(plot: &mut Plot<'_, '_>) -> Result<HeroMoves> {
         let (room, game) = (plot.room(), plot.brief.info());
-        let mut hero = Hero {
+        let mut hero = HeroMoves {
             width: 1,
             height: 1,
-            ..Hero::default()
+            ..HeroMoves::default()
         };
         if room.width().min(room.height()) < 6 || !plot.load_room(Self::middle(plot), &[])? {
             return Ok(hero);
@@ -219,7 +219,7 @@ impl Probe {
             return Ok(Purpose::Other);
         }
         let walk = plot.try_out(&[(right, second)]);
-        let is_through = |outing: Outing| outing.to.x >= COLUMN * tile;
+        let is_through = |outing: TrialFrames| outing.to.x >= COLUMN * tile;
         if walk.is_lost {
             return Ok(Purpose::Enemy);
         } else if !is_through(walk) && walk.rise < tile / 4 {
@@ -281,7 +281,7 @@ impl Probe {
     }
 
     /// Whether a hold that does nothing on plain ground lifts a hero who is in a column of the kind.
-    fn climbs(kind: &EntityKind, hero: Hero, plot: &mut Plot<'_, '_>) -> Result<bool> {
+    fn climbs(kind: &EntityKind, hero: HeroMoves, plot: &mut Plot<'_, '_>) -> Result<bool> {
         let (game, floor) = (plot.brief.info(), plot.room().bottom - 1);
         let column = Area::between((1, 1), (1, floor));
         if !plot.load_room((2, floor), &[(column, kind.glyph)])? {

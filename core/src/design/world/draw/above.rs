@@ -1,9 +1,9 @@
 //! Rooms seen from above: lanes from the doorways to the middle, and things that stand around them.
 
-use super::Brush;
-use crate::design::world::sheet::Rect;
+use super::RoomPainter;
+use crate::design::world::sheet::RoomRect;
 
-impl Brush<'_, '_> {
+impl RoomPainter<'_, '_> {
     /// Opens a lane from each doorway to one place, and keeps them open.
     pub(super) fn clear_lanes(&mut self) {
         let (whole, wide) = (self.sheet.whole(), self.scale.fit() + 1);
@@ -12,12 +12,12 @@ impl Brush<'_, '_> {
             self.random
                 .between(1 + (length - wide) / 4, (3 * (length - wide) / 4).max(1))
         };
-        let hub = Rect::new((along(whole.width), along(whole.height)), (wide, wide));
+        let hub = RoomRect::new((along(whole.width), along(whole.height)), (wide, wide));
         for (opening, _) in self.ways {
             let gap = opening.rect(whole);
             let bend = match opening.side.is_upright() {
-                true => Rect::new((hub.x, gap.y), (wide, gap.height)),
-                false => Rect::new((gap.x, hub.y), (gap.width, wide)),
+                true => RoomRect::new((hub.x, gap.y), (wide, gap.height)),
+                false => RoomRect::new((gap.x, hub.y), (gap.width, wide)),
             };
             for at in gap
                 .joined(&bend)
@@ -26,13 +26,13 @@ impl Brush<'_, '_> {
                 .filter(|at| inside.contains(*at))
             {
                 self.sheet.set(at, self.paints.empty);
-                self.sheet.keep(Rect::new(at, (1, 1)));
+                self.sheet.keep(RoomRect::new(at, (1, 1)));
             }
         }
     }
 
     /// Fills an area, and perhaps its images across the room's middle lines.
-    fn mirrored(&mut self, area: Rect, (across, down): (bool, bool), tile: u8) {
+    fn mirrored(&mut self, area: RoomRect, (across, down): (bool, bool), tile: u8) {
         let (width, height) = (self.sheet.width, self.sheet.height);
         for (flips_x, flips_y) in [
             (false, false),
@@ -50,7 +50,7 @@ impl Brush<'_, '_> {
             } else {
                 area.y
             };
-            let image = Rect { x, y, ..area };
+            let image = RoomRect { x, y, ..area };
             // Half of a pool or a pillar would look like a mistake.
             if image.spots().all(|at| !self.sheet.is_kept(at)) {
                 self.sheet.fill(image, tile);
@@ -70,10 +70,10 @@ impl Brush<'_, '_> {
                 [width, height].map(|it| self.random.between(1, it - 2)),
             );
             let area = match self.random.below(4) {
-                0 => Rect::new((x, 1), (length.min(width - 1 - x), 1)),
-                1 => Rect::new((x, height - 2), (length.min(width - 1 - x), 1)),
-                2 => Rect::new((1, y), (1, length.min(height - 1 - y))),
-                _ => Rect::new((width - 2, y), (1, length.min(height - 1 - y))),
+                0 => RoomRect::new((x, 1), (length.min(width - 1 - x), 1)),
+                1 => RoomRect::new((x, height - 2), (length.min(width - 1 - x), 1)),
+                2 => RoomRect::new((1, y), (1, length.min(height - 1 - y))),
+                _ => RoomRect::new((width - 2, y), (1, length.min(height - 1 - y))),
             };
             self.mirrored(area, (false, false), self.paints.solid);
         }
@@ -89,7 +89,7 @@ impl Brush<'_, '_> {
                 self.random.between(1, inside.width / 4),
                 self.random.between(1, inside.height / 4),
             );
-            self.mirrored(Rect::new((1, 1), size), symmetry, self.paints.solid);
+            self.mirrored(RoomRect::new((1, 1), size), symmetry, self.paints.solid);
         }
         self.nibble();
         let (wanted, mut placed) = (
@@ -110,7 +110,7 @@ impl Brush<'_, '_> {
             };
             let corner = [inside.width - size.0, inside.height - size.1]
                 .map(|room| self.random.between(1, room.max(1)));
-            let area = Rect::new(corner.into(), size);
+            let area = RoomRect::new(corner.into(), size);
             // With a way all round it, it cuts nothing off.
             let is_clear = area
                 .grown(fit)

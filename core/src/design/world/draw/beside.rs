@@ -1,14 +1,14 @@
 //! Rooms seen from the side: rolling ground, a stair of ledges up to each doorway, and a roof that
 //! hangs down where no jump goes. No step is more than the hero makes with ease.
 
-use super::Brush;
+use super::RoomPainter;
 use crate::design::world::plan::Side;
-use crate::design::world::sheet::{Rect, Spot};
+use crate::design::world::sheet::{RoomRect, Spot};
 
 /// The level floor inside a doorway.
 const LANDING: i32 = 4;
 
-impl Brush<'_, '_> {
+impl RoomPainter<'_, '_> {
     /// The rows over a floor that a jump takes.
     fn headroom(&self) -> i32 {
         self.scale.0.height + self.scale.step() + 1
@@ -27,10 +27,10 @@ impl Brush<'_, '_> {
 
     /// Keeps the air over some columns of a floor, so that it can be stood on and jumped from.
     fn keep_air(&mut self, left: i32, width: i32, floor: i32) {
-        let air = Rect::new((left, floor - self.headroom()), (width, self.headroom()));
+        let air = RoomRect::new((left, floor - self.headroom()), (width, self.headroom()));
         for at in air.spots() {
             if self.is_open(at) {
-                self.sheet.keep(Rect::new(at, (1, 1)));
+                self.sheet.keep(RoomRect::new(at, (1, 1)));
             }
         }
     }
@@ -93,9 +93,14 @@ impl Brush<'_, '_> {
                     .clamp(floor - step, floor + step);
             }
             let run = hazard.map_or(run, |_| run.min(self.scale.0.span - 2));
-            self.sheet
-                .fill(Rect::new((left, 1), (run, floor - 1)), self.paints.empty);
-            hazard.inspect(|hazard| self.sheet.fill(Rect::new((left, floor), (run, 1)), *hazard));
+            self.sheet.fill(
+                RoomRect::new((left, 1), (run, floor - 1)),
+                self.paints.empty,
+            );
+            hazard.inspect(|hazard| {
+                self.sheet
+                    .fill(RoomRect::new((left, floor), (run, 1)), *hazard)
+            });
             (left, was_pit) = (left + run, hazard.is_some());
         }
     }
@@ -122,7 +127,7 @@ impl Brush<'_, '_> {
                 1
             };
             self.sheet
-                .fill(Rect::new((left, floor), (run, thickness)), tile);
+                .fill(RoomRect::new((left, floor), (run, thickness)), tile);
             self.keep_air(left - 1, run + 2, floor);
             let edge = if way > 0 { left + run } else { left - 1 };
             let beside = self.ground((edge, floor));
@@ -176,7 +181,7 @@ impl Brush<'_, '_> {
             let height = self.headroom().max(opening.span).min(opening.floor() - 1);
             if digs {
                 self.sheet.fill(
-                    Rect::new((left, opening.floor() - height), (LANDING + 1, height)),
+                    RoomRect::new((left, opening.floor() - height), (LANDING + 1, height)),
                     self.paints.empty,
                 );
             }
@@ -190,7 +195,7 @@ impl Brush<'_, '_> {
         for x in 2..self.sheet.width - 2 {
             if self.is_open((x, floor - 1)) && self.random.percent(35) {
                 self.sheet
-                    .fill(Rect::new((x, floor), (1, 1)), self.paints.empty);
+                    .fill(RoomRect::new((x, floor), (1, 1)), self.paints.empty);
             }
         }
     }
@@ -215,7 +220,7 @@ impl Brush<'_, '_> {
                 .max(0);
             depth = (depth + self.random.between(-2, 2)).clamp(most * 2 / 5, most);
             self.sheet
-                .fill(Rect::new((left, 1), (run, depth)), self.paints.solid);
+                .fill(RoomRect::new((left, 1), (run, depth)), self.paints.solid);
             left += run;
         }
     }

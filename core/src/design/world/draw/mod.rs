@@ -3,10 +3,10 @@
 mod above;
 mod beside;
 
-use super::layout::Scale;
-use super::plan::{MAX_WAYS, Opening, Passage, Plan, Role, Side};
-use super::sheet::{Rect, Sheet, Spot};
-use super::trial::Subject;
+use super::layout::HeroScale;
+use super::plan::{MAX_WAYS, Opening, Passage, RoomRole, Side, WorldPlan};
+use super::sheet::{RoomCanvas, RoomRect, Spot};
+use super::trial::TriedRoom;
 use super::wishes::{Paints, Wishes};
 use crate::ground::{Grid, Random};
 use crate::play::Role as TileRole;
@@ -18,23 +18,23 @@ const DARING: u32 = 20;
 
 /// What there is to know of a room's tiles.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Drawn {
+pub(crate) struct RoomDrawing {
     /// Where its start, exit, pickup or reward goes. They are not drawn yet.
     pub spot: Option<Spot>,
 }
 
 /// What a generated room is drawn with.
-struct Brush<'a, 't> {
-    sheet: &'a mut Sheet<'t>,
+struct RoomPainter<'a, 't> {
+    sheet: &'a mut RoomCanvas<'t>,
     paints: &'a Paints,
-    scale: Scale,
+    scale: HeroScale,
     /// Each with whether it is a drop, which is not to be climbed to.
     ways: &'a [(Opening, bool)],
     is_daring: bool,
     random: &'a mut Random,
 }
 
-impl Brush<'_, '_> {
+impl RoomPainter<'_, '_> {
     /// Fills the room with strips of the examples, with their floors on its own.
     fn copy(&mut self, wishes: &Wishes<'_>) {
         let (inside, mut left) = (self.sheet.whole().grown(-1), 1);
@@ -55,7 +55,7 @@ impl Brush<'_, '_> {
             } else {
                 self.random.between(0, (down - self.sheet.height).max(0))
             };
-            for (x, y) in Rect::new((left, 1), (width, inside.height)).spots() {
+            for (x, y) in RoomRect::new((left, 1), (width, inside.height)).spots() {
                 let tile = example
                     .get(from + x - left, top + y)
                     .filter(|_| top + y > 0);
@@ -75,9 +75,13 @@ impl Brush<'_, '_> {
 }
 
 /// Whether a body can stand on a tile, with nothing deadly beside it.
-fn is_berth(sheet: &Sheet<'_>, (wishes, scale): (&Wishes<'_>, Scale), (x, y): Spot) -> bool {
+fn is_berth(
+    sheet: &RoomCanvas<'_>,
+    (wishes, scale): (&Wishes<'_>, HeroScale),
+    (x, y): Spot,
+) -> bool {
     let (role, gait) = (|at| wishes.game().role(sheet.get(at)), scale.0);
-    let body = Rect::new(
+    let body = RoomRect::new(
         (x + 1 - gait.width, y + 1 - gait.height),
         (2 * gait.width - 1, gait.height),
     );
@@ -91,8 +95,8 @@ fn is_berth(sheet: &Sheet<'_>, (wishes, scale): (&Wishes<'_>, Scale), (x, y): Sp
 
 /// A place to stand, as far from the doorways as may be, give or take `chance` tiles.
 fn berth(
-    sheet: &Sheet<'_>,
-    subject: &Subject<'_, '_>,
+    sheet: &RoomCanvas<'_>,
+    subject: &TriedRoom<'_, '_>,
     chance: u32,
     random: &mut Random,
 ) -> Option<Spot> {
@@ -102,16 +106,18 @@ fn berth(
             .openings(subject.room)
             .map(|it| it.rect(sheet.whole()));
         doorways
-            .flat_map(Rect::spots)
+            .flat_map(RoomRect::spots)
             .map(|at| (at.0 - x).abs().max((at.1 - y).abs()))
             .min()
             .unwrap_or(0)
     };
-    let spots = sheet
-        .whole()
-        .grown(-1)
-        .spots()
-        .filter(|at| is_berth(sheet, (subject.wishes, Scale(subject.obstacles.gait)), *at));
+    let spots = sheet.whole().grown(-1).spots().filter(|at| {
+        is_berth(
+            sheet,
+            (subject.wishes, HeroScale(subject.obstacles.gait)),
+            *at,
+        )
+    });
     let spots = spots
         .map(|at| (distance(at), at))
         .filter(|it| it.0 >= FROM_DOORWAYS.min(sheet.width.min(sheet.height) / 2));
@@ -121,27 +127,27 @@ fn berth(
 }
 
 /// The tile that a room holds.
-fn piece(plan: &Plan, room: usize, wishes: &Wishes<'_>) -> Option<u8> {
+fn piece(plan: &WorldPlan, room: usize, wishes: &Wishes<'_>) -> Option<u8> {
     match plan.rooms[room].role {
-        Role::Start => Some(wishes.paints.start),
-        Role::End => Some(wishes.paints.exit),
-        Role::Pickup(stage) => Some(
+        RoomRole::Start => Some(wishes.paints.start),
+        RoomRole::End => Some(wishes.paints.exit),
+        RoomRole::Pickup(stage) => Some(
             wishes.gates[plan.pickups[usize::from(stage)].0]
                 .pickup
                 .glyph,
         ),
-        Role::Reward => wishes.paints.reward,
-        Role::Named(_) => wishes
+        RoomRole::Reward => wishes.paints.reward,
+        RoomRole::Named(_) => wishes
             .paints
             .reward
             .filter(|_| plan.ways(room).count() == 1),
-        Role::Hall | Role::Gate(_) => None,
+        RoomRole::Hall | RoomRole::Gate(_) => None,
     }
 }
 
 /// Takes one of the user's rooms, with all of its doorways shut. Gives the place of its `piece`.
 fn own(
-    sheet: &mut Sheet<'_>,
+    sheet: &mut RoomCanvas<'_>,
     grid: Grid<'_>,
     (wishes, piece): (&Wishes<'_>, Option<u8>),
 ) -> Option<Spot> {
@@ -163,9 +169,9 @@ fn own(
 }
 
 /// This room's share of so many entities, which go to the generated halls in turn.
-fn share(subject: &Subject<'_, '_>, count: usize) -> usize {
-    let takes = |room: &super::plan::Room| {
-        matches!(room.role, Role::Hall | Role::End | Role::Reward) && room.own.is_none()
+fn share(subject: &TriedRoom<'_, '_>, count: usize) -> usize {
+    let takes = |room: &super::plan::WorldRoom| {
+        matches!(room.role, RoomRole::Hall | RoomRole::End | RoomRole::Reward) && room.own.is_none()
     };
     let (rooms, halls) = (
         &subject.plan.rooms,
@@ -182,8 +188,12 @@ fn share(subject: &Subject<'_, '_>, count: usize) -> usize {
 }
 
 /// Draws a room at the start of `tiles`, with its doorways open. `None` if there is no place for what it holds.
-pub(crate) fn room(subject: &Subject<'_, '_>, salt: u32, tiles: &mut [u8]) -> Option<Drawn> {
-    let Subject {
+pub(crate) fn room(
+    subject: &TriedRoom<'_, '_>,
+    salt: u32,
+    tiles: &mut [u8],
+) -> Option<RoomDrawing> {
+    let TriedRoom {
         wishes,
         obstacles,
         plan,
@@ -195,7 +205,7 @@ pub(crate) fn room(subject: &Subject<'_, '_>, salt: u32, tiles: &mut [u8]) -> Op
         &wishes.paints,
         &mut stream.child(index as u64).child(salt.into()).random(),
     );
-    let sheet = &mut Sheet::new(tiles, (room.rect.width, room.rect.height), paints.solid);
+    let sheet = &mut RoomCanvas::new(tiles, (room.rect.width, room.rect.height), paints.solid);
     let ways = heapless::Vec::<_, MAX_WAYS>::from_iter(plan.ways(index).map(|(way, end)| {
         (
             plan.doorways[way].openings[end],
@@ -204,17 +214,17 @@ pub(crate) fn room(subject: &Subject<'_, '_>, salt: u32, tiles: &mut [u8]) -> Op
     }));
     let (piece, falls) = (piece(plan, index, wishes), obstacles.gait.falls);
     let (is_daring, mut spot) = (salt < DARING, None);
-    let mut brush = Brush {
+    let mut brush = RoomPainter {
         sheet,
         paints,
-        scale: Scale(obstacles.gait),
+        scale: HeroScale(obstacles.gait),
         ways: &ways,
         is_daring,
         random,
     };
     match (room.own.and_then(|it| wishes.own.all().nth(it)), room.role) {
         (Some(drawing), _) => spot = own(brush.sheet, drawing.grid, (wishes, piece)),
-        (_, Role::Gate(_)) => {
+        (_, RoomRole::Gate(_)) => {
             obstacles.draw(room.obstacle, (paints, None), brush.sheet, brush.random);
             if ways[0].0.side == Side::Right {
                 brush.sheet.mirror();
@@ -234,19 +244,21 @@ pub(crate) fn room(subject: &Subject<'_, '_>, salt: u32, tiles: &mut [u8]) -> Op
                 brush.clear_lanes()
             }
         }
-        _ if falls => spot = brush.cave(matches!(room.role, Role::Pickup(_) | Role::Reward)),
+        _ if falls => {
+            spot = brush.cave(matches!(room.role, RoomRole::Pickup(_) | RoomRole::Reward))
+        }
         _ => brush.chamber(),
     }
     sheet.release();
     (ways.iter()).for_each(|(opening, _)| sheet.fill(opening.rect(sheet.whole()), paints.empty));
     if piece.is_some() {
-        let chance = if matches!(room.role, Role::Start) {
+        let chance = if matches!(room.role, RoomRole::Start) {
             8
         } else {
             2 + salt
         };
         let chosen = spot.or_else(|| berth(sheet, subject, chance, random))?;
-        sheet.keep(Rect::new(chosen, (1, 1)));
+        sheet.keep(RoomRect::new(chosen, (1, 1)));
         spot = Some(chosen);
     }
     for (glyph, count) in &wishes.scattered {
@@ -256,15 +268,15 @@ pub(crate) fn room(subject: &Subject<'_, '_>, salt: u32, tiles: &mut [u8]) -> Op
         }
     }
     sheet.release();
-    Some(Drawn { spot })
+    Some(RoomDrawing { spot })
 }
 
 /// Adds a room that has passed with `salt` to the world, with what it holds and its locks. `spare` has
 /// room for it.
 pub(crate) fn assemble(
-    subject: &Subject<'_, '_>,
+    subject: &TriedRoom<'_, '_>,
     (salt, spare): (u32, &mut [u8]),
-    world: &mut Sheet<'_>,
+    world: &mut RoomCanvas<'_>,
 ) {
     let (plan, wishes, rect) = (
         subject.plan,

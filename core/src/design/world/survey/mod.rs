@@ -9,12 +9,12 @@ use core::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::plan::{MAX_WAYS, Plan, Role};
+use super::plan::{MAX_WAYS, RoomRole, WorldPlan};
 use super::wishes::Wishes;
 use crate::evolve::{Crew, Slot, Slots};
 use crate::ground::{Arena, Budget, Design, Grid, Result, Scratch};
 use crate::play::{Course, Input, Inputs, SearchMemory, Status};
-use outing::{Find, Outing, Trip};
+use outing::{Find, RoomSearch, Trip};
 
 /// A room's ways on: its doorways, its pickup, and a win.
 const WAYS: usize = MAX_WAYS + 2;
@@ -28,7 +28,7 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Node {
+struct SurveyNode {
     /// The index of the doorway that it came by. The start and the pickups have none.
     doorway: u32,
     room: u16,
@@ -43,7 +43,7 @@ struct Node {
 
 /// What is wrong with a world. Each has the room that is to blame.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum WorldFlaw {
     /// The next room, or the exit, is reached without a pickup that it should take.
     Skipped(usize),
     /// No win is found from a place in it.
@@ -53,7 +53,7 @@ pub(crate) enum Fault {
     TooManyStates(usize),
 }
 
-impl Fault {
+impl WorldFlaw {
     pub fn room(self) -> usize {
         let (Self::Skipped(room)
         | Self::SoftLock(room)
@@ -63,7 +63,7 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for WorldFlaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let says = match self {
             Self::Skipped(_) => "a gate can be skipped",
@@ -75,10 +75,10 @@ impl fmt::Display for Fault {
     }
 }
 
-pub(crate) struct Survey<'m> {
+pub(crate) struct WorldSurvey<'m> {
     level: &'m mut [u64],
     size: (usize, usize),
-    nodes: &'m mut [Node],
+    nodes: &'m mut [SurveyNode],
     states: &'m mut [u64],
     legs: &'m mut [Input],
     /// For each node of a wave, what was found of each way.
@@ -103,7 +103,7 @@ fn memory<'m>(
     )
 }
 
-impl<'m> Survey<'m> {
+impl<'m> WorldSurvey<'m> {
     pub fn layout(arena: &mut Arena<'m>, wishes: &Wishes<'_>) -> Self {
         let (words, nodes) = (
             wishes.game().state_words,
@@ -125,7 +125,7 @@ impl<'m> Survey<'m> {
     }
 
     pub fn scratch_words(wishes: &Wishes<'_>) -> usize {
-        Scratch::words_for::<Outing>(Arena::words_of(|arena| memory(arena, wishes)))
+        Scratch::words_for::<RoomSearch>(Arena::words_of(|arena| memory(arena, wishes)))
     }
 
     /// The most inputs in a proof.
@@ -142,7 +142,7 @@ impl<'m> Survey<'m> {
     pub fn begin(
         &mut self,
         wishes: &Wishes<'_>,
-        plan: &Plan,
+        plan: &WorldPlan,
         design: &Design<'_>,
         budget: &mut Budget,
     ) -> Result<()> {
@@ -152,12 +152,12 @@ impl<'m> Survey<'m> {
         game.start(self.level, &mut self.states[..game.info().state_words]);
         let start = grid.find(wishes.paints.start).unwrap_or_default();
         let room = plan.room_at(start).unwrap_or(0);
-        self.nodes[0] = Node {
+        self.nodes[0] = SurveyNode {
             doorway: NONE,
             room: room as u16,
             parent: NONE,
             edges: [NONE; WAYS],
-            ..Node::zeroed()
+            ..SurveyNode::zeroed()
         };
         (self.size, self.count, self.done, self.wave) = ((grid.width(), grid.height()), 1, 0, 0);
         Ok(())
@@ -166,10 +166,10 @@ impl<'m> Survey<'m> {
     /// Does a slice. Says at last what is wrong, if anything is.
     pub fn run(
         &mut self,
-        (wishes, plan): (&Wishes<'_>, &Plan),
+        (wishes, plan): (&Wishes<'_>, &WorldPlan),
         slots: &mut Slots<'_>,
         crew: &mut Crew<'_>,
-    ) -> Result<Option<Option<Fault>>> {
+    ) -> Result<Option<Option<WorldFlaw>>> {
         let words = wishes.game().state_words;
         while !crew.budget.is_spent() {
             if self.done == self.count {
@@ -204,7 +204,7 @@ impl<'m> Survey<'m> {
                         room: node.room.into(),
                         held: node.held.into(),
                     };
-                    let (outing, room) = slot.scratch.resume(|| Outing::new(&trip));
+                    let (outing, room) = slot.scratch.resume(|| RoomSearch::new(&trip));
                     Ok(outing.run(&trip, memory(&mut Arena::new(room), wishes), finds, budget))
                 };
             if slots.run(
@@ -225,7 +225,7 @@ impl<'m> Survey<'m> {
     }
 
     /// Adds the edges of the first node that has none, from the finds that start at `at`.
-    fn take(&mut self, plan: &Plan, at: usize, words: usize) -> Option<Fault> {
+    fn take(&mut self, plan: &WorldPlan, at: usize, words: usize) -> Option<WorldFlaw> {
         let (from, room) = (
             self.nodes[self.done],
             usize::from(self.nodes[self.done].room),
@@ -244,14 +244,14 @@ impl<'m> Survey<'m> {
                 plan.rooms[next].stage
             };
             match find.result {
-                Find::FULL => return Some(Fault::TooManyStates(room)),
+                Find::FULL => return Some(WorldFlaw::TooManyStates(room)),
                 Find::TOUCHED | Find::FOUND if needs > from.held.into() => {
-                    return Some(Fault::Skipped(room));
+                    return Some(WorldFlaw::Skipped(room));
                 }
                 Find::FOUND => {}
                 _ => continue,
             }
-            let node = Node {
+            let node = SurveyNode {
                 doorway: doorway.map_or(NONE, |it| it.0 as u32),
                 room: next as u16,
                 held: from.held + u16::from(way == PICKUP),
@@ -261,14 +261,14 @@ impl<'m> Survey<'m> {
                 can_win: 0,
                 edges: [NONE; WAYS],
             };
-            let key = |it: &Node| (it.doorway, it.room, it.held, it.is_won);
+            let key = |it: &SurveyNode| (it.doorway, it.room, it.held, it.is_won);
             let index = self.nodes[..self.count]
                 .iter()
                 .position(|it| key(it) == key(&node))
                 .unwrap_or(self.count);
             if index == self.count {
                 let Some(place) = self.nodes.get_mut(index) else {
-                    return Some(Fault::TooManyStates(room));
+                    return Some(WorldFlaw::TooManyStates(room));
                 };
                 (*place, self.count) = (node, index + 1);
                 self.states[index * words..][..words].copy_from_slice(state);
@@ -279,7 +279,7 @@ impl<'m> Survey<'m> {
         None
     }
 
-    fn judge(&mut self, plan: &Plan) -> Option<Fault> {
+    fn judge(&mut self, plan: &WorldPlan) -> Option<WorldFlaw> {
         let (nodes, mut has_grown) = (&mut self.nodes[..self.count], true);
         while core::mem::take(&mut has_grown) {
             for index in (0..nodes.len()).rev() {
@@ -297,7 +297,7 @@ impl<'m> Survey<'m> {
             .map(|it| usize::from(it.held))
             .max()
             .unwrap_or(0);
-        let has_pickup = |room: usize| plan.rooms[room].role == Role::Pickup(most as u8);
+        let has_pickup = |room: usize| plan.rooms[room].role == RoomRole::Pickup(most as u8);
         let is_blocked = |room: usize| {
             let mut others = plan
                 .ways(room)
@@ -311,8 +311,8 @@ impl<'m> Survey<'m> {
         let stuck = nodes
             .iter()
             .rfind(|it| it.can_win == 0)
-            .map(|it| Fault::SoftLock(it.room.into()));
-        (blocked.or(unvisited).map(Fault::Impassable)).or(stuck)
+            .map(|it| WorldFlaw::SoftLock(it.room.into()));
+        (blocked.or(unvisited).map(WorldFlaw::Impassable)).or(stuck)
     }
 
     /// Makes `proof` the inputs of the win by fewest rooms. Says whether they fitted.
@@ -331,7 +331,7 @@ impl<'m> Survey<'m> {
     /// they are entered, and spoils the nodes.
     pub fn follow(
         &mut self,
-        (wishes, plan): (&Wishes<'_>, &Plan),
+        (wishes, plan): (&Wishes<'_>, &WorldPlan),
         inputs: &[Input],
         orders: &mut [u8],
         budget: &mut Budget,

@@ -5,8 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use super::{LEG, PICKUP, WAYS, WIN};
 use crate::design::searches::Care;
 use crate::design::world::fence::{Fenced, centre};
-use crate::design::world::plan::{Passage, Plan, Role};
-use crate::design::world::sheet::Rect;
+use crate::design::world::plan::{Passage, RoomRole, WorldPlan};
+use crate::design::world::sheet::RoomRect;
 use crate::design::world::wishes::Wishes;
 use crate::ground::Budget;
 use crate::play::{Body, Course, Input, Inputs, Query, Route, Search, SearchMemory, Status};
@@ -46,7 +46,7 @@ impl Find {
 
 pub(super) struct Trip<'a, 'w> {
     pub wishes: &'a Wishes<'w>,
-    pub plan: &'a Plan,
+    pub plan: &'a WorldPlan,
     pub course: Course<'a>,
     pub origin: &'a [u64],
     pub room: usize,
@@ -64,7 +64,7 @@ impl Trip<'_, '_> {
     }
 
     /// The tiles around each doorway.
-    fn porches(&self) -> impl Iterator<Item = Rect> {
+    fn porches(&self) -> impl Iterator<Item = RoomRect> {
         let room = self.plan.rooms[self.room].rect;
         (self.plan.openings(self.room)).map(move |it| it.rect(room).grown(OVERLAP))
     }
@@ -98,7 +98,7 @@ impl Trip<'_, '_> {
                 let middle = y * game.tile_units + game.tile_units / 2;
                 x == at.0 && (y == at.1 || (body.y..body.y + body.height).contains(&middle))
             };
-            let is_here = rooms[self.room].role == Role::Pickup(self.held as u8);
+            let is_here = rooms[self.room].role == RoomRole::Pickup(self.held as u8);
             return pickup
                 .filter(|it| is_here && is_on_it(it.1))
                 .map(|_| PICKUP);
@@ -111,14 +111,14 @@ impl Trip<'_, '_> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Outing {
+pub(super) struct RoomSearch {
     search: Search,
     round: usize,
     /// The states of the finished search that have been looked at.
     cursor: u32,
 }
 
-impl Outing {
+impl RoomSearch {
     pub fn new(trip: &Trip<'_, '_>) -> Self {
         Self {
             search: Search::new(trip.query(0).unwrap_or(trip.wishes.searches.asked())),

@@ -36,7 +36,7 @@ struct Cue {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Lanes {
+struct ShipLanes {
     /// The fields of the ships before the stretch, and after each of its frames.
     frames: [[Wide; 8]; STRETCH + 1],
     /// The frames flown, the frame of the plan's cycle, and the cycle's length.
@@ -46,7 +46,7 @@ struct Lanes {
     cues: [Cue; MAX_ACTIONS + 1],
 }
 
-impl Lanes {
+impl ShipLanes {
     #[inline(always)]
     fn launch(&mut self, lane: usize, world: &World, plan: &[f64]) {
         for (field, value) in self.frames[0].iter_mut().zip(START.fields()) {
@@ -142,7 +142,7 @@ fn fly_in_lanes(world: &World, plans: &[f64], rollouts: &mut [Rollout]) {
         plans.chunks_exact(size).enumerate(),
         world.cycle_len(&plans[..size]),
     );
-    let (mut lanes, mut owners) = (Lanes::zeroed(), [0; LANES]);
+    let (mut lanes, mut owners) = (ShipLanes::zeroed(), [0; LANES]);
     let (mut flying, mut due) = (0u32, (1u32 << LANES) - 1);
     loop {
         while due != 0 {

@@ -14,7 +14,7 @@ use super::{
     JUMP, LEFT, PIXEL, Platformer, RIGHT, STATE_WORDS, State, biased, coarse_key, key, unkey,
 };
 use crate::ground::{LANES, Lanes, each, widest};
-use crate::play::{Pitch, Status, Wave, chord};
+use crate::play::{Status, Wave, WaveContext, chord};
 
 /// Fewer legs than this are quicker one by one.
 const FEWEST: usize = 4;
@@ -24,30 +24,34 @@ const HAS_VECTORS: bool = cfg!(any(
     target_feature = "simd128"
 ));
 
-pub(super) fn play(wave: &mut Wave, pitch: &mut Pitch<'_, '_>) {
-    let level = Level::of(pitch.level());
+pub(super) fn play(wave: &mut Wave, wave_context: &mut WaveContext<'_, '_>) {
+    let level = Level::of(wave_context.level());
     let mut played = [0; LANES];
     if HAS_VECTORS && wave.count >= FEWEST && level.right.max(level.bottom) <= LONGEST {
         // Idle lanes are played too, and the block may never have been written there.
-        pitch.keys[wave.count..LANES].fill(0);
+        wave_context.keys[wave.count..LANES].fill(0);
         played = widest(
             #[inline(always)]
-            || play_together(&level, wave, pitch),
+            || play_together(&level, wave, wave_context),
         );
     }
     if played[..wave.count].iter().fold(!0, |all, one| all & one) == 0 {
         for lane in (0..wave.count).filter(|lane| played[*lane] == 0) {
-            wave.play(lane, &Platformer, pitch);
+            wave.play(lane, &Platformer, wave_context);
         }
     }
 }
 
 /// Plays the lanes that it can, and says which.
 #[inline(always)]
-fn play_together(level: &Level<'_>, wave: &mut Wave, pitch: &mut Pitch<'_, '_>) -> Lanes<Flag> {
-    let settings = [0, STATE_WORDS].map(|at| State::of(&pitch.states[at..]));
+fn play_together(
+    level: &Level<'_>,
+    wave: &mut Wave,
+    wave_context: &mut WaveContext<'_, '_>,
+) -> Lanes<Flag> {
+    let settings = [0, STATE_WORDS].map(|at| State::of(&wave_context.states[at..]));
     let (controls, moderate) = (Controls::of(wave, settings), settings.map(is_moderate));
-    let (keys, count) = (&pitch.keys[..LANES], wave.count as u16);
+    let (keys, count) = (&wave_context.keys[..LANES], wave.count as u16);
     let from_x = each(|lane| number(unkey(keys[lane]).0));
     let from_y = each(|lane| number(unkey(keys[lane]).1));
     let fits = each(|lane| {
@@ -74,7 +78,7 @@ fn play_together(level: &Level<'_>, wave: &mut Wave, pitch: &mut Pitch<'_, '_>) 
         players.aim(level, &controls, &mut squares);
         squares.load(level);
         players.go(level, &controls, &mut squares);
-        pitch.watch(wave, frame + 1, &squares.corner, &squares.covered);
+        wave_context.watch(wave, frame + 1, &squares.corner, &squares.covered);
     }
 
     for lane in 0..LANES {
@@ -95,7 +99,7 @@ fn play_together(level: &Level<'_>, wave: &mut Wave, pitch: &mut Pitch<'_, '_>) 
             _ => Status::Playing,
         };
     }
-    let (keys, grain) = (&mut pitch.keys[..LANES], wave.grain);
+    let (keys, grain) = (&mut wave_context.keys[..LANES], wave.grain);
     for (lane, place) in keys.iter_mut().enumerate() {
         let [x, y] = [players.x[lane], players.y[lane]].map(|at| u32::from(at.0 as u16));
         let (vx, vy) = (players.vx[lane].0, players.vy[lane].0);

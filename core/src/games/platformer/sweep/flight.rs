@@ -24,27 +24,27 @@ pub(crate) struct Leap {
 
 /// How a flight can end with no vertical speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rest {
+pub(crate) enum FlightEnd {
     Floor,
     /// Under a ceiling, which is also how the player starts.
     Ceiling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Launch {
+pub(crate) enum FlightStart {
     Walk,
     Drop,
     Jump,
 }
 
-impl Launch {
+impl FlightStart {
     /// Walking first gathers a whole ledge, which then jumps as one.
     pub const ALL: [Self; 3] = [Self::Walk, Self::Drop, Self::Jump];
 
-    pub fn from(self) -> Rest {
+    pub fn from(self) -> FlightEnd {
         match self {
-            Self::Drop => Rest::Ceiling,
-            _ => Rest::Floor,
+            Self::Drop => FlightEnd::Ceiling,
+            _ => FlightEnd::Floor,
         }
     }
 }
@@ -52,7 +52,7 @@ impl Launch {
 /// One frame of a flight. Heights count from the top of the guard row that is above the map.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Frame {
+struct FlightFrame {
     from: i32,
     to: i32,
     words: [u32; 2],
@@ -60,7 +60,7 @@ struct Frame {
 
 /// The rows that the body overlaps at a height, as the indices of their first words.
 #[derive(Clone, Copy)]
-struct Level {
+struct BodyRows {
     rows: [usize; 2],
     /// Whether the body is below the spikes of the first.
     is_low: bool,
@@ -68,9 +68,9 @@ struct Level {
 
 /// A row that the body enters, and where it rests if that is solid.
 #[derive(Clone, Copy)]
-struct Stop {
+struct EnteredRow {
     wall: usize,
-    at: Level,
+    at: BodyRows,
 }
 
 /// The world as flights see it, with a solid guard all round.
@@ -80,12 +80,12 @@ pub(crate) struct Sky<'m> {
     pub stride: usize,
     /// The places in flight. Between flights they are all clear.
     pub flying: &'m mut [u64],
-    frames: &'m mut [Frame],
+    frames: &'m mut [FlightFrame],
 }
 
 /// What becomes of places in flight. Each gets the index of a word, and its bits.
-pub(crate) trait Fate {
-    fn rests(&mut self, rest: Rest, index: usize, bits: u64);
+pub(crate) trait FlightWatcher {
+    fn rests(&mut self, rest: FlightEnd, index: usize, bits: u64);
     fn passes(&mut self, rows: [usize; 2], word: usize, bits: u64);
     fn exits(&mut self);
 }
@@ -100,16 +100,16 @@ impl<'m> Sky<'m> {
         }
     }
 
-    fn level(&self, y: i32) -> Level {
+    fn level(&self, y: i32) -> BodyRows {
         let y = y.clamp(0, (self.near.len() / self.stride) as i32 * TILE - HEIGHT);
-        Level {
+        BodyRows {
             rows: [y, y + HEIGHT - 1].map(|y| (y / TILE) as usize * self.stride),
             is_low: y % TILE >= SPIKE,
         }
     }
 
     #[inline(always)]
-    fn around(&self, level: Level, word: usize) -> Near {
+    fn around(&self, level: BodyRows, word: usize) -> Near {
         let [first, last] = level.rows.map(|row| self.near[row + word]);
         last.and(if level.is_low {
             first.without_spikes()
@@ -119,18 +119,18 @@ impl<'m> Sky<'m> {
     }
 
     /// The rows that a frame enters, in order. The speed limit makes them at most two.
-    fn stops(&self, frame: &Frame) -> (Rest, heapless::Vec<Stop, 2>) {
+    fn stops(&self, frame: &FlightFrame) -> (FlightEnd, heapless::Vec<EnteredRow, 2>) {
         let is_down = frame.to > frame.from;
         let (rest, side) = if is_down {
-            (Rest::Floor, 1)
+            (FlightEnd::Floor, 1)
         } else {
-            (Rest::Ceiling, 0)
+            (FlightEnd::Ceiling, 0)
         };
         let [from, to] = [frame.from, frame.to].map(|y| self.level(y).rows[side] / self.stride);
         let stops = (1..=from.abs_diff(to)).take(2).map(|step| {
             let wall = if is_down { from + step } else { from - step };
             let y = wall as i32 * TILE + if is_down { -HEIGHT } else { TILE };
-            Stop {
+            EnteredRow {
                 wall: wall * self.stride,
                 at: self.level(y),
             }
@@ -140,7 +140,13 @@ impl<'m> Sky<'m> {
 
     /// Those of some places that go on playing at a level.
     #[inline(always)]
-    fn survivors(&self, level: Level, word: usize, bits: u64, fate: &mut impl Fate) -> u64 {
+    fn survivors(
+        &self,
+        level: BodyRows,
+        word: usize,
+        bits: u64,
+        fate: &mut impl FlightWatcher,
+    ) -> u64 {
         let near = self.around(level, word);
         let alive = if near.is_calm() {
             bits
@@ -160,19 +166,19 @@ impl<'m> Sky<'m> {
     /// Flies the `words` of [`Sky::flying`] from a row until none is left. Gives the frames taken.
     pub fn fly(
         &mut self,
-        (launch, row, mut words): (Launch, usize, Range<usize>),
+        (launch, row, mut words): (FlightStart, usize, Range<usize>),
         has: Leap,
-        fate: &mut impl Fate,
+        fate: &mut impl FlightWatcher,
         budget: &mut Budget,
     ) -> usize {
         let (gravity, limit) = (i32::from(has.gravity), i32::from(START.max_speed_y));
         let mut y = row as i32 * TILE
-            + if launch == Launch::Drop {
+            + if launch == FlightStart::Drop {
                 0
             } else {
                 TILE - HEIGHT
             };
-        let mut vy = if launch == Launch::Jump {
+        let mut vy = if launch == FlightStart::Jump {
             -i32::from(has.jump)
         } else {
             0
@@ -180,7 +186,7 @@ impl<'m> Sky<'m> {
         let mut count = 0;
         while !words.is_empty() {
             words = words.start.max(2) - 1..(words.end + 1).min(self.stride - 1);
-            let frame = Frame {
+            let frame = FlightFrame {
                 from: y,
                 to: y + (vy + gravity / 2).clamp(-limit, limit),
                 words: [words.start as u32, words.end as u32],

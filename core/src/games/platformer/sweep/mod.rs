@@ -6,8 +6,8 @@ pub(crate) mod spread;
 
 use self::flight::Leap;
 use self::rows::Near;
-use self::spread::{Memory, Spread};
-use super::level::{EXITS, Level, Run, SOLIDS, SPIKES};
+use self::spread::{Spread, SweepMemory};
+use super::level::{EXITS, Level, SOLIDS, SPIKES, TileRun};
 use super::{START, TILE};
 use crate::ground::{Arena, Budget};
 use crate::play::{Sweep, Verdict};
@@ -27,7 +27,7 @@ pub(super) fn run(
     let mut arena = Arena::new(sweep.memory);
     let (spread, mut memory) = (
         arena.slice::<Spread>(1),
-        Memory::layout(&mut arena, (width, height), false),
+        SweepMemory::layout(&mut arena, (width, height), false),
     );
     if !arena.is_real() {
         return Some(Verdict::Unknown);
@@ -66,7 +66,7 @@ fn kind(level: &Level<'_>, column: i32, row: i32) -> u16 {
     if !(0..level.columns as i32).contains(&column) || !(0..level.bottom / TILE).contains(&row) {
         return Near::SOLID;
     }
-    let boards = level.touching(Run::one(column), Run::one(row));
+    let boards = level.touching(TileRun::one(column), TileRun::one(row));
     let has = |board: u64| u16::from(boards & board != 0);
     (has(SOLIDS) * Near::SOLID) | (has(SPIKES) * Near::SPIKE) | (has(EXITS) * Near::EXIT)
 }

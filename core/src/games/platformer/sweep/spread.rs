@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::flight::{Fate, Launch, Leap, Rest, Sky};
+use super::flight::{FlightEnd, FlightStart, FlightWatcher, Leap, Sky};
 use super::rows::{self, Near, PLACES};
 use crate::ground::{Arena, Budget};
 
@@ -11,22 +11,22 @@ const STACKED: u64 = 1 << 63;
 
 /// Planes of places, each with a word for every one of [`Sky::near`].
 pub(crate) struct Planes<'m> {
-    /// Where the player can come to rest, for each [`Rest`].
+    /// Where the player can come to rest, for each [`FlightEnd`].
     pub rested: [&'m mut [u64]; 2],
     /// Where the player's body can be, in each row that it overlaps.
     pub passed: &'m mut [u64],
-    /// Places still to be launched, for each [`Launch`]. When none is left, the first two serve for
-    /// the places of each [`Rest`] that are known to lead to the goal.
+    /// Places still to be launched, for each [`FlightStart`]. When none is left, the first two serve for
+    /// the places of each [`FlightEnd`] that are known to lead to the goal.
     pub waiting: [&'m mut [u64]; 3],
     stacks: [&'m mut [u32]; 3],
 }
 
-pub(crate) struct Memory<'m> {
+pub(crate) struct SweepMemory<'m> {
     pub sky: Sky<'m>,
     pub planes: Planes<'m>,
 }
 
-impl<'m> Memory<'m> {
+impl<'m> SweepMemory<'m> {
     /// With `records`, each flight can be gone back over.
     pub fn layout(arena: &mut Arena<'m>, (width, height): (usize, usize), records: bool) -> Self {
         let (stride, rows) = (width.div_ceil(2) + 2, height + 2);
@@ -80,16 +80,16 @@ pub(crate) struct Spread {
 
 struct Spreading<'a, 'm>(&'a mut Spread, &'a mut Planes<'m>);
 
-impl Fate for Spreading<'_, '_> {
+impl FlightWatcher for Spreading<'_, '_> {
     #[inline]
-    fn rests(&mut self, rest: Rest, index: usize, bits: u64) {
+    fn rests(&mut self, rest: FlightEnd, index: usize, bits: u64) {
         let Self(spread, planes) = self;
         let new = bits & !planes.rested[rest as usize][index];
         if new == 0 {
             return;
         }
         planes.rested[rest as usize][index] |= new;
-        for launch in Launch::ALL.into_iter().filter(|it| it.from() == rest) {
+        for launch in FlightStart::ALL.into_iter().filter(|it| it.from() == rest) {
             let (word, top) = (
                 &mut planes.waiting[launch as usize][index],
                 &mut spread.stacked[launch as usize],
@@ -120,18 +120,23 @@ impl Spread {
     }
 
     /// Starts the player in a tile, as a level does.
-    pub fn start(&mut self, memory: &mut Memory<'_>, (x, y): (usize, usize)) {
+    pub fn start(&mut self, memory: &mut SweepMemory<'_>, (x, y): (usize, usize)) {
         let (word, bit) = rows::edge(x);
-        self.seed(memory, Rest::Ceiling, memory.row(y + 1).start + word, bit);
+        self.seed(
+            memory,
+            FlightEnd::Ceiling,
+            memory.row(y + 1).start + word,
+            bit,
+        );
     }
 
-    pub fn seed(&mut self, memory: &mut Memory<'_>, rest: Rest, index: usize, bits: u64) {
+    pub fn seed(&mut self, memory: &mut SweepMemory<'_>, rest: FlightEnd, index: usize, bits: u64) {
         Spreading(self, &mut memory.planes).rests(rest, index, bits);
     }
 
     /// Makes one flight, or says that there is none left.
-    pub fn step(&mut self, memory: &mut Memory<'_>, has: Leap, budget: &mut Budget) -> bool {
-        let Memory { sky, planes } = memory;
+    pub fn step(&mut self, memory: &mut SweepMemory<'_>, has: Leap, budget: &mut Budget) -> bool {
+        let SweepMemory { sky, planes } = memory;
         let Some(kind) = self.stacked.iter().position(|top| *top > 0) else {
             return true;
         };
@@ -147,7 +152,7 @@ impl Spread {
                 waiting[word] &= STACKED;
             }
             sky.fly(
-                (Launch::ALL[kind], row, words),
+                (FlightStart::ALL[kind], row, words),
                 has,
                 &mut Spreading(self, planes),
                 budget,

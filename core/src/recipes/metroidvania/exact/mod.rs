@@ -10,7 +10,7 @@ mod tests;
 use self::retreat::{Notes, Return};
 use super::flaw::Flaw;
 use crate::games::metroidvania::{Abilities, MAX_POWERUPS, Powerup, is_solid};
-use crate::games::platformer::sweep::flight::Rest;
+use crate::games::platformer::sweep::flight::FlightEnd;
 use crate::games::platformer::sweep::rows::Near;
 use crate::games::platformer::sweep::spread::{self, Spread};
 use crate::ground::{Arena, Budget, Grid};
@@ -18,8 +18,8 @@ use crate::ground::{Arena, Budget, Grid};
 /// What marks a tile that the player can never be in.
 const NEVER: u8 = b'.';
 
-pub(super) struct Memory<'m> {
-    reach: spread::Memory<'m>,
+pub(super) struct ExactMemory<'m> {
+    reach: spread::SweepMemory<'m>,
     notes: Notes<'m>,
     /// For each tile, the digit of the first stage in which the player can be in it.
     pub regions: &'m mut [u8],
@@ -27,9 +27,9 @@ pub(super) struct Memory<'m> {
     ground: &'m mut [u8],
 }
 
-impl<'m> Memory<'m> {
+impl<'m> ExactMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, (width, height): (usize, usize)) -> Self {
-        let reach = spread::Memory::layout(arena, (width, height), true);
+        let reach = spread::SweepMemory::layout(arena, (width, height), true);
         Self {
             notes: Notes::layout(arena, reach.sky.stride * (height + 2)),
             reach,
@@ -50,7 +50,7 @@ impl<'m> Memory<'m> {
 }
 
 #[derive(Clone, Copy)]
-enum Phase {
+enum ExactPhase {
     /// Readying this row.
     Clear(usize),
     Spread(Spread),
@@ -60,10 +60,10 @@ enum Phase {
 }
 
 /// A survey in progress, and what it has found.
-pub(super) struct Survey {
+pub(super) struct ExactSurvey {
     stage: usize,
     has: Abilities,
-    phase: Phase,
+    phase: ExactPhase,
     /// Whether this search may not stand on ground that was open two stages ago.
     is_trial: bool,
     /// Where the stage starts.
@@ -74,12 +74,12 @@ pub(super) struct Survey {
     pub backtracks: u32,
 }
 
-impl Survey {
+impl ExactSurvey {
     pub fn new() -> Self {
         Self {
             stage: 0,
             has: Abilities::USUAL,
-            phase: Phase::Clear(0),
+            phase: ExactPhase::Clear(0),
             is_trial: false,
             entry: [(0, 0); 2],
             ground: [0; MAX_POWERUPS + 1],
@@ -88,7 +88,7 @@ impl Survey {
     }
 
     pub fn has_begun(&self) -> bool {
-        self.stage > 0 || !matches!(self.phase, Phase::Clear(0))
+        self.stage > 0 || !matches!(self.phase, ExactPhase::Clear(0))
     }
 
     /// Works until the budget is spent, the world is found sound, or it has a flaw.
@@ -96,18 +96,18 @@ impl Survey {
         &mut self,
         grid: &Grid<'_>,
         powerups: &[Powerup],
-        memory: &mut Memory<'_>,
+        memory: &mut ExactMemory<'_>,
         budget: &mut Budget,
     ) -> Option<Result<(), Flaw>> {
         let goal = |stage: usize| powerups.get(stage);
         while !budget.is_spent() {
             match &mut self.phase {
-                Phase::Clear(row) => {
+                ExactPhase::Clear(row) => {
                     let row = *row;
                     self.clear(grid, row, memory);
                     budget.charge(grid.width() as u64 / 2);
                 }
-                Phase::Spread(spread) => {
+                ExactPhase::Spread(spread) => {
                     let is_over = spread.step(&mut memory.reach, self.has.leap(), budget);
                     let has_exited = spread.has_exited();
                     let is_met = goal(self.stage).map_or(has_exited, |it| memory.reaches(it));
@@ -117,7 +117,7 @@ impl Survey {
                     let mut later = powerups.iter().skip(self.stage + 1);
                     self.phase = if core::mem::take(&mut self.is_trial) {
                         self.backtracks += u32::from(!is_met);
-                        Phase::Clear(0)
+                        ExactPhase::Clear(0)
                     } else if has_exited && goal(self.stage).is_some() {
                         return Some(Err(Flaw::Needless));
                     } else if !is_met {
@@ -125,22 +125,22 @@ impl Survey {
                     } else if later.any(|it| memory.reaches(it)) {
                         return Some(Err(Flaw::SequenceBreak));
                     } else {
-                        Phase::Count(0)
+                        ExactPhase::Count(0)
                     };
                 }
-                Phase::Count(y) if *y < grid.height() => {
+                ExactPhase::Count(y) if *y < grid.height() => {
                     let y = core::mem::replace(y, *y + 1);
                     self.count(grid, y, memory);
                     budget.charge(grid.width() as u64 / 2);
                 }
-                Phase::Count(_) => {
+                ExactPhase::Count(_) => {
                     self.entry = goal(self.stage).map_or([(0, 0); 2], |it| memory.stands_on(it));
                     for (index, bits) in self.entry {
                         memory.reach.planes.waiting[0][index] |= bits;
                     }
-                    self.phase = Phase::Return(Return::default());
+                    self.phase = ExactPhase::Return(Return::default());
                 }
-                Phase::Return(back) => match (
+                ExactPhase::Return(back) => match (
                     back.step(
                         &mut memory.reach,
                         &mut memory.notes,
@@ -154,7 +154,7 @@ impl Survey {
                     (Some(true), None) => return Some(Ok(())),
                     (Some(true), Some(powerup)) => {
                         (self.stage, self.has) = (self.stage + 1, self.has.with(powerup.gift));
-                        (self.phase, self.is_trial) = (Phase::Clear(0), self.stage >= 2);
+                        (self.phase, self.is_trial) = (ExactPhase::Clear(0), self.stage >= 2);
                     }
                 },
             }
@@ -162,7 +162,7 @@ impl Survey {
         None
     }
 
-    fn clear(&mut self, grid: &Grid<'_>, row: usize, memory: &mut Memory<'_>) {
+    fn clear(&mut self, grid: &Grid<'_>, row: usize, memory: &mut ExactMemory<'_>) {
         memory.reach.clear(row, |column| {
             match grid.get(column, row as i32 - 1).unwrap_or(b'#') {
                 b'^' => Near::SPIKE,
@@ -182,7 +182,7 @@ impl Survey {
                 }
             }
         }
-        self.phase = Phase::Clear(row + 1);
+        self.phase = ExactPhase::Clear(row + 1);
         if row <= grid.height() {
             return;
         }
@@ -191,14 +191,14 @@ impl Survey {
             Some((x, y)) => spread.start(&mut memory.reach, (x as usize, y as usize)),
             None => {
                 for (index, bits) in self.entry {
-                    spread.seed(&mut memory.reach, Rest::Floor, index, bits);
+                    spread.seed(&mut memory.reach, FlightEnd::Floor, index, bits);
                 }
             }
         }
-        self.phase = Phase::Spread(spread);
+        self.phase = ExactPhase::Spread(spread);
     }
 
-    fn count(&mut self, grid: &Grid<'_>, y: usize, memory: &mut Memory<'_>) {
+    fn count(&mut self, grid: &Grid<'_>, y: usize, memory: &mut ExactMemory<'_>) {
         let (tiles, digit) = (
             y * grid.width()..(y + 1) * grid.width(),
             b'0' + self.stage as u8,

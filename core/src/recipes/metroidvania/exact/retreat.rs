@@ -4,9 +4,9 @@ use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::games::platformer::sweep::flight::{Fate, Launch, Leap, Rest};
+use crate::games::platformer::sweep::flight::{FlightEnd, FlightStart, FlightWatcher, Leap};
 use crate::games::platformer::sweep::rows::{gather, widen};
-use crate::games::platformer::sweep::spread::{Memory, Planes, cluster};
+use crate::games::platformer::sweep::spread::{Planes, SweepMemory, cluster};
 use crate::ground::{Arena, Budget};
 
 /// The last flight from a word. Until a place where it landed is found to be good, flying it again
@@ -23,7 +23,7 @@ struct Flown {
 
 /// What spares the sweeps from flying everything again. Each has a place for every word.
 pub(super) struct Notes<'m> {
-    /// For each [`Launch`].
+    /// For each [`FlightStart`].
     flown: &'m mut [[Flown; 3]],
     /// The last flight that found good places in it.
     learnt: &'m mut [u32],
@@ -61,9 +61,9 @@ struct Hope<'a> {
     is_alive: bool,
 }
 
-impl Fate for Hope<'_> {
+impl FlightWatcher for Hope<'_> {
     #[inline]
-    fn rests(&mut self, rest: Rest, index: usize, bits: u64) {
+    fn rests(&mut self, rest: FlightEnd, index: usize, bits: u64) {
         self.is_alive |= self.good[rest as usize][index] & bits != 0;
         let (Flown { rows, words, .. }, index) = (&mut self.flown, index as u32);
         for (span, at) in [(rows, index / self.stride), (words, index % self.stride)] {
@@ -98,7 +98,7 @@ impl Return {
     /// Makes one flight at most. In the end it says whether every standing place leads to the goal.
     pub fn step(
         &mut self,
-        memory: &mut Memory<'_>,
+        memory: &mut SweepMemory<'_>,
         notes: &mut Notes<'_>,
         has: Leap,
         budget: &mut Budget,
@@ -123,24 +123,24 @@ impl Return {
         } else {
             count - 1 - self.rows
         };
-        let (launch, first) = (Launch::ALL[self.launch], row * stride);
+        let (launch, first) = (FlightStart::ALL[self.launch], row * stride);
         let rest = launch.from() as usize;
-        let Memory { sky, planes } = memory;
+        let SweepMemory { sky, planes } = memory;
         let doubt = |planes: &Planes<'_>, word: usize| {
             planes.rested[rest][first + word] & !planes.waiting[rest][first + word]
         };
-        let end = if self.drops || launch != Launch::Drop {
+        let end = if self.drops || launch != FlightStart::Drop {
             stride
         } else {
             0
         };
         let Some(word) = (self.word..end).find(|word| doubt(planes, *word) != 0) else {
             budget.charge(1 + stride as u64 / 16);
-            if launch == Launch::Jump {
+            if launch == FlightStart::Jump {
                 self.has_doubt |= (0..stride).any(|word| doubt(planes, word) != 0);
                 self.rows += 1;
             }
-            (self.launch, self.word) = ((self.launch + 1) % Launch::ALL.len(), 0);
+            (self.launch, self.word) = ((self.launch + 1) % FlightStart::ALL.len(), 0);
             return None;
         };
         let words = cluster(word, |word| doubt(planes, word) != 0);
@@ -177,7 +177,7 @@ impl Return {
             }
             sky.flying[flown].fill(0);
             self.has_learnt = true;
-            if launch != Launch::Drop {
+            if launch != FlightStart::Drop {
                 stroll(memory, indices, budget);
             }
         }
@@ -186,7 +186,11 @@ impl Return {
 }
 
 /// Spreads good places along a floor, which flights would do only a frame a sweep.
-fn stroll(Memory { sky, planes }: &mut Memory<'_>, words: Range<usize>, budget: &mut Budget) {
+fn stroll(
+    SweepMemory { sky, planes }: &mut SweepMemory<'_>,
+    words: Range<usize>,
+    budget: &mut Budget,
+) {
     let (stood, good) = (&*planes.rested[0], &mut *planes.waiting[0]);
     for index in words.clone().chain(words.rev()) {
         loop {

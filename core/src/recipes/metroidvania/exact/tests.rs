@@ -96,10 +96,10 @@ fn plain(grid: Grid<'_>, powerup: Option<Powerup>, home: Option<(u16, u16)>) -> 
 
 fn survey(grid: Grid<'_>, powerups: &[Powerup], slice: u64) -> (Result<(), Flaw>, HashSet<usize>) {
     let size = (grid.width(), grid.height());
-    let mut block = vec![u64::MAX; Arena::words_of(|arena| Memory::layout(arena, size))];
+    let mut block = vec![u64::MAX; Arena::words_of(|arena| ExactMemory::layout(arena, size))];
     let (mut memory, mut survey) = (
-        Memory::layout(&mut Arena::new(&mut block), size),
-        Survey::new(),
+        ExactMemory::layout(&mut Arena::new(&mut block), size),
+        ExactSurvey::new(),
     );
     let verdict = loop {
         if let Some(verdict) = survey.run(&grid, powerups, &mut memory, &mut Budget::new(slice)) {

@@ -4,18 +4,18 @@ use super::arc::{Arc, ROWS};
 use crate::games::metroidvania::is_solid;
 use crate::ground::{Arena, Grid};
 
-/// Ledges are cut at every multiple of this many columns, so that one fits in a [`Window`].
+/// Ledges are cut at every multiple of this many columns, so that one fits in a [`RowWindow`].
 pub(super) const PIECE: usize = 16;
 /// The columns that a window has left of its piece, and the solid ones left of the map.
 const MARGIN: usize = 24;
 
 /// Each row has its solid tiles, and those that are neither solid nor deadly.
-pub(super) struct Board<'m> {
+pub(super) struct RowBits<'m> {
     words: &'m mut [[u64; 2]],
     stride: usize,
 }
 
-impl<'m> Board<'m> {
+impl<'m> RowBits<'m> {
     pub fn layout(arena: &mut Arena<'m>, (width, height): (usize, usize)) -> Self {
         let stride = width / 64 + 2;
         Self {
@@ -46,21 +46,21 @@ impl<'m> Board<'m> {
     }
 
     /// The 64 columns around the piece that a column is in.
-    pub fn window(&self, column: usize) -> Window<'_> {
-        Window {
+    pub fn window(&self, column: usize) -> RowWindow<'_> {
+        RowWindow {
             board: self,
             first: column / PIECE * PIECE,
         }
     }
 }
 
-pub(super) struct Window<'a> {
-    board: &'a Board<'a>,
+pub(super) struct RowWindow<'a> {
+    board: &'a RowBits<'a>,
     /// The piece's first column, which is also the window's first bit in the board.
     first: usize,
 }
 
-impl Window<'_> {
+impl RowWindow<'_> {
     /// The pieces that lie wholly inside, and the first column of each.
     const WHOLE: u64 = 0x00ff_ffff_ffff_ff00;
     const CUTS: u64 = 0x0100_0100_0100_0100;

@@ -10,7 +10,7 @@ mod board;
 use bytemuck::{Pod, Zeroable};
 
 use self::arc::Arc;
-use self::board::Board;
+use self::board::RowBits;
 use crate::games::metroidvania::Abilities;
 use crate::ground::{Arena, Budget, Grid};
 
@@ -19,7 +19,7 @@ const NONE: u32 = u32::MAX;
 /// A run of tiles that can be stood in.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Ledge {
+pub(super) struct FloorRun {
     x: u16,
     y: u16,
     pub length: u16,
@@ -33,7 +33,7 @@ pub(super) struct Ledge {
     last_in: u32,
 }
 
-impl Ledge {
+impl FloorRun {
     pub fn tiles(&self, width: usize) -> core::ops::Range<usize> {
         let first = usize::from(self.y) * width + usize::from(self.x);
         first..first + usize::from(self.length)
@@ -59,20 +59,20 @@ struct Jump {
     earlier_in: u32,
 }
 
-pub(super) struct Memory<'m> {
-    board: Board<'m>,
-    ledges: &'m mut [Ledge],
+pub(super) struct GuideMemory<'m> {
+    board: RowBits<'m>,
+    ledges: &'m mut [FloorRun],
     /// For a ledge's first tile, its index. It is cleared only once: the ledge says if it is true.
     index: &'m mut [u32],
     jumps: &'m mut [Jump],
     queue: &'m mut [u32],
 }
 
-impl<'m> Memory<'m> {
+impl<'m> GuideMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, (width, height): (usize, usize)) -> Self {
         let ledges = (width / 2 + width / board::PIECE + 2) * height;
         Self {
-            board: Board::layout(arena, (width, height)),
+            board: RowBits::layout(arena, (width, height)),
             ledges: arena.slice(ledges),
             index: arena.slice(width * height),
             jumps: arena.slice(3 * width * height),
@@ -113,7 +113,7 @@ impl Guide {
         grid: &Grid<'_>,
         tile: usize,
         has: Abilities,
-        memory: &mut Memory<'_>,
+        memory: &mut GuideMemory<'_>,
         budget: &mut Budget,
     ) {
         if self.keys.is_none() {
@@ -134,7 +134,7 @@ impl Guide {
         }
     }
 
-    fn index_of(&self, ledges: &[Ledge], index: &[u32], (x, y): (usize, i32)) -> Option<usize> {
+    fn index_of(&self, ledges: &[FloorRun], index: &[u32], (x, y): (usize, i32)) -> Option<usize> {
         let index = index[y as usize * self.width + x] as usize;
         let ledge = ledges[..self.ledges].get(index)?;
         ((usize::from(ledge.x), i32::from(ledge.y)) == (x, y)).then_some(index)
@@ -143,14 +143,14 @@ impl Guide {
     #[inline]
     fn meet(
         &mut self,
-        ledges: &mut [Ledge],
+        ledges: &mut [FloorRun],
         index: &mut [u32],
         (x, y): (usize, i32),
         bits: u64,
     ) -> usize {
         self.index_of(ledges, index, (x, y)).unwrap_or_else(|| {
             index[y as usize * self.width + x] = self.ledges as u32;
-            ledges[self.ledges] = Ledge {
+            ledges[self.ledges] = FloorRun {
                 x: x as u16,
                 y: y as u16,
                 length: bits.count_ones() as u16,
@@ -166,9 +166,9 @@ impl Guide {
     }
 
     /// Finds ledges until the budget is spent. Says whether it has found and measured them all.
-    pub fn explore(&mut self, memory: &mut Memory<'_>, budget: &mut Budget) -> bool {
+    pub fn explore(&mut self, memory: &mut GuideMemory<'_>, budget: &mut Budget) -> bool {
         let (
-            Memory {
+            GuideMemory {
                 board,
                 ledges,
                 index,
@@ -224,12 +224,12 @@ impl Guide {
     /// Follows the sure jumps from the origin, fewest first.
     fn measure(
         &self,
-        Memory {
+        GuideMemory {
             ledges,
             jumps,
             queue,
             ..
-        }: &mut Memory<'_>,
+        }: &mut GuideMemory<'_>,
     ) {
         let mut queued = self.ledges.min(1);
         (queue[0], ledges[0].distance) = (0, 0);
@@ -254,12 +254,12 @@ impl Guide {
     }
 
     /// Every ledge that it may be possible to reach.
-    pub fn ledges<'a>(&self, memory: &'a Memory<'_>) -> &'a [Ledge] {
+    pub fn ledges<'a>(&self, memory: &'a GuideMemory<'_>) -> &'a [FloorRun] {
         &memory.ledges[..self.ledges]
     }
 
     /// The index of the ledge that a tile is in, if that was found.
-    pub fn ledge_at(&self, memory: &Memory<'_>, tile: usize) -> Option<usize> {
+    pub fn ledge_at(&self, memory: &GuideMemory<'_>, tile: usize) -> Option<usize> {
         let (x, y) = (tile % self.width, (tile / self.width) as i32);
         let window = memory.board.window(x);
         let ground = Some(window.ground(y)).filter(|ground| ground & window.bit(x) != 0)?;
@@ -273,9 +273,9 @@ impl Guide {
     /// The ledges of the sure way to one, from it back to the origin.
     pub fn way_to<'a>(
         &self,
-        memory: &'a Memory<'_>,
+        memory: &'a GuideMemory<'_>,
         goal: usize,
-    ) -> impl Iterator<Item = &'a Ledge> {
+    ) -> impl Iterator<Item = &'a FloorRun> {
         let ledges = self.ledges(memory);
         core::iter::successors(ledges.get(goal), |ledge| ledges.get(ledge.parent as usize))
     }
@@ -283,12 +283,12 @@ impl Guide {
     /// The tiles that may be reached, and from which no sure way leads to a ledge.
     pub fn traps(
         &self,
-        Memory {
+        GuideMemory {
             ledges,
             jumps,
             queue,
             ..
-        }: &mut Memory<'_>,
+        }: &mut GuideMemory<'_>,
         goal: usize,
     ) -> u32 {
         let mut stacked = 1;

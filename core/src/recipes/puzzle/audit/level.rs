@@ -6,10 +6,10 @@ use super::super::curve;
 use super::super::finish::{
     Certification, DETAILS, PLAIN, is_guide, metrics, proved, write_details,
 };
-use super::super::outline::Outline;
+use super::super::outline::WorldOutline;
 use super::released;
 use crate::design::lack::Lack;
-use crate::design::levels::{Brief, Certify, Desk, Findings, Flaw, Target, TrapFinding};
+use crate::design::levels::{Brief, Certify, Findings, Flaw, LevelMemory, Target, TrapFinding};
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Error, Part, PartKind, Parts, PartsBuf, Result, Scratch};
 use crate::job::driver::Taste;
@@ -25,11 +25,11 @@ const PARTS: &[&str] = &[
     "description", "inputs", "metrics", "without", "proved", "fitness",
 ];
 
-/// The most claims that [`Passed::claim`] records.
+/// The most claims that [`CheckedLevel::claim`] records.
 pub(super) const MAX_CLAIMS: usize = 8;
 
 /// A stored level.
-pub(super) struct Level<'a> {
+pub(super) struct StoredLevel<'a> {
     pub results: Parts<'a>,
     pub index: u32,
     pub parts: Parts<'a>,
@@ -39,7 +39,7 @@ pub(super) struct Level<'a> {
 }
 
 /// What checking a level has shown.
-pub(super) struct Passed {
+pub(super) struct CheckedLevel {
     findings: Findings,
     /// Whether its mechanic's name and description are in today's words.
     is_described: bool,
@@ -49,7 +49,7 @@ fn refuted(flaw: Flaw) -> Error {
     error!(CheckFailed, "{}", flaw.words())
 }
 
-impl<'a> Level<'a> {
+impl<'a> StoredLevel<'a> {
     /// Does a slice of the check. `whole` has the level in front of its world's earlier ones, and
     /// those in front of the job's `context`.
     pub fn check(
@@ -58,10 +58,10 @@ impl<'a> Level<'a> {
         whole: &Context<'_>,
         scratch: &mut Scratch<'_>,
         budget: &mut Budget,
-    ) -> Result<Option<Passed>> {
+    ) -> Result<Option<CheckedLevel>> {
         let (asked, brief, design) = (Brief::read(context)?, Brief::read(whole)?, &whole.design);
         let (certify, words) = scratch.resume(|| None::<Certification>);
-        let mut desk = Desk::layout(&mut Arena::new(words), &asked);
+        let mut buffers = LevelMemory::layout(&mut Arena::new(words), &asked);
         let certify =
             match certify {
                 Some(certify) => certify,
@@ -70,16 +70,16 @@ impl<'a> Level<'a> {
                     self.check_place(context)?;
                     self.check_brief(context, &asked, &brief)?;
                     check_level(design.grid("rows")?, brief.info(), Tiles::Whole)?;
-                    desk.clear();
-                    desk.bench.load(brief.rules.game, design, budget)?;
+                    buffers.clear();
+                    buffers.bench.load(brief.rules.game, design, budget)?;
                     let inputs = self
                         .parts
                         .get("inputs")
                         .filter(|it| is_proof(it, brief.info()));
                     let inputs =
                         inputs.ok_or_else(|| error!(CheckFailed, "it has no table of inputs"))?;
-                    desk.bench.inputs.read(&inputs, brief.info())?;
-                    let begun = Certify::begin(&brief, design, &mut desk.bench, budget)?;
+                    buffers.bench.inputs.read(&inputs, brief.info())?;
+                    let begun = Certify::begin(&brief, design, &mut buffers.bench, budget)?;
                     certify.insert(begun.map(Certification::Certifying).map_err(
                         |flaw| match flaw {
                             Flaw::Unwinnable => error!(CheckFailed, "its inputs do not win"),
@@ -88,7 +88,7 @@ impl<'a> Level<'a> {
                     )?)
                 }
             };
-        let Some(findings) = certify.run(&brief, design, &mut desk, budget)? else {
+        let Some(findings) = certify.run(&brief, design, &mut buffers, budget)? else {
             return Ok(None);
         };
         self.check_findings(context, &brief, findings.map_err(refuted)?)
@@ -128,7 +128,7 @@ impl<'a> Level<'a> {
 
     /// Checks its world and number, and that it has its world's mechanic.
     fn check_place(&self, context: &Context<'_>) -> Result<()> {
-        let outline = Outline::read(context);
+        let outline = WorldOutline::read(context);
         let place = outline.place(self.index);
         let is_numbered = self.parts.get("_").is_some_and(|record| {
             let numbers = ["world", "level"].map(|column| record.cell(0, column));
@@ -165,7 +165,7 @@ impl<'a> Level<'a> {
         let mut records = PartsBuf::new(&mut bytes);
         brief.targets.write(&mut records)?;
         records.record("demands", "min_slack", &[brief.slack.into()])?;
-        let place = Outline::read(context).place(self.index);
+        let place = WorldOutline::read(context).place(self.index);
         let (wanted, targets) = (curve::asked(context.params, place), brief.targets);
         // What the user left open, the difficulty curve sets: a least, and perhaps a most.
         let follows = |wanted: Target, stored: Target, most: u32| match wanted {
@@ -193,7 +193,7 @@ impl<'a> Level<'a> {
             && is_side("width", asked.size.0)
             && is_side("height", asked.size.1)
             && grid.is_some_and(|grid| (grid.width(), grid.height()) == asked.size)
-            && match (Outline::read(context).mines, asked.rules.mechanic) {
+            && match (WorldOutline::read(context).mines, asked.rules.mechanic) {
                 (true, _) => brief.rules.mechanic.is_some(),
                 (false, Some(asked)) => reads(mechanic, &asked),
                 (false, None) => reads(mechanic, &"none"),
@@ -219,7 +219,7 @@ impl<'a> Level<'a> {
         context: &Context<'_>,
         brief: &Brief<'_>,
         findings: Findings,
-    ) -> Result<Passed> {
+    ) -> Result<CheckedLevel> {
         let own = |name| self.own(context, name);
         let metrics = metrics(&findings);
         let is_measured = own("metrics").is_some_and(|record| {
@@ -275,14 +275,14 @@ impl<'a> Level<'a> {
         } else if !is_proved {
             fail!(CheckFailed, "its `proved` is not what checking it shows");
         }
-        Ok(Passed {
+        Ok(CheckedLevel {
             findings,
             is_described,
         })
     }
 }
 
-impl Passed {
+impl CheckedLevel {
     pub fn claim(&self, about: &dyn Display, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
         let brief = Brief::read(&tick.context)?;
         let frames = brief.coarse.reaction_frames;
@@ -307,7 +307,8 @@ impl Passed {
             let says = "The simulated player, who is only a model of a person, fails as often as `difficulty` says.";
             tick.claim(about, "difficulty", Strength::Searched, says)?;
         }
-        let has_mechanic = brief.rules.mechanic.is_some() || Outline::read(&tick.context).mines;
+        let has_mechanic =
+            brief.rules.mechanic.is_some() || WorldOutline::read(&tick.context).mines;
         let lack = match (
             has_mechanic,
             brief.lacks().any(|lack| lack != Lack::Mechanic),

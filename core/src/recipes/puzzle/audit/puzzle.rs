@@ -3,10 +3,10 @@
 use heapless::Vec;
 
 use super::super::finish::Certification;
-use super::super::outline::Outline;
-use super::level::{self, Level};
+use super::super::outline::WorldOutline;
+use super::level::{self, StoredLevel};
 use super::{DROPPED, check_outline, claim_dropped, released};
-use crate::design::levels::{Brief, Desk, LevelSpecies};
+use crate::design::levels::{Brief, LevelMemory, LevelSpecies};
 use crate::design::mining::CatalogueAudit;
 use crate::evolve::{Context, Judge, MAX_SPECIES, Outcome, Score, Trial};
 use crate::fail;
@@ -35,8 +35,8 @@ pub(in crate::recipes::puzzle) fn plant<'m>(
     arena: &mut Arena<'m>,
 ) -> Result<Plant<'m>> {
     let brief = Brief::read(&setup.context)?;
-    let desk = Arena::words_of(|arena| Desk::layout(arena, &brief));
-    let mut words = Scratch::words_for::<Option<Certification>>(desk);
+    let buffers = Arena::words_of(|arena| LevelMemory::layout(arena, &brief));
+    let mut words = Scratch::words_for::<Option<Certification>>(buffers);
     let species = setup.species.iter();
     let added: Vec<_, MAX_SPECIES> = species
         .clone()
@@ -46,7 +46,7 @@ pub(in crate::recipes::puzzle) fn plant<'m>(
     for judge in &added {
         words = words.max(judge.sizes(&setup.context)?.scratch_words);
     }
-    if Outline::read(&setup.context).mines {
+    if WorldOutline::read(&setup.context).mines {
         words = words.max(CatalogueAudit::scratch_words(&setup.context)?);
     }
     let (catalogue, levels) = (
@@ -72,7 +72,7 @@ impl Audit<'_> {
     /// Checks that the pack has the levels, the catalogue and the title that were asked for.
     fn check_whole(&self, entries: usize, tick: &Tick<'_, '_, '_>) -> Result<()> {
         let (context, results) = (&tick.context, tick.results.parts());
-        let (outline, title) = (Outline::read(context), results.get("title"));
+        let (outline, title) = (WorldOutline::read(context), results.get("title"));
         check_outline(results, ["catalogue", "levels", DROPPED], |name| {
             name == "title"
         })?;
@@ -141,7 +141,7 @@ impl Audit<'_> {
     fn check_level(&mut self, tick: &mut Tick<'_, '_, '_>) -> Result<bool> {
         let (context, results, index) = (tick.context, tick.results.parts(), self.level);
         let about = Shown(|f| write!(f, "levels/{index}"));
-        let level = Level {
+        let level = StoredLevel {
             results,
             index,
             parts: results
@@ -151,7 +151,7 @@ impl Audit<'_> {
             has_guests: self.has_guests,
             is_reworded: tick.is_reworded(),
         };
-        let earlier = context.with(Outline::read(&context).world_before(results, index));
+        let earlier = context.with(WorldOutline::read(&context).world_before(results, index));
         let (whole, budget) = (earlier.with(level.parts), &mut tick.crew.budget);
         let Some(added) = self.check.checked_sub(1).map(|index| self.added[index]) else {
             let shown = level.check(&context, &whole, &mut self.scratch, budget)?;

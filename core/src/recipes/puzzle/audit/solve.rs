@@ -1,17 +1,17 @@
 //! Checking a pack of `solve`. A proof is replayed, and any other verdict is searched for again.
 
 use super::super::solve::{
-    Desk, SIDES, note, question, side_part, sides, usual_note, write_details,
+    SIDES, SolveMemory, note, question, side_part, sides, usual_note, write_details,
 };
 use super::{check_outline, released};
-use crate::design::solver::{Answer, Question, Solver};
+use crate::design::solver::{Solver, SolverAnswer, SolverQuestion};
 use crate::fail;
 use crate::ground::{Arena, Part, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick, is_proof, reads};
 use crate::play::{Status, Verdict};
 
 struct Audit<'m> {
-    desk: Desk<'m>,
+    buffers: SolveMemory<'m>,
     max_states: u32,
     side: usize,
     /// The stored verdict, and the search that must bear it out.
@@ -23,7 +23,7 @@ pub(in crate::recipes::puzzle) fn plant<'m>(
     arena: &mut Arena<'m>,
 ) -> Result<Plant<'m>> {
     let audit = Audit {
-        desk: Desk::layout(&setup.context, arena)?,
+        buffers: SolveMemory::layout(&setup.context, arena)?,
         max_states: question(&setup.context, 0)?.searches.asked().max_states,
         side: 0,
         solver: None,
@@ -59,9 +59,9 @@ impl Audit<'_> {
     /// Reads the side's verdict, and replays its proof if it has one.
     fn load(
         &mut self,
-        question: &Question<'_>,
+        question: &SolverQuestion<'_>,
         tick: &mut Tick<'_, '_, '_>,
-    ) -> Result<Option<Answer>> {
+    ) -> Result<Option<SolverAnswer>> {
         let (side, rules, budget) = (SIDES[self.side], question.rules, &mut tick.crew.budget);
         let part = |name| side_part(tick.results.parts(), side, name);
         let verdicts = [
@@ -80,7 +80,7 @@ impl Audit<'_> {
                 "it has no verdict and table of inputs {side} the mechanic"
             );
         };
-        let bench = &mut self.desk.bench;
+        let bench = &mut self.buffers.bench;
         bench.load(rules.game, &tick.context.design, budget)?;
         bench.inputs.read(&inputs, rules.game.info())?;
         let is_hasty = bench
@@ -101,7 +101,7 @@ impl Audit<'_> {
                 CheckFailed,
                 "the inputs with the mechanic are quicker than `reaction_frames`"
             ),
-            Verdict::Solvable => return Ok(Some(Answer::of(verdict))),
+            Verdict::Solvable => return Ok(Some(SolverAnswer::of(verdict))),
             _ if inputs.rows().len() > 0 => fail!(
                 CheckFailed,
                 "it has inputs {side} the mechanic, but its verdict is `{}`",
@@ -115,10 +115,11 @@ impl Audit<'_> {
     /// Does a slice of a side. In the end it gives the answer, whose verdict is the stored one.
     fn check(
         &mut self,
-        question: &Question<'_>,
+        question: &SolverQuestion<'_>,
         tick: &mut Tick<'_, '_, '_>,
-    ) -> Result<Option<Answer>> {
-        let (Some((stored, solver)), Desk { bench, trial }) = (&mut self.solver, &mut self.desk)
+    ) -> Result<Option<SolverAnswer>> {
+        let (Some((stored, solver)), SolveMemory { bench, trial }) =
+            (&mut self.solver, &mut self.buffers)
         else {
             return self.load(question, tick);
         };
@@ -145,7 +146,8 @@ impl Run for Audit<'_> {
         let Some(answer) = self.check(&question, tick)? else {
             return Ok(Flow::Pending);
         };
-        let is_hasty = (self.desk.bench.inputs).is_hasty(question.searches.asked().reaction_frames);
+        let is_hasty =
+            (self.buffers.bench.inputs).is_hasty(question.searches.asked().reaction_frames);
         let (results, mut bytes) = (tick.results.parts(), [0; 128]);
         let stored = side_part(results, side, "note");
         let is_noted = note(&answer, is_hasty)

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::{Checker, outcome};
-use crate::args::Check;
+use crate::args::CheckArgs;
 use crate::failure::Result;
 use crate::level_file::Editor;
-use crate::out_dir::Picture;
+use crate::out_dir::PictureTarget;
 use crate::{console, files, import, page};
 
 const POLL: Duration = Duration::from_millis(150);
@@ -22,7 +22,7 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 }
 
 /// Of the files that the command names, those now in its folders, and some `others`.
-fn stamps(args: &Check, others: &BTreeSet<PathBuf>) -> Stamps {
+fn stamps(args: &CheckArgs, others: &BTreeSet<PathBuf>) -> Stamps {
     let levels = (args.files.iter()).flat_map(|path| import::level_paths(path).unwrap_or_default());
     let named = [
         &args.editor.mapping,
@@ -45,7 +45,7 @@ fn others(editor: &Editor) -> impl Iterator<Item = PathBuf> {
 /// It ends only when it is interrupted, or cannot write.
 pub(super) fn run(mut checker: Checker<'_>) -> Result<()> {
     let (args, mut known) = (checker.args, BTreeSet::new());
-    let script = (args.out.as_ref()).map(|dir| Picture::claim(dir, page::STAMP, args.force));
+    let script = (args.out.as_ref()).map(|dir| PictureTarget::claim(dir, page::STAMP, args.force));
     let script = script.transpose()?;
     loop {
         // A save that comes during the round must start another.
@@ -54,7 +54,7 @@ pub(super) fn run(mut checker: Checker<'_>) -> Result<()> {
             (checker.round(&editor)).unwrap_or_else(|failure| (String::new(), Err(failure)));
         let version = fastrand::u64(..);
         checker.write_page(&round, Some(version))?;
-        if let Some(Picture(path)) = &script {
+        if let Some(PictureTarget(path)) = &script {
             files::replace(path, format!("window.latest = \"{version}\";\n").as_bytes())?;
         }
         console::note(format_args!(

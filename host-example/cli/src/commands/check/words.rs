@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use ludogen_core::ground::Listed;
 use serde_json::Value;
 
-use super::{Findings, items, place, places};
+use super::{ShownFindings, items, place, places};
 use crate::{inputs, marks};
 
 /// The most traps, and the most unused pieces, that get a sentence each.
 const MOST_LISTED: usize = 8;
 
-type Place = (i32, i32);
+type ShownSpot = (i32, i32);
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
@@ -19,9 +19,9 @@ fn text(value: &Value) -> &str {
 
 /// The runs of tiles that touch and are alike: the first tile of each, and how many it has.
 fn runs<K: PartialEq>(
-    tiles: impl Iterator<Item = Place>,
-    kind: impl Fn(Place) -> K,
-) -> Vec<(Place, usize)> {
+    tiles: impl Iterator<Item = ShownSpot>,
+    kind: impl Fn(ShownSpot) -> K,
+) -> Vec<(ShownSpot, usize)> {
     let (mut left, mut runs) = (BTreeSet::from_iter(tiles), Vec::new());
     while let Some(first) = left.pop_first() {
         let (mut open, mut count) = (vec![first], 0);
@@ -36,8 +36,8 @@ fn runs<K: PartialEq>(
 }
 
 /// A sentence for each of the first few runs. `says` is given a run's first tile, and where it is.
-fn listed(runs: &[(Place, usize)], says: impl Fn(Place, &str) -> String) -> Vec<String> {
-    let sentence = |&((x, y), count): &(Place, usize)| match count {
+fn listed(runs: &[(ShownSpot, usize)], says: impl Fn(ShownSpot, &str) -> String) -> Vec<String> {
+    let sentence = |&((x, y), count): &(ShownSpot, usize)| match count {
         1 => says((x, y), &format!("column {x}, row {y}")),
         _ => says((x, y), &format!("column {x}, row {y} ({count} tiles)")),
     };
@@ -64,10 +64,11 @@ fn verdict(entry: &Value) -> String {
 fn traps(entry: &Value) -> Vec<String> {
     let says = match text(&entry["trap_search"]) {
         "found" => {
-            let says = |_, at: &str| format!("Trap: from {at}, no way was found to win or to die.");
+            let says =
+                |_, at: &str| format!("Soft lock: from {at}, no way was found to win or to die.");
             return listed(&runs(places(&entry["traps"]), drop), says);
         }
-        "not_found" => "No trap was found.",
+        "not_found" => "No soft lock was found.",
         "unknown" => "The search for traps passed `max_states`, so there may be one.",
         _ => "Dead ends are part of this game, so traps were not looked for.",
     };
@@ -80,8 +81,14 @@ fn needs(entry: &Value) -> Vec<String> {
         (kind, name) => format!("the {kind} `{name}`"),
     };
     let strengths = [
-        ("unsolvable", "It cannot be won without any one of"),
-        ("not_found", "No win was found without any one of"),
+        (
+            "unsolvable",
+            "It needs each of these, and cannot be won without",
+        ),
+        (
+            "not_found",
+            "It seems to need each of these, since no win was found without",
+        ),
         ("unknown", "It is not known whether it needs"),
     ];
     let mut lines = Vec::new();
@@ -101,9 +108,9 @@ fn needs(entry: &Value) -> Vec<String> {
     lines
 }
 
-fn unused(findings: &Findings<'_>) -> Vec<String> {
-    let glyph = |(x, y): Place| findings.rows.get(x, y);
-    let says = |(x, y): Place, at: &str| {
+fn unused(findings: &ShownFindings<'_>) -> Vec<String> {
+    let glyph = |(x, y): ShownSpot| findings.rows.get(x, y);
+    let says = |(x, y): ShownSpot, at: &str| {
         let mut kinds = findings.game.tiles.iter();
         let kind = kinds.find(|kind| Some(kind.glyph) == glyph((x, y)));
         let name = kind.map_or("tile", |kind| kind.name);
@@ -137,14 +144,14 @@ fn tightest(entry: &Value) -> Option<String> {
         "frames"
     };
     Some(format!(
-        "The tightest input is number {} ({hold}), at column {x}, row {y}: it has {} {frames} in which to begin.",
+        "The tightest input is number {} ({hold}), at column {x}, row {y}: its timing window is {} {frames}.",
         index + 1,
         tightest["slack"]
     ))
 }
 
 /// A line for each finding.
-pub(super) fn sentences(findings: &Findings<'_>) -> Vec<String> {
+pub(super) fn sentences(findings: &ShownFindings<'_>) -> Vec<String> {
     let entry = findings.entry;
     let open = || marks::open_tiles(findings.game, (findings.rows, findings.reach));
     let (reached, open) = (open().filter(|tile| tile.1).count(), open().count());

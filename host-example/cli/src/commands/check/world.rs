@@ -7,8 +7,8 @@ use ludogen_core::job::{Order, Pack, Request};
 use ludogen_core::play::Tiles;
 use serde_json::json;
 
-use super::{Case, Host, Report};
-use crate::args::Check;
+use super::{CheckInput, CheckReport, CommandContext};
+use crate::args::CheckArgs;
 use crate::failure::Result;
 use crate::level_file::{Editor, LevelFile};
 use crate::report::BOLD;
@@ -18,11 +18,11 @@ use crate::{console, figure, given, json, page, parts, runner, summary};
 
 /// The case of a file whose `levels` are the rooms of an exported world, unless just one is chosen.
 pub(super) fn case(
-    host: &Host,
-    args: &Check,
+    host: &CommandContext,
+    args: &CheckArgs,
     (path, editor): (&Path, &Editor),
     levels: &[LevelFile],
-) -> Result<Option<Case>> {
+) -> Result<Option<CheckInput>> {
     let is_room = |file: &LevelFile| file.drawing().and_then(world::settings).is_some();
     let rooms: usize = levels
         .iter()
@@ -60,7 +60,7 @@ pub(super) fn case(
     }
     let rooms =
         world::drawn_rooms(drawing, &level).map_err(|failure| failure.within(&file.place))?;
-    Ok(Some(Case {
+    Ok(Some(CheckInput {
         is_world: true,
         parts: [
             file.stored(&level, (game, Tiles::Whole), ("", "rows"))?,
@@ -73,7 +73,11 @@ pub(super) fn case(
     }))
 }
 
-pub(super) fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report> {
+pub(super) fn assess(
+    host: &CommandContext,
+    case: &CheckInput,
+    is_drawn: bool,
+) -> Result<CheckReport> {
     let (registry, library) = (&host.registry, host.registry.library());
     let request = Request::new(RECIPE, case.seed, &case.settings).given(Parts::read(&case.parts)?);
     let (stage, fault) = match runner::pack(registry, Order::Make(request)) {
@@ -87,7 +91,7 @@ pub(super) fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report>
         }
         Err(failure) => return Err(failure),
     };
-    let level = summary::Level::of(Parts::read(&stage)?, 1);
+    let level = summary::ShownLevel::of(Parts::read(&stage)?, 1);
     let (found, says) = (
         json::object(level.parts),
         fault.clone().unwrap_or(level.entry.text("proved")),
@@ -107,7 +111,7 @@ pub(super) fn assess(host: &Host, case: &Case, is_drawn: bool) -> Result<Report>
         "the world passes"
     };
     let painter = is_drawn.then(|| figure::painter(library, &level)).flatten();
-    Ok(Report {
+    Ok(CheckReport {
         text: format!(
             "{}: {BOLD}{outcome}{BOLD:#}\n  {}\n\n",
             console::inert(&case.name),

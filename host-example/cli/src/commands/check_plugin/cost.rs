@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use ludogen_core::play::Game;
 use serde::{Deserialize, Serialize};
 
-use super::sample::Sample;
+use super::sample::CostSample;
 
 /// The grain of the usual `merge_px`.
 const GRAIN: u32 = 2;
@@ -77,7 +77,7 @@ fn pieces(game: &dyn Game) -> Vec<Multiplier> {
 }
 
 /// The different states on a tile, on average, if only these bytes were to leave their start.
-fn per_tile(game: &dyn Game, sample: &Sample<'_>, (offset, bytes): (usize, usize)) -> f64 {
+fn per_tile(game: &dyn Game, sample: &CostSample<'_>, (offset, bytes): (usize, usize)) -> f64 {
     let (range, mut state) = (offset..offset + bytes, sample.start.clone());
     let (mut tiles, mut seen) = (HashSet::new(), HashSet::new());
     for (tile, whole) in &sample.states {
@@ -126,7 +126,7 @@ fn advice(multipliers: &[Multiplier], step_ns: f64, is_discrete: bool) -> String
 impl GameCost {
     pub fn measure(game: &dyn Game) -> Self {
         let info = game.info();
-        let Some(sample) = Sample::play(game) else {
+        let Some(sample) = CostSample::play(game) else {
             return Self {
                 game: info.about.id.into(),
                 step_ns: None,

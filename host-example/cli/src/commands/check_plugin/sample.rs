@@ -45,7 +45,7 @@ const MOST_WORDS: usize = 1 << 21;
 const MOST_TIME: Duration = Duration::from_secs(2);
 const TIMINGS: usize = 5;
 
-pub(super) struct Sample<'a> {
+pub(super) struct CostSample<'a> {
     game: &'a dyn Game,
     level: Vec<u64>,
     /// The buttons of each frame of each life.
@@ -87,7 +87,7 @@ fn load(game: &dyn Game, entities: usize) -> Option<Vec<u64>> {
     Some(level)
 }
 
-impl<'a> Sample<'a> {
+impl<'a> CostSample<'a> {
     /// `None` if the game will not load the room, or cannot be played in it.
     pub fn play(game: &'a dyn Game) -> Option<Self> {
         let mut counts = [8, 4, 2, 1, 0].into_iter();

@@ -6,20 +6,20 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::plan::{Addition, Plan, Sort};
+use super::plan::{Addition, ObjectKind, WritePlan};
 use super::splice::{Json, Splices, renumbered};
 use crate::failure::{Failure, Result};
 use crate::import::drawing::{Holds, Layer};
 use crate::import::ldtk::FLIPS;
-use crate::import::outline::Point;
-use crate::import::translate::Piece;
+use crate::import::outline::Vertex;
+use crate::import::translate::LayerItem;
 use crate::import::{Document, Drawing};
 use crate::json::number;
 
 const AUTO_NOTE: &str = "LDtk's rules were not run. Each changed cell got the auto-layer tiles of a \
     like cell, and its neighbours keep theirs until LDtk draws them again";
 
-pub(super) struct Project {
+pub(super) struct EditedProject {
     document: Rc<Document>,
     defs: Value,
     /// The names of the IntGrid values that are added, by their layer's uid.
@@ -54,7 +54,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The cell under a point of the drawing.
-    fn cell(&self, point: Point) -> [i32; 2] {
+    fn cell(&self, point: Vertex) -> [i32; 2] {
         [0, 1]
             .map(|axis| ((point[axis] - self.layer.offset[axis]) / self.layer.cell).floor() as i32)
     }
@@ -66,7 +66,7 @@ fn defined(list: &Value, uid: i64) -> &Value {
         .unwrap_or(&Value::Null)
 }
 
-fn pair(value: &Value) -> Point {
+fn pair(value: &Value) -> Vertex {
     [0, 1].map(|axis| value[axis].as_f64().unwrap_or(0.0))
 }
 
@@ -103,7 +103,7 @@ fn instances(drawing: &Drawing) -> Result<Vec<Instance<'_>>> {
 }
 
 /// Puts an entity at a place in its layer.
-fn place(entity: &mut Value, at: Point, layer: &Layer) {
+fn place(entity: &mut Value, at: Vertex, layer: &Layer) {
     let from = pair(&entity["px"]);
     for (axis, key) in ["__worldX", "__worldY"].into_iter().enumerate() {
         if let Some(old) = entity[key].as_f64() {
@@ -130,7 +130,7 @@ fn iid(text: &str) -> String {
         .join("-")
 }
 
-impl Project {
+impl EditedProject {
     pub fn new(document: Rc<Document>) -> Self {
         Self {
             defs: Json(&document.text)
@@ -202,10 +202,10 @@ impl Project {
     fn entity(&self, all: &[Instance<'_>], addition: &Addition) -> Result<Option<String>> {
         let home = &all[addition.layer];
         let mut entity = match addition.sort {
-            Sort::Like(Piece { layer, item }) => {
+            ObjectKind::Like(LayerItem { layer, item }) => {
                 all[layer as usize].get("entityInstances")?.items()[item as usize].value()
             }
-            Sort::Defined(uid) => {
+            ObjectKind::Defined(uid) => {
                 let def = defined(&self.defs["entities"], uid.into());
                 json!({
                     "__identifier": def["identifier"], "__grid": [0, 0], "__pivot": [def["pivotX"], def["pivotY"]],
@@ -213,18 +213,18 @@ impl Project {
                     "width": def["width"], "height": def["height"], "defUid": uid, "px": [0, 0], "fieldInstances": [],
                 })
             }
-            Sort::Missing(_) => return Ok(None),
+            ObjectKind::Missing(_) => return Ok(None),
         };
         let (from, cells) = (pair(&entity["px"]), addition.cells);
         let at = match addition.shift {
             Some(shift) => [0, 1].map(|axis| from[axis] + shift[axis]),
             None => cells.at(pair(&entity["__pivot"])),
         };
-        if addition.shift.is_none() && matches!(addition.sort, Sort::Like(_)) {
+        if addition.shift.is_none() && matches!(addition.sort, ObjectKind::Like(_)) {
             (entity["width"], entity["height"]) = (number(cells.size[0]), number(cells.size[1]));
         }
         // A copy from another level of a world moves with that level's origin too.
-        if let Sort::Like(piece) = addition.sort {
+        if let ObjectKind::Like(piece) = addition.sort {
             for (axis, key) in ["__worldX", "__worldY"].into_iter().enumerate() {
                 if let Some(old) = entity[key].as_f64() {
                     entity[key] = number(
@@ -242,13 +242,13 @@ impl Project {
     fn arrange(
         &self,
         all: &[Instance<'_>],
-        (plan, index): (&Plan, usize),
+        (plan, index): (&WritePlan, usize),
         splices: &mut Splices,
     ) -> Result<()> {
         let (instance, mut entities, mut is_changed) = (&all[index], Vec::new(), false);
         let old = instance.get("entityInstances")?;
         for (entity, item) in old.items().into_iter().zip(0..) {
-            let fate = plan.objects.get(&Piece {
+            let fate = plan.objects.get(&LayerItem {
                 layer: index as u32,
                 item,
             });
@@ -276,7 +276,7 @@ impl Project {
     }
 
     /// Gives each changed cell the tiles that rules drew on its model. Says whether any did.
-    fn redraw(all: &[Instance<'_>], plan: &Plan, splices: &mut Splices) -> bool {
+    fn redraw(all: &[Instance<'_>], plan: &WritePlan, splices: &mut Splices) -> bool {
         let cell = plan.cell;
         // By room and layer, each tile with the index of the cell that its rule matched.
         let mut drawn = BTreeMap::new();
@@ -334,7 +334,7 @@ impl Project {
     pub fn write(
         &mut self,
         drawing: &Drawing,
-        plan: &Plan,
+        plan: &WritePlan,
         splices: &mut Splices,
     ) -> Result<Option<String>> {
         let (all, mut tiles) = (instances(drawing)?, plan.tiles.clone());
@@ -342,7 +342,7 @@ impl Project {
             sort, layer, cells, ..
         } in &plan.additions
         {
-            let (Sort::Missing(name), own) = (sort, &all[*layer]) else {
+            let (ObjectKind::Missing(name), own) = (sort, &all[*layer]) else {
                 continue;
             };
             if own.layer.holds != Holds::Numbers {

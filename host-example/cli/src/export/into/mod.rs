@@ -14,12 +14,12 @@ use ludogen_core::play::{GameInfo, Library, Tiles};
 
 use crate::console;
 use crate::failure::{Failure, InFile, Result};
-use crate::import::text::Legend;
+use crate::import::text::TextLegend;
 use crate::import::{self, Interpreter};
 use crate::level_file::{Editor, LevelFile};
 use crate::parts::Rows;
-use crate::summary::{Level, Summary};
-use plan::Plan;
+use crate::summary::{ShownLevel, Summary};
+use plan::WritePlan;
 use splice::Splices;
 
 /// A level of the pack, and the index of the map's level that it is written over.
@@ -29,7 +29,7 @@ struct Pair<'a> {
     onto: usize,
 }
 
-fn pair<'a>(level: &Level<'_>, library: Library<'a>, onto: usize) -> Result<Pair<'a>> {
+fn pair<'a>(level: &ShownLevel<'_>, library: Library<'a>, onto: usize) -> Result<Pair<'a>> {
     let refusal = |why| Failure::refused(format_args!("level {} {why}", level.number));
     let rows = level.parts.get("rows").and_then(|part| part.grid());
     let game = level
@@ -64,7 +64,7 @@ fn changes(old: &Rows, new: &Rows) -> Result<Vec<usize>> {
 
 fn write_text(
     text: &str,
-    legend: &Legend,
+    legend: &TextLegend,
     (new, changes): (&Rows, &[usize]),
 ) -> Result<Vec<splice::Splice>> {
     let lines = legend.rows(text);
@@ -113,7 +113,7 @@ fn edited(
             let Some(drawing) = file.drawing().filter(|_| !changes.is_empty()) else {
                 let (document, legend) = (
                     editor.disk.read(map)?,
-                    Legend::of(mapping, game, Tiles::Sketch)?,
+                    TextLegend::of(mapping, game, Tiles::Sketch)?,
                 );
                 for (span, text) in write_text(&document.text, &legend, (new, &changes))? {
                     splices.replace(&document, span, text);
@@ -121,11 +121,11 @@ fn edited(
                 return Ok(Vec::new());
             };
             let words = Interpreter::new(drawing, mapping, game, Tiles::Sketch);
-            let plan = Plan::make((drawing, &level, words), (&old, new), &changes)?;
+            let plan = WritePlan::make((drawing, &level, words), (&old, new), &changes)?;
             let mut notes = plan.notes();
             let document = editor.disk.read(map)?;
             if import::ldtk::is_project(&document.text) {
-                let project = project.get_or_insert_with(|| ldtk::Project::new(document));
+                let project = project.get_or_insert_with(|| ldtk::EditedProject::new(document));
                 notes.extend(project.write(drawing, &plan, &mut splices)?);
             } else {
                 tiled::write(drawing, &plan, &mut splices)?;

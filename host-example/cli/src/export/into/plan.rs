@@ -10,19 +10,19 @@ use ludogen_core::ground::Listed;
 
 use crate::failure::Result;
 use crate::import::drawing::{Holds, Label, Layer, Look};
-use crate::import::outline::{Point, Rect};
-use crate::import::translate::{Piece, Stroke};
+use crate::import::outline::{Bounds, Vertex};
+use crate::import::translate::{LayerItem, Stroke};
 use crate::import::{Drawing, Interpreter, Translation, is_actor};
 use crate::parts::Rows;
-use models::Models;
+use models::ObjectTemplates;
 
 mod models;
 
 /// What a new object is.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sort {
+pub(super) enum ObjectKind {
     /// A copy of this one, which stands as far from its own cell, if it is an actor.
-    Like(Piece),
+    Like(LayerItem),
     /// One of LDtk's kinds of entity, by its uid.
     Defined(u32),
     /// The file has nothing that is read as the game's tile of this name.
@@ -30,53 +30,53 @@ pub(super) enum Sort {
 }
 
 pub(super) struct Addition {
-    pub sort: Sort,
+    pub sort: ObjectKind,
     /// For what is missing, the one that has most of its room's tiles.
     pub layer: usize,
     /// The cells that it fills, in its layer's pixels.
-    pub cells: Rect,
+    pub cells: Bounds,
     /// For a copy that keeps its size, how far it is from the original.
-    pub shift: Option<Point>,
+    pub shift: Option<Vertex>,
 }
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct WritePlan {
     /// The side of a cell, in pixels.
     pub cell: f64,
     /// By layer, and by column and row in it: the new stamp, or none.
     pub tiles: BTreeMap<usize, BTreeMap<[i32; 2], Option<u32>>>,
     /// The objects that move so far, or with no distance, that go.
-    pub objects: BTreeMap<Piece, Option<Point>>,
+    pub objects: BTreeMap<LayerItem, Option<Vertex>>,
     pub additions: Vec<Addition>,
     /// Each changed cell and its model, as a room and the cell's middle in the drawing.
-    pub models: Vec<[(usize, Point); 2]>,
+    pub models: Vec<[(usize, Vertex); 2]>,
 }
 
-struct Planner<'a> {
+struct WritePlanner<'a> {
     drawing: &'a Drawing,
     level: &'a Translation,
     words: Interpreter<'a>,
-    models: Models<'a>,
+    models: ObjectTemplates<'a>,
     /// The cells that each piece drew.
-    spans: HashMap<Piece, Vec<Stroke>>,
+    spans: HashMap<LayerItem, Vec<Stroke>>,
     /// The actors that have been taken away, and may stand somewhere else.
     spare: Vec<Stroke>,
     /// The cells that new objects are to fill, by what they are and by layer.
-    areas: BTreeMap<(Sort, usize), BTreeSet<usize>>,
-    plan: Plan,
+    areas: BTreeMap<(ObjectKind, usize), BTreeSet<usize>>,
+    plan: WritePlan,
 }
 
-impl Planner<'_> {
-    fn layer(&self, piece: Piece) -> &Layer {
+impl WritePlanner<'_> {
+    fn layer(&self, piece: LayerItem) -> &Layer {
         &self.drawing.layers[piece.layer as usize]
     }
 
-    fn rect(&self, tile: usize, layer: usize) -> Rect {
+    fn rect(&self, tile: usize, layer: usize) -> Bounds {
         let (rect, offset) = (
             self.level.frame.rect(tile),
             self.drawing.layers[layer].offset,
         );
-        Rect {
+        Bounds {
             corner: [0, 1].map(|axis| rect.corner[axis] - offset[axis]),
             ..rect
         }
@@ -100,7 +100,7 @@ impl Planner<'_> {
     }
 
     /// How far it is from a stroke's cell to another, in the layers that they are in.
-    fn shift(&self, from: Stroke, (tile, layer): (usize, usize)) -> Point {
+    fn shift(&self, from: Stroke, (tile, layer): (usize, usize)) -> Vertex {
         let (from, to) = (
             self.rect(from.index as usize, from.piece.layer as usize),
             self.rect(tile, layer),
@@ -122,7 +122,7 @@ impl Planner<'_> {
                 .is_some()
         } else if is_actor(stroke.glyph, self.words.game) || self.spans[&stroke.piece].len() == 1 {
             self.plan.additions.push(Addition {
-                sort: Sort::Like(stroke.piece),
+                sort: ObjectKind::Like(stroke.piece),
                 layer,
                 cells: self.rect(tile, layer),
                 shift: Some(self.shift(stroke, (tile, layer))),
@@ -130,7 +130,7 @@ impl Planner<'_> {
             true
         } else {
             self.areas
-                .entry((Sort::Like(stroke.piece), layer))
+                .entry((ObjectKind::Like(stroke.piece), layer))
                 .or_default()
                 .insert(tile)
         }
@@ -173,7 +173,9 @@ impl Planner<'_> {
                     self.words.glyph_of(&look, layer)? == Some(glyph),
                     layer.holds,
                 ) {
-                    (true, Holds::Objects) => self.add(Sort::Defined(look.stamp), index, tile),
+                    (true, Holds::Objects) => {
+                        self.add(ObjectKind::Defined(look.stamp), index, tile)
+                    }
                     (true, _) if fits => self.stamp(tile, index, Some(look.stamp)),
                     _ => continue,
                 }
@@ -186,12 +188,12 @@ impl Planner<'_> {
             .name(glyph)
             .replace("platform", "moving_platform");
         if let Some(layer) = layers.first() {
-            self.add(Sort::Missing(name), *layer, tile);
+            self.add(ObjectKind::Missing(name), *layer, tile);
         }
         Ok(())
     }
 
-    fn add(&mut self, sort: Sort, layer: usize, tile: usize) {
+    fn add(&mut self, sort: ObjectKind, layer: usize, tile: usize) {
         self.plan.additions.push(Addition {
             sort,
             layer,
@@ -267,7 +269,7 @@ impl Planner<'_> {
     }
 }
 
-impl Plan {
+impl WritePlan {
     /// `changes` are the cells in which `new` differs from `old`.
     pub fn make<'a>(
         (drawing, level, words): (&'a Drawing, &'a Translation, Interpreter<'a>),
@@ -277,8 +279,8 @@ impl Plan {
         let mut spans = HashMap::<_, Vec<_>>::new();
         (level.strokes.iter())
             .for_each(|stroke| spans.entry(stroke.piece).or_default().push(*stroke));
-        let mut planner = Planner {
-            models: Models::new((drawing, level, words.game), (old, new)),
+        let mut planner = WritePlanner {
+            models: ObjectTemplates::new((drawing, level, words.game), (old, new)),
             drawing,
             level,
             words,
@@ -324,7 +326,7 @@ impl Plan {
 
     pub fn notes(&self) -> Vec<String> {
         let missing = self.additions.iter().filter_map(|it| match &it.sort {
-            Sort::Missing(name) => Some(name),
+            ObjectKind::Missing(name) => Some(name),
             _ => None,
         });
         let missing = BTreeSet::from_iter(missing);

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use quick_xml::escape::escape;
 use serde_json::{Value, json};
 
-use super::plan::{Addition, Plan, Sort};
+use super::plan::{Addition, ObjectKind, WritePlan};
 use super::splice::{Json, Splices, renumbered};
 use crate::failure::{Failure, Result};
-use crate::import::outline::Point;
+use crate::import::outline::Vertex;
 use crate::import::tiled::{self, data, object::SHAPES};
-use crate::import::translate::Piece;
+use crate::import::translate::LayerItem;
 use crate::import::xml::Element;
 use crate::import::{Document, Drawing};
 use crate::json::number;
@@ -23,7 +23,7 @@ const CHUNK: i32 = 16;
 
 /// An element of a map, in whichever form the map has.
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct MapElement<'a> {
     element: &'a Element,
     json: Option<Json<'a>>,
 }
@@ -31,9 +31,9 @@ struct Node<'a> {
 /// Numbers for an object, and whether it becomes a plain rectangle.
 struct Pose(Vec<(&'static str, f64)>, bool);
 
-struct Map<'a> {
+struct TiledMap<'a> {
     document: &'a Rc<Document>,
-    root: Node<'a>,
+    root: MapElement<'a>,
     splices: &'a mut Splices,
     /// The root's attributes that count ids, as they are to be.
     counters: BTreeMap<&'static str, f64>,
@@ -62,14 +62,14 @@ fn highest_id(element: &Element, names: &[&str]) -> f64 {
     .fold(own.unwrap_or(0.0), f64::max)
 }
 
-impl<'a> Map<'a> {
-    fn layer(&self, address: &[usize]) -> Result<Node<'a>> {
+impl<'a> TiledMap<'a> {
+    fn layer(&self, address: &[usize]) -> Result<MapElement<'a>> {
         address
             .iter()
-            .try_fold(self.root, |Node { element, json }, index| {
+            .try_fold(self.root, |MapElement { element, json }, index| {
                 let json = json.map(|json| json.get("layers")).transpose()?;
                 let element = tiled::layers(element).nth(*index);
-                Ok(Node {
+                Ok(MapElement {
                     element: element
                         .ok_or_else(|| Failure::refused("it changed while it was read"))?,
                     json: json.and_then(|layers| layers.items().get(*index).copied()),
@@ -123,7 +123,11 @@ impl<'a> Map<'a> {
         })
     }
 
-    fn paint(&mut self, layer: Node<'a>, tiles: &BTreeMap<[i32; 2], Option<u32>>) -> Result<()> {
+    fn paint(
+        &mut self,
+        layer: MapElement<'a>,
+        tiles: &BTreeMap<[i32; 2], Option<u32>>,
+    ) -> Result<()> {
         let Some(data) = layer.element.child("data") else {
             return Ok(());
         };
@@ -193,7 +197,7 @@ impl<'a> Map<'a> {
     }
 
     /// An object's text, in another pose.
-    fn posed(&self, object: Node<'_>, Pose(numbers, is_plain): &Pose) -> String {
+    fn posed(&self, object: MapElement<'_>, Pose(numbers, is_plain): &Pose) -> String {
         let is_dropped = |name: &str| *is_plain && (SHAPES.contains(&name) || name == "rotation");
         if let Some(Value::Object(mut keys)) = object.json.map(Json::value) {
             keys.retain(|key, _| !is_dropped(key));
@@ -219,7 +223,7 @@ impl<'a> Map<'a> {
         }
     }
 
-    fn objects(layer: Node<'a>) -> Result<Vec<Node<'a>>> {
+    fn objects(layer: MapElement<'a>) -> Result<Vec<MapElement<'a>>> {
         let listed = layer
             .json
             .map(|json| json.get("objects"))
@@ -227,14 +231,14 @@ impl<'a> Map<'a> {
             .map(Json::items);
         let all = layer.element.all("object").enumerate();
         Ok(all
-            .map(|(index, element)| Node {
+            .map(|(index, element)| MapElement {
                 element,
                 json: listed.as_ref().map(|it| it[index]),
             })
             .collect())
     }
 
-    fn copy(&mut self, drawing: &Drawing, of: Piece, addition: &Addition) -> Result<String> {
+    fn copy(&mut self, drawing: &Drawing, of: LayerItem, addition: &Addition) -> Result<String> {
         let layer = &drawing.layers[of.layer as usize];
         let (object, cells) = (&layer.objects[of.item as usize], addition.cells);
         let id = ("id", self.next_id("nextobjectid", &["object"]));
@@ -256,16 +260,16 @@ impl<'a> Map<'a> {
         ))
     }
 
-    fn arrange(&mut self, drawing: &Drawing, plan: &Plan, index: usize) -> Result<()> {
+    fn arrange(&mut self, drawing: &Drawing, plan: &WritePlan, index: usize) -> Result<()> {
         let mut added = Vec::new();
         for addition in plan.additions.iter().filter(|it| it.layer == index) {
-            if let Sort::Like(piece) = addition.sort {
+            if let ObjectKind::Like(piece) = addition.sort {
                 added.push(self.copy(drawing, piece, addition)?);
             }
         }
         let own = &drawing.layers[index];
         let fate = |item: usize| {
-            plan.objects.get(&Piece {
+            plan.objects.get(&LayerItem {
                 layer: index as u32,
                 item: item as u32,
             })
@@ -306,7 +310,7 @@ impl<'a> Map<'a> {
         &mut self,
         drawing: &Drawing,
         missing: &[(&str, &Addition)],
-        origin: Point,
+        origin: Vertex,
     ) -> Result<()> {
         let layer_id = self.next_id(
             "nextlayerid",
@@ -360,19 +364,19 @@ impl<'a> Map<'a> {
     }
 }
 
-fn moved(position: Point, shift: Point) -> Pose {
+fn moved(position: Vertex, shift: Vertex) -> Pose {
     Pose(
         vec![("x", position[0] + shift[0]), ("y", position[1] + shift[1])],
         false,
     )
 }
 
-pub(super) fn write(drawing: &Drawing, plan: &Plan, splices: &mut Splices) -> Result<()> {
+pub(super) fn write(drawing: &Drawing, plan: &WritePlan, splices: &mut Splices) -> Result<()> {
     for (number, room) in drawing.rooms.iter().enumerate() {
         let (document, text) = (&room.document, room.document.text.as_str());
-        let mut map = Map {
+        let mut map = TiledMap {
             document,
-            root: Node {
+            root: MapElement {
                 element: &tiled::tree(text)?,
                 json: tiled::json::is_json(text).then_some(Json(text)),
             },
@@ -387,7 +391,7 @@ pub(super) fn write(drawing: &Drawing, plan: &Plan, splices: &mut Splices) -> Re
             map.arrange(drawing, plan, index)?;
         }
         let missing = plan.additions.iter().filter_map(|it| match &it.sort {
-            Sort::Missing(name) if is_here(it.layer) => Some((name.as_str(), it)),
+            ObjectKind::Missing(name) if is_here(it.layer) => Some((name.as_str(), it)),
             _ => None,
         });
         let (missing, origin) = (

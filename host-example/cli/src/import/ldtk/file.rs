@@ -5,21 +5,21 @@ use serde_json::Value;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Project {
+pub(super) struct LdtkProject {
     pub defs: Definitions,
     #[serde(default)]
-    pub levels: Vec<Level>,
+    pub levels: Vec<LdtkLevel>,
     #[serde(default)]
-    pub worlds: Vec<World>,
+    pub worlds: Vec<LdtkWorld>,
     pub world_layout: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct World {
+pub(super) struct LdtkWorld {
     #[serde(default)]
     pub identifier: String,
-    pub levels: Vec<Level>,
+    pub levels: Vec<LdtkLevel>,
     pub world_layout: Option<String>,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Definitions {
 pub(super) struct LayerDef {
     pub uid: i64,
     pub int_grid_values: Vec<IntGridValue>,
-    pub int_grid_values_groups: Vec<Group>,
+    pub int_grid_values_groups: Vec<LdtkGroup>,
     pub parallax_factor_x: f64,
     pub parallax_factor_y: f64,
     pub tile_pivot_x: f64,
@@ -53,7 +53,7 @@ pub(super) struct IntGridValue {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Group {
+pub(super) struct LdtkGroup {
     pub uid: i64,
     pub identifier: Option<String>,
 }
@@ -94,7 +94,7 @@ pub(super) struct EntityDef {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Level {
+pub(super) struct LdtkLevel {
     pub identifier: String,
     pub px_wid: f64,
     pub px_hei: f64,
@@ -105,7 +105,7 @@ pub(super) struct Level {
     #[serde(default)]
     pub world_depth: i64,
     #[serde(default)]
-    pub field_instances: Vec<Field>,
+    pub field_instances: Vec<LdtkField>,
     /// From the top down. Absent if the level has a file of its own.
     pub layer_instances: Option<Vec<LayerInstance>>,
     pub external_rel_path: Option<String>,
@@ -113,7 +113,7 @@ pub(super) struct Level {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Field {
+pub(super) struct LdtkField {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__value")]
@@ -170,5 +170,5 @@ pub(super) struct Entity {
     pub px: [f64; 2],
     pub width: f64,
     pub height: f64,
-    pub field_instances: Vec<Field>,
+    pub field_instances: Vec<LdtkField>,
 }

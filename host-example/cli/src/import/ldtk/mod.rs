@@ -7,16 +7,18 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
-use file::{Definitions, Entity, LayerDef, LayerInstance, Level, Project, TilesetDef, World};
+use file::{
+    Definitions, Entity, LayerDef, LayerInstance, LdtkLevel, LdtkProject, LdtkWorld, TilesetDef,
+};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Choice;
+use super::LevelFilter;
 use super::drawing::{
-    Disk, Document, Drawing, Flips, Holds, Label, Layer, Look, MOST_TILES, Object, Palette, Room,
-    Tile,
+    Disk, Document, Drawing, DrawnObject, DrawnRoom, DrawnTile, Flips, Holds, Label, Layer,
+    LayerTiles, Look, MOST_TILES,
 };
-use super::outline::{Outline, Rect};
+use super::outline::{Bounds, ObjectOutline};
 use crate::failure::{Failure, InFile, Result};
 
 /// A tile's stamp is its number, with its flips from this bit up.
@@ -36,20 +38,20 @@ fn parse<T: DeserializeOwned>(document: &Document) -> Result<T> {
     parsed.in_file(&document.path)
 }
 
-struct Reader<'a> {
+struct LdtkReader<'a> {
     disk: &'a Disk,
     project: Rc<Document>,
     defs: Definitions,
     /// By the uids of a layer and its tileset, and the side of a cell.
-    palettes: HashMap<(i64, Option<i64>, u32), Rc<Palette>>,
+    palettes: HashMap<(i64, Option<i64>, u32), Rc<LayerTiles>>,
     /// How many tiles have been read.
     count: usize,
 }
 
-pub(super) fn read(disk: &Disk, path: &Path, choice: Choice<'_>) -> Result<Vec<Drawing>> {
+pub(super) fn read(disk: &Disk, path: &Path, choice: LevelFilter<'_>) -> Result<Vec<Drawing>> {
     let document = disk.read(path)?;
-    let project: Project = parse(&document)?;
-    let own = World {
+    let project: LdtkProject = parse(&document)?;
+    let own = LdtkWorld {
         identifier: String::new(),
         levels: project.levels,
         world_layout: project.world_layout,
@@ -59,7 +61,7 @@ pub(super) fn read(disk: &Disk, path: &Path, choice: Choice<'_>) -> Result<Vec<D
     if worlds.is_empty() {
         return Err(Failure::refused("the project has no level")).in_file(path);
     }
-    let mut reader = Reader {
+    let mut reader = LdtkReader {
         disk,
         project: document,
         defs: project.defs,
@@ -78,7 +80,7 @@ pub(super) fn read(disk: &Disk, path: &Path, choice: Choice<'_>) -> Result<Vec<D
     }
     let mut read = || {
         if choice.is_world {
-            let name = |(_, world): &(_, World)| match world.identifier.as_str() {
+            let name = |(_, world): &(_, LdtkWorld)| match world.identifier.as_str() {
                 "" => "World".to_owned(),
                 name => name.to_owned(),
             };
@@ -92,8 +94,8 @@ pub(super) fn read(disk: &Disk, path: &Path, choice: Choice<'_>) -> Result<Vec<D
     read().in_file(path)
 }
 
-impl Reader<'_> {
-    fn world(&mut self, name: &str, (number, world): &(usize, World)) -> Result<Drawing> {
+impl LdtkReader<'_> {
+    fn world(&mut self, name: &str, (number, world): &(usize, LdtkWorld)) -> Result<Drawing> {
         let depths = world.levels.iter().map(|level| level.world_depth);
         let depth = depths.min_by_key(|depth| depth.unsigned_abs());
         let (mut levels, mut notes, mut next) = (Vec::new(), Vec::new(), [0.0; 2]);
@@ -118,8 +120,8 @@ impl Reader<'_> {
         Ok(world)
     }
 
-    fn level(&mut self, name: &str, (level, place): (&Level, [usize; 2])) -> Result<Drawing> {
-        let own: Level;
+    fn level(&mut self, name: &str, (level, place): (&LdtkLevel, [usize; 2])) -> Result<Drawing> {
+        let own: LdtkLevel;
         let (level, document, place) = match (&level.layer_instances, &level.external_rel_path) {
             (None, Some(path)) => {
                 let document = self.disk.read(&self.project.beside(path))?;
@@ -130,13 +132,13 @@ impl Reader<'_> {
         };
         let texts = level.field_instances.iter();
         let texts = texts.filter_map(|it| Some((it.name.clone(), it.value.as_str()?.into())));
-        let bounds = Some(Rect {
+        let bounds = Some(Bounds {
             corner: [0.0; 2],
             size: [level.px_wid, level.px_hei],
         });
         let mut drawing = Drawing {
             name: name.into(),
-            rooms: vec![Room {
+            rooms: vec![DrawnRoom {
                 bounds,
                 document,
                 properties: BTreeMap::new(),
@@ -186,7 +188,7 @@ impl Reader<'_> {
         let tileset = tileset.filter(|_| holds == Holds::Tiles);
         let set = tileset.map_or(&instance.name, |def| &def.identifier);
         let side = tileset.and_then(|def| def.tile_grid_size).unwrap_or(cell);
-        let picture = Rect {
+        let picture = Bounds {
             corner: [own.tile_pivot_x, own.tile_pivot_y].map(|pivot| pivot * (cell - side)),
             size: [side; 2],
         };
@@ -200,7 +202,7 @@ impl Reader<'_> {
                     Holds::Tiles => tileset.map_or(Vec::new(), |def| tagged(def, picture)),
                     Holds::Objects => kinds(defs),
                 };
-                Rc::new(Palette {
+                Rc::new(LayerTiles {
                     looks: looks.into_iter().map(Rc::new).collect(),
                     sets: Vec::from_iter(tileset.map(|_| (set.clone(), 0))),
                 })
@@ -238,7 +240,7 @@ impl Reader<'_> {
         let mut tiles: Vec<_> = (numbers
             .filter(|(_, value)| **value != 0)
             .take(MOST_TILES + 1))
-        .map(|(index, value)| Tile {
+        .map(|(index, value)| DrawnTile {
             at: [index % columns, index / columns].map(|at| at as i32),
             look: look(*value, 0),
         })
@@ -246,7 +248,7 @@ impl Reader<'_> {
         // The tiles that rules draw on an IntGrid layer are only the look of its values.
         let is_auto = instance.kind == "AutoLayer";
         let drawn = [&instance.grid_tiles, &instance.auto_layer_tiles][usize::from(is_auto)];
-        tiles.extend(drawn.iter().flatten().map(|tile| Tile {
+        tiles.extend(drawn.iter().flatten().map(|tile| DrawnTile {
             at: tile.px.map(|pixels| (pixels / cell).floor() as i32),
             look: look(tile.t, tile.f & 3),
         }));
@@ -273,7 +275,7 @@ impl Reader<'_> {
 }
 
 /// The values of an IntGrid layer. The name of a value's group is one of its tags.
-fn values(layer: &LayerDef, name: &str, picture: Rect) -> Vec<Look> {
+fn values(layer: &LayerDef, name: &str, picture: Bounds) -> Vec<Look> {
     let look = |(def, order): (&file::IntGridValue, u32)| {
         let stamp = def.value.unwrap_or(order);
         let mut label = Label::new(def.identifier.as_deref(), Some((name, stamp)));
@@ -298,7 +300,7 @@ fn tag(label: &mut Label, key: &str, value: &Value) {
 }
 
 /// The tiles of a tileset that have an enum's tag or custom data, which may be JSON or words.
-fn tagged(tileset: &TilesetDef, picture: Rect) -> Vec<Look> {
+fn tagged(tileset: &TilesetDef, picture: Bounds) -> Vec<Look> {
     let mut labels = BTreeMap::<u32, Label>::new();
     for tag in &tileset.enum_tags {
         for number in &tag.tile_ids {
@@ -339,7 +341,7 @@ fn kinds(defs: &Definitions) -> Vec<Look> {
             ..Label::new([def.identifier.as_str()], None)
         },
         stamp: def.uid,
-        picture: Rect {
+        picture: Bounds {
             corner: [0.0; 2],
             size: [def.width, def.height],
         },
@@ -348,16 +350,16 @@ fn kinds(defs: &Definitions) -> Vec<Look> {
     defs.entities.iter().map(look).collect()
 }
 
-fn object(entity: &Entity) -> Object {
+fn object(entity: &Entity) -> DrawnObject {
     let size = [entity.width, entity.height];
     let corner = [0, 1].map(|axis| entity.px[axis] - entity.pivot[axis] * size[axis]);
     let fields = (entity.field_instances.iter()).filter(|field| !field.value.is_null());
     let mut label = Label::new([entity.name.as_str()], None);
     label.tags.clone_from(&entity.tags);
     (fields.clone()).for_each(|field| tag(&mut label, &field.name, &field.value));
-    Object {
+    DrawnObject {
         label,
-        outline: Outline::Box(Rect { corner, size }),
+        outline: ObjectOutline::Box(Bounds { corner, size }),
         colliders: Vec::new(),
         flips: Flips::default(),
         position: entity.px,

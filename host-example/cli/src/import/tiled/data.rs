@@ -9,14 +9,14 @@ use crate::failure::{Failure, Result};
 use crate::import::xml::Element;
 
 /// A rectangle of a layer: all of it, or a chunk of an endless one.
-pub(crate) struct Block<'e> {
+pub(crate) struct LayerChunk<'e> {
     /// What holds its cells.
     pub element: &'e Element,
     pub corner: [i32; 2],
     pub size: [usize; 2],
 }
 
-impl Block<'_> {
+impl LayerChunk<'_> {
     pub fn count(&self) -> usize {
         self.size[0].saturating_mul(self.size[1])
     }
@@ -69,8 +69,8 @@ impl Block<'_> {
     }
 }
 
-pub(crate) fn blocks<'e>(layer: &'e Element, data: &'e Element) -> Vec<Block<'e>> {
-    let block = |element, sized: &Element| Block {
+pub(crate) fn blocks<'e>(layer: &'e Element, data: &'e Element) -> Vec<LayerChunk<'e>> {
+    let block = |element, sized: &Element| LayerChunk {
         element,
         corner: sized.pair(["x", "y"]).map(|at| at.clamp(-1e9, 1e9) as i32),
         size: sized.pair(["width", "height"]).map(|side| side as usize),

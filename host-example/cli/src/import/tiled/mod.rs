@@ -15,9 +15,10 @@ use tileset::{NUMBER, Tileset};
 
 use super::check_size;
 use super::drawing::{
-    Disk, Document, Drawing, Holds, Label, Layer, Look, MOST_TILES, Object, Palette, Room, Tile,
+    Disk, Document, Drawing, DrawnObject, DrawnRoom, DrawnTile, Holds, Label, Layer, LayerTiles,
+    Look, MOST_TILES,
 };
-use super::outline::Rect;
+use super::outline::Bounds;
 use super::xml::Element;
 use crate::failure::{Failure, InFile, Result};
 
@@ -101,13 +102,13 @@ fn count_cells(parent: &Element) -> usize {
     all.fold(0, usize::saturating_add)
 }
 
-struct Reader<'a> {
+struct TiledReader<'a> {
     disk: &'a Disk,
     document: &'a Document,
     sets: Vec<Tileset>,
     looks: HashMap<u32, Rc<Look>>,
     templates: HashMap<String, Result<Template>>,
-    palette: Rc<Palette>,
+    palette: Rc<LayerTiles>,
     /// How many tiles have been read.
     count: usize,
     layers: Vec<Layer>,
@@ -145,14 +146,14 @@ fn drawing(disk: &Disk, document: &Rc<Document>, map: &Element) -> Result<Drawin
         let gids = set.tiles.keys().filter_map(|it| it.checked_add(set.first));
         (gids.filter(|gid| *gid <= NUMBER)).map(|gid| Rc::new(set.in_cell(gid, cell)))
     });
-    let palette = Palette {
+    let palette = LayerTiles {
         looks: described.collect(),
         sets: (sets
             .iter()
             .map(|set| (set.head.word("name").into(), set.first)))
         .collect(),
     };
-    let mut reader = Reader {
+    let mut reader = TiledReader {
         disk,
         document,
         sets,
@@ -167,12 +168,12 @@ fn drawing(disk: &Disk, document: &Rc<Document>, map: &Element) -> Result<Drawin
         ..Layer::default()
     };
     reader.add_layers(map, &top)?;
-    let bounds = Rect {
+    let bounds = Bounds {
         corner: [0.0; 2],
         size: size.map(|side| side * cell),
     };
     Ok(Drawing {
-        rooms: vec![Room {
+        rooms: vec![DrawnRoom {
             bounds: is_finite.then_some(bounds),
             document: document.clone(),
             properties: Default::default(),
@@ -184,7 +185,7 @@ fn drawing(disk: &Disk, document: &Rc<Document>, map: &Element) -> Result<Drawin
     })
 }
 
-impl Reader<'_> {
+impl TiledReader<'_> {
     fn add_layers(&mut self, group: &Element, parent: &Layer) -> Result<()> {
         for (index, element) in layers(group).enumerate() {
             let (name, own) = (element.word("name"), element.pair(["offsetx", "offsety"]));
@@ -226,7 +227,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn tiles(&mut self, layer: &Element, cell: f64) -> Result<Vec<Tile>> {
+    fn tiles(&mut self, layer: &Element, cell: f64) -> Result<Vec<DrawnTile>> {
         let mut tiles = Vec::new();
         let Some(data) = layer.child("data") else {
             return Ok(tiles);
@@ -246,7 +247,7 @@ impl Reader<'_> {
                 };
                 let look = (self.looks.entry(gid)).or_insert_with(|| set.in_cell(gid, cell).into());
                 let inside = [index % block.size[0], index / block.size[0]];
-                tiles.push(Tile {
+                tiles.push(DrawnTile {
                     at: [0, 1].map(|axis| block.corner[axis] + inside[axis] as i32),
                     look: look.clone(),
                 });
@@ -255,7 +256,7 @@ impl Reader<'_> {
         Ok(tiles)
     }
 
-    fn object(&mut self, element: &Element) -> Object {
+    fn object(&mut self, element: &Element) -> DrawnObject {
         let template = element.get("template").map(|path| {
             let read = || Template::read(self.disk, self.document, path);
             &*self.templates.entry(path.into()).or_insert_with(read)

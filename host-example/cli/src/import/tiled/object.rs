@@ -3,8 +3,8 @@
 use super::tileset::{self, Tileset};
 use super::{class, is_off, label_properties, properties, root};
 use crate::failure::Result;
-use crate::import::drawing::{Disk, Document, Label, Object};
-use crate::import::outline::{Outline, Point, Rect};
+use crate::import::drawing::{Disk, Document, DrawnObject, Label};
+use crate::import::outline::{Bounds, ObjectOutline, Vertex};
 use crate::import::xml::Element;
 
 /// The elements that make an object something other than a rectangle.
@@ -28,7 +28,7 @@ impl Template {
 }
 
 /// From a place in an object to one in its layer.
-fn placed(object: &Element) -> impl Fn(Point) -> Point + Copy {
+fn placed(object: &Element) -> impl Fn(Vertex) -> Vertex + Copy {
     let (sin, cos) = (object.number("rotation").unwrap_or(0.0).to_radians()).sin_cos();
     let [left, top] = object.pair(["x", "y"]);
     // Without the rounding, a quarter turn would leave a box a hair off the grid.
@@ -41,29 +41,29 @@ fn shape(object: &Element) -> Option<&Element> {
 }
 
 /// The outline of an object that is not a tile.
-pub(super) fn outline(object: &Element) -> Outline {
-    let rect = Rect {
+pub(super) fn outline(object: &Element) -> ObjectOutline {
+    let rect = Bounds {
         corner: [0.0; 2],
         size: object.pair(["width", "height"]),
     };
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
-        Some([x.parse().ok()?, y.parse().ok()?]).filter(|it: &Point| (it[0] + it[1]).is_finite())
+        Some([x.parse().ok()?, y.parse().ok()?]).filter(|it: &Vertex| (it[0] + it[1]).is_finite())
     };
     let points = shape(object).map_or("", |shape| shape.word("points"));
     let points: Vec<_> = points.split_whitespace().filter_map(point).collect();
     let outline = match shape(object).map_or("", |shape| &shape.name) {
-        "point" => Outline::Box(Rect::default()),
-        "ellipse" | "capsule" if rect.size != [0.0; 2] => Outline::ellipse(rect),
-        "polyline" if points.first() != points.last() => Outline::Line(points),
-        "polygon" | "polyline" if !points.is_empty() => Outline::Polygon(points),
-        _ => Outline::Box(rect),
+        "point" => ObjectOutline::Box(Bounds::default()),
+        "ellipse" | "capsule" if rect.size != [0.0; 2] => ObjectOutline::ellipse(rect),
+        "polyline" if points.first() != points.last() => ObjectOutline::Line(points),
+        "polygon" | "polyline" if !points.is_empty() => ObjectOutline::Polygon(points),
+        _ => ObjectOutline::Box(rect),
     };
     outline.mapped(placed(object))
 }
 
 /// How far across and down a tile object its position is.
-fn pivot(set: &Tileset) -> Point {
+fn pivot(set: &Tileset) -> Vertex {
     match set.head.word("objectalignment") {
         "topleft" => [0.0, 0.0],
         "top" => [0.5, 0.0],
@@ -77,7 +77,7 @@ fn pivot(set: &Tileset) -> Point {
     }
 }
 
-pub(super) fn read(own: &Element, template: &Template, sets: &[Tileset]) -> Object {
+pub(super) fn read(own: &Element, template: &Template, sets: &[Tileset]) -> DrawnObject {
     // The first attribute or shape of a name is the one that is found.
     let mut whole = own.clone();
     (whole.attributes).extend(template.object.attributes.iter().cloned());
@@ -94,7 +94,7 @@ pub(super) fn read(own: &Element, template: &Template, sets: &[Tileset]) -> Obje
     };
     let fields = properties(&whole).map(|it| (it.word("name").to_owned(), number(it)));
     let is_upright = whole.number("rotation").unwrap_or(0.0) == 0.0;
-    let mut object = Object {
+    let mut object = DrawnObject {
         label,
         outline: outline(&whole),
         colliders: Vec::new(),
@@ -115,10 +115,10 @@ pub(super) fn read(own: &Element, template: &Template, sets: &[Tileset]) -> Obje
         };
         let corner =
             [0, 1].map(|axis| size[axis] * (offset[axis] / natural[axis].max(1.0) - pivot[axis]));
-        let drawn = Rect { corner, size };
+        let drawn = Bounds { corner, size };
         let colliders = tileset::stretched(&look, drawn).into_iter();
         object.colliders = colliders.map(|it| it.mapped(placed(&whole))).collect();
-        object.outline = Outline::Box(drawn).mapped(placed(&whole));
+        object.outline = ObjectOutline::Box(drawn).mapped(placed(&whole));
         object.flips = look.flips;
         object.pivot = is_upright.then_some(pivot);
         let label = &mut object.label;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::object;
 use super::{class, label_properties, root};
 use crate::import::drawing::{Disk, Document, Flips, Label, Look};
-use crate::import::outline::{Outline, Point, Rect};
+use crate::import::outline::{Bounds, ObjectOutline, Vertex};
 use crate::import::xml::Element;
 
 /// The bits of a tile's number in a layer that are not flags.
@@ -54,7 +54,7 @@ impl Tileset {
         sets[..sets.partition_point(|set| set.first <= gid & NUMBER)].last()
     }
 
-    pub fn offset(&self) -> Point {
+    pub fn offset(&self) -> Vertex {
         (self.head.child("tileoffset")).map_or([0.0; 2], |offset| offset.pair(["x", "y"]))
     }
 
@@ -85,17 +85,17 @@ impl Tileset {
             diagonal: gid >> 29 & 1 == 1,
         };
         let turned = flips.turn(size).map(f64::abs);
-        let mirror = |point: Point| {
+        let mirror = |point: Vertex| {
             let point = flips.turn([0, 1].map(|axis| point[axis] - size[axis] / 2.0));
             [0, 1].map(|axis| point[axis] + turned[axis] / 2.0)
         };
         let colliders = shapes.map(object::outline);
-        let is_shape = |outline: &Outline| outline.bounds().size != [0.0; 2];
+        let is_shape = |outline: &ObjectOutline| outline.bounds().size != [0.0; 2];
         Look {
             label,
             stamp: gid,
             flips,
-            picture: Rect {
+            picture: Bounds {
                 corner: [0.0; 2],
                 size: turned,
             },
@@ -111,7 +111,7 @@ impl Tileset {
             true => [cell; 2],
             false => look.picture.size,
         };
-        let picture = Rect {
+        let picture = Bounds {
             corner: [offset[0], offset[1] + cell - size[1]],
             size,
         };
@@ -124,8 +124,8 @@ impl Tileset {
 }
 
 /// A tile's collision shapes, if it is drawn in this rectangle.
-pub(super) fn stretched(look: &Look, drawn: Rect) -> Vec<Outline> {
+pub(super) fn stretched(look: &Look, drawn: Bounds) -> Vec<ObjectOutline> {
     let size = look.picture.size.map(|side| side.max(1.0));
-    let moved = |point: Point| drawn.at([0, 1].map(|axis| point[axis] / size[axis]));
+    let moved = |point: Vertex| drawn.at([0, 1].map(|axis| point[axis] / size[axis]));
     look.colliders.iter().map(|it| it.mapped(moved)).collect()
 }

@@ -6,17 +6,17 @@ use serde::Deserialize;
 
 use crate::failure::{Failure, InFile, Result};
 use crate::import::drawing::MOST_TILES;
-use crate::import::{Choice, Disk, Drawing};
+use crate::import::{Disk, Drawing, LevelFilter};
 
 #[derive(Deserialize)]
-struct World {
+struct TiledWorld {
     #[serde(default)]
-    maps: Vec<Placed>,
+    maps: Vec<WorldEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Placed {
+struct WorldEntry {
     file_name: String,
     x: f64,
     y: f64,
@@ -26,10 +26,10 @@ struct Placed {
 pub(in crate::import) fn read(
     disk: &Disk,
     path: &Path,
-    choice: Choice<'_>,
+    choice: LevelFilter<'_>,
 ) -> Result<Vec<Drawing>> {
     let document = disk.read(path)?;
-    let World { maps } = (serde_json::from_str(&document.text))
+    let TiledWorld { maps } = (serde_json::from_str(&document.text))
         .map_err(|error| Failure::refused(format_args!("this is not a world of Tiled's: {error}")))
         .in_file(path)?;
     if maps.is_empty() {

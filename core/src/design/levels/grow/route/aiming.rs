@@ -2,8 +2,8 @@
 
 use super::super::flight::{Envelope, Means};
 use super::super::ground::{Deck, Ledge};
-use super::super::{Plot, Progress};
-use super::{Aim, Route, Step, TRIES};
+use super::super::{GrowthStatus, Plot};
+use super::{Aim, RouteBuilder, RouteStep, TRIES};
 use crate::design::lack::Lack;
 use crate::design::levels::Brief;
 use crate::design::levels::canvas::{Area, Canvas};
@@ -13,7 +13,7 @@ use crate::ground::{Random, Result};
 /// The fewest columns that a move and its ledge take.
 pub(super) const LEAST_ROOM: i32 = 4;
 
-impl Route {
+impl RouteBuilder {
     /// The columns between the brink and the wall ahead.
     pub(super) fn room(&self, canvas: &Canvas<'_>) -> i32 {
         let brink = self.ledge.brink;
@@ -26,7 +26,7 @@ impl Route {
     }
 
     /// Lengthens the ledge and aims the next move from it; or turns, or ends the level.
-    pub(super) fn take_aim(&mut self, plot: &mut Plot<'_, '_>) -> Result<Progress> {
+    pub(super) fn take_aim(&mut self, plot: &mut Plot<'_, '_>) -> Result<GrowthStatus> {
         let (brief, random) = (plot.brief, &mut plot.random(Some((self.beat, self.tries))));
         plot.budget.charge(64);
         let mut canvas = plot.canvas();
@@ -45,7 +45,7 @@ impl Route {
             if self.room(&canvas) < LEAST_ROOM || self.tries >= 3 * TRIES {
                 return Ok(self.end_tier(plot, random));
             } else if self.tries == 0 && self.build_ladder(brief, &mut canvas, random) {
-                return Ok(Progress::Going);
+                return Ok(GrowthStatus::Going);
             }
             self.aim_across(brief, &mut canvas, random);
         }
@@ -53,10 +53,10 @@ impl Route {
         // Nobody gets onto a ceiling, or off one, without the mechanic.
         let is_plain = self.hero.inverts && self.aim.gate == Some(Lack::Mechanic);
         let lack = self.aim.gate.filter(|_| !is_plain);
-        self.step = lack.map_or(Step::Fan(0), |_| Step::Lacking(0));
+        self.step = lack.map_or(RouteStep::Fan(0), |_| RouteStep::Lacking(0));
         Ok(match self.load(plot, self.aim.region, lack)? {
-            true => Progress::Going,
-            false => Progress::Failed,
+            true => GrowthStatus::Going,
+            false => GrowthStatus::Failed,
         })
     }
 

@@ -1,10 +1,10 @@
 //! Choosing where a move comes down, and building the ground there.
 
 use super::super::Plot;
-use super::super::flight::{Brink, Envelope, Moment, fly};
+use super::super::flight::{Brink, Envelope, ScriptFrame, fly};
 use super::super::ground::{Deck, Ledge, line, line_walls, open_pit};
 use super::aiming::LEAST_ROOM;
-use super::{Landing, Route};
+use super::{Landing, RouteBuilder};
 use crate::design::lack::Lack;
 use crate::design::levels::Brief;
 use crate::design::levels::canvas::{Area, Canvas, Spot};
@@ -14,7 +14,7 @@ use crate::ground::{Random, Result};
 /// The most tiles in a run of platforms.
 const LONGEST_PLANK: usize = 5;
 
-impl Route {
+impl RouteBuilder {
     /// Flies a script, and notes the best place that it passes.
     pub(super) fn seek_landing(&mut self, plot: &mut Plot<'_, '_>, number: u32) {
         let (brief, script) = (plot.brief, self.script(plot, number, false));
@@ -27,7 +27,7 @@ impl Route {
             (&brink, &script),
             None,
             memory,
-            &mut |moment: &Moment| {
+            &mut |moment: &ScriptFrame| {
                 // A ledge that the feet only just clear would take a perfect jump.
                 let is_cleared =
                     |(at, down): &(Spot, i32)| match self.hero.inverts && moment.is_switched {

@@ -2,16 +2,20 @@
 
 use super::super::flight::Brink;
 use super::super::ground::{Deck, Ledge, line_walls};
-use super::super::{Plot, Progress};
-use super::{Aim, Route};
+use super::super::{GrowthStatus, Plot};
+use super::{Aim, RouteBuilder};
 use crate::design::levels::canvas::{Area, Canvas};
 use crate::design::levels::furnish::furnish;
-use crate::design::levels::genome::Mark;
+use crate::design::levels::genome::GenomeSpot;
 use crate::ground::Random;
 use crate::play::Edge;
 
-impl Route {
-    pub(super) fn end_tier(&mut self, plot: &mut Plot<'_, '_>, random: &mut Random) -> Progress {
+impl RouteBuilder {
+    pub(super) fn end_tier(
+        &mut self,
+        plot: &mut Plot<'_, '_>,
+        random: &mut Random,
+    ) -> GrowthStatus {
         let (height, is_top) = (self.hero.height, self.tier + 1 == self.plan.tiers);
         let is_last = is_top && plot.brief.end_side() != Some(0);
         let mut canvas = plot.canvas();
@@ -83,7 +87,7 @@ impl Route {
                 ..brink
             };
         }
-        Progress::Going
+        GrowthStatus::Going
     }
 
     /// The next tier's band; or above the last, the rows from which the top can be left.
@@ -155,7 +159,7 @@ impl Route {
     }
 
     /// Places the goal, opens the sky and the edges, fills the rest and furnishes it.
-    pub(super) fn finish(&mut self, plot: &mut Plot<'_, '_>, random: &mut Random) -> Progress {
+    pub(super) fn finish(&mut self, plot: &mut Plot<'_, '_>, random: &mut Random) -> GrowthStatus {
         let (brief, brink) = (plot.brief, self.ledge.brink);
         let (palette, edges) = (&brief.palette, brief.edges());
         let back = i32::from(brief.onward().is_none() && self.ledge.length() > 2);
@@ -208,7 +212,8 @@ impl Route {
         furnish(&mut canvas, brief, (&mut self.stock, [start, goal]), random);
         canvas.unmark();
         let head = &mut plot.genome.head;
-        (head.goal, head.exit, head.moves) = (Mark::at(goal), Mark::at(goal), self.beat as u16);
-        Progress::Done
+        (head.goal, head.exit, head.moves) =
+            (GenomeSpot::at(goal), GenomeSpot::at(goal), self.beat as u16);
+        GrowthStatus::Done
     }
 }

@@ -23,7 +23,7 @@ type Stamped = (usize, Option<u32>);
 
 type Neighbours = [u8; 8];
 
-pub(super) struct Models<'a> {
+pub(super) struct ObjectTemplates<'a> {
     drawing: &'a Drawing,
     level: &'a Translation,
     game: &'a GameInfo,
@@ -44,7 +44,7 @@ pub(super) struct Models<'a> {
     found: HashMap<(usize, u8, Neighbours), Option<usize>>,
 }
 
-impl<'a> Models<'a> {
+impl<'a> ObjectTemplates<'a> {
     pub fn new(
         (drawing, level, game): (&'a Drawing, &'a Translation, &'a GameInfo),
         (old, new): (&'a Rows, &'a Rows),

@@ -6,7 +6,7 @@ use crate::fail;
 use crate::ground::{Arena, Budget, Design, Parts, PartsBuf, Result, Stream};
 use crate::play::Inputs;
 
-pub(crate) struct Desk<'m> {
+pub(crate) struct LevelMemory<'m> {
     pub bench: Workbench<'m>,
     /// The proof of the level as it stands.
     pub proof: Inputs<'m>,
@@ -22,7 +22,7 @@ pub(crate) struct Desk<'m> {
     composed_len: &'m mut [u32],
 }
 
-impl<'m> Desk<'m> {
+impl<'m> LevelMemory<'m> {
     pub fn layout(arena: &mut Arena<'m>, whole: &Brief<'_>) -> Self {
         let room = |count: usize| if Assembly::is_needed(whole) { count } else { 0 };
         Self {
@@ -40,7 +40,7 @@ impl<'m> Desk<'m> {
     /// Composes the level's parts and loads them. `edit` gets a copy of the tiles, and the spots.
     pub(super) fn compose(
         &mut self,
-        pieces: &Pieces<'_>,
+        pieces: &AssemblyInput<'_>,
         budget: &mut Budget,
         edit: impl FnOnce(&mut [u8], &[u32]),
     ) -> Result<()> {
@@ -103,7 +103,7 @@ impl<'m> Desk<'m> {
 }
 
 /// What is being put together.
-pub(crate) struct Pieces<'a> {
+pub(crate) struct AssemblyInput<'a> {
     /// The brief of the whole level.
     pub whole: &'a Brief<'a>,
     pub section: Section,

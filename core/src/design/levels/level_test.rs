@@ -1,6 +1,6 @@
 //! Judging one finished level: finding its proof, and holding it to the brief.
 
-use super::denial::Denial;
+use super::denial::NeedsCheck;
 use super::grading::Grading;
 use super::{Brief, Flaw};
 use crate::design::naive::NaivePlayers;
@@ -10,7 +10,7 @@ use crate::ground::Budget;
 use crate::play::{Effort, Inputs, Polish, Query, Search, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Test {
+enum TestStep {
     /// It cannot be won without what it must need.
     Needs,
     /// The least fit of its shortest solutions meets the targets.
@@ -70,30 +70,30 @@ impl Grade {
     }
 }
 
-/// An assay in progress. It leaves the proof, if there is one, in `proof`.
+/// A test of one level, in progress. It leaves the proof, if there is one, in `proof`.
 #[derive(Clone, Copy)]
-pub(crate) struct Assay {
+pub(crate) struct LevelTest {
     /// The tests that are left, cheapest rejection first.
-    tests: &'static [Test],
+    tests: &'static [TestStep],
     /// Whether there was a proof to start from.
     confirms: bool,
     care: Care,
     begun: bool,
     pub(super) search: Search,
-    denial: Option<Denial>,
+    denial: Option<NeedsCheck>,
     grading: Grading,
     naive: NaivePlayers,
 }
 
-impl Assay {
+impl LevelTest {
     /// For a level of which nothing is known.
     pub fn fresh(care: Care) -> Self {
         Self {
             tests: &[
-                Test::Needs,
-                Test::Shortest,
-                Test::Forgiving,
-                Test::Demanding,
+                TestStep::Needs,
+                TestStep::Shortest,
+                TestStep::Forgiving,
+                TestStep::Demanding,
             ],
             confirms: false,
             care,
@@ -105,7 +105,7 @@ impl Assay {
         }
     }
 
-    fn of_proof(tests: &'static [Test], care: Care) -> Self {
+    fn of_proof(tests: &'static [TestStep], care: Care) -> Self {
         Self {
             tests,
             confirms: true,
@@ -115,24 +115,24 @@ impl Assay {
 
     /// For a level that `proof` wins, and whose exit a survey has chosen.
     pub(super) fn confirming_briefly() -> Self {
-        Self::of_proof(&[Test::Forgiving, Test::Demanding], Care::Usual)
+        Self::of_proof(&[TestStep::Forgiving, TestStep::Demanding], Care::Usual)
     }
 
     /// For a level that has passed, after a small change that `proof` survives. Where searches are
     /// dear, the fine ones that follow have to do for all but a change that `opens` the level.
     pub(super) fn after_tidying(brief: &Brief<'_>, opens: bool) -> Self {
         let is_brief = brief.spares_room();
-        let tests: &[Test] = match is_brief {
-            false => &[Test::Forgiving, Test::Needs, Test::Shortest],
-            true if opens => &[Test::Forgiving, Test::Needs],
-            true => &[Test::Forgiving],
+        let tests: &[TestStep] = match is_brief {
+            false => &[TestStep::Forgiving, TestStep::Needs, TestStep::Shortest],
+            true if opens => &[TestStep::Forgiving, TestStep::Needs],
+            true => &[TestStep::Forgiving],
         };
         Self::of_proof(tests, if is_brief { Care::Rough } else { Care::Usual })
     }
 
     /// For a level that has been tidied: the fine search for a shorter solution, if it is asked for.
     pub(super) fn shortening(brief: &Brief<'_>) -> Self {
-        let tests = &[Test::Demanding, Test::Shortest];
+        let tests = &[TestStep::Demanding, TestStep::Shortest];
         Self::of_proof(&tests[..2 - usize::from(brief.lenient)], Care::Fine)
     }
 
@@ -149,22 +149,22 @@ impl Assay {
                 self.begin(*test, brief, bench, proof);
             }
             let grade = match test {
-                Test::Needs => {
+                TestStep::Needs => {
                     let denial = self.denial.as_mut()?;
                     denial
                         .run(brief, &mut self.search, bench, budget)?
                         .err()
                         .map(Grade::failed)
                 }
-                Test::Shortest => {
+                TestStep::Shortest => {
                     let verdict = bench.search(brief.rules, &mut self.search, budget)?;
                     self.weigh_solutions(verdict, brief, bench, proof, budget)
                 }
-                Test::Forgiving => {
+                TestStep::Forgiving => {
                     let grade = self.grading.run(brief, bench, proof, budget)?;
                     grade.flaw.map(|_| grade)
                 }
-                Test::Demanding => {
+                TestStep::Demanding => {
                     let won = bench.naive_players_win(
                         brief.rules,
                         (&mut self.naive, brief.coarse.reaction_frames),
@@ -191,19 +191,19 @@ impl Assay {
 
     fn begin(
         &mut self,
-        test: Test,
+        test: TestStep,
         brief: &Brief<'_>,
         bench: &mut Workbench<'_>,
         proof: &mut Inputs<'_>,
     ) {
         match test {
-            Test::Needs => {
+            TestStep::Needs => {
                 if !self.confirms {
                     proof.clear();
                 }
-                self.denial = Some(Denial::new(brief, self.care, &mut self.search));
+                self.denial = Some(NeedsCheck::new(brief, self.care, &mut self.search));
             }
-            Test::Shortest => {
+            TestStep::Shortest => {
                 // A level that takes far too many actions is still worth telling from a hopeless one.
                 let most = brief
                     .targets
@@ -225,7 +225,7 @@ impl Assay {
                     },
                 });
             }
-            Test::Forgiving | Test::Demanding => {
+            TestStep::Forgiving | TestStep::Demanding => {
                 self.grading = Grading::new(brief);
                 bench.inputs.set(proof.get());
             }
