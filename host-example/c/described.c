@@ -22,7 +22,7 @@ int main(void) {
   LudoRequest request = {.size = sizeof request, .recipe = "puzzle", .seed = 7,
                          .settings = HERO "levels=1\nmechanic=none"};
   LudoParts results = LUDO_INIT(LudoParts);
-  LudoPart proof = LUDO_INIT(LudoPart);
+  LudoPart rows = LUDO_INIT(LudoPart), proof = LUDO_INIT(LudoPart);
   LudoPlayerState hero = LUDO_INIT(LudoPlayerState);
   LudoRegistry *registry = NULL;
   LudoJob *job = NULL;
@@ -33,8 +33,11 @@ int main(void) {
                ludo_job_create(registry, &request, NULL, 0, &job, &error) ||
                ludo_job_step(job, UINT64_MAX, &finished, &error) ||
                ludo_job_results(job, &results, &error) ||
+               ludo_parts_find(&results, "levels/0/rows", &rows, &error) ||
                ludo_parts_find(&results, "levels/0/inputs", &proof, &error) ||
                ludo_player_create(registry, &results, 0, NULL, 0, &player, &error);
+  for (uint32_t y = 0; y < rows.height; y++)
+    printf("%.*s\n", (int)rows.width, rows.data + y * rows.width);
 
   // The proof stands in for a gamepad.
   double hold = 0, frames = 0;

@@ -35,7 +35,7 @@
           "#..#..#\n"
           "#S.#.X#\n"
           "#######\n"},
-{0xf438385e109e04e1, "gallery", .seed = 1, .settings = "preset=small\nrecipe=example.dungeon"},
+{0x087f2ed80819faee, "gallery", .seed = 1, .settings = "preset=small\nrecipe=example.dungeon"},
 {0x8af8424d80164870, "tiny", .seed = 1, .settings = "preset=small"},
 {0xa2fe4942524ee928, "tiny", .seed = 2, .settings = "mechanic=gravity_y:negate"},
 {0xb5fe0e6cc93baf86, "fit", .settings = "preset=small"},

@@ -47,5 +47,7 @@ fn a_level_made_in_a_frame_loop_is_the_one_made_in_a_single_call() {
 #[test]
 fn a_c_host_describes_its_hero_and_wins_by_stepping_it() {
     let said = output(&mut program("described", &["host-example/c/described.c"]));
-    assert_eq!(said, "won, with a body of 10 x 14\n");
+    let lines = Vec::from_iter(said.lines());
+    assert_eq!(lines[15..], ["won, with a body of 10 x 14"]);
+    assert!(lines[..15].iter().all(|row| row.len() == 20) && said.contains('S'));
 }

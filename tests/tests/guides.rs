@@ -41,7 +41,7 @@ fn every_block_of_code_is_in_a_compiled_file() {
         let blocks = guide.split("```").skip(1).step_by(2);
         let code = blocks.filter_map(|block| block.split_once('\n'));
         let code: Vec<_> = code
-            .filter(|(language, _)| !["sh", "text", "toml"].contains(&language.trim()))
+            .filter(|(language, _)| !["sh", "console", "text", "toml"].contains(&language.trim()))
             .collect();
         assert!(!code.is_empty());
         for (_, block) in code {

@@ -198,7 +198,10 @@ fn a_request_that_cannot_be_met_ends_with_the_cause() {
         ("actions=2 toggles=9", "an action toggles at most once"),
         ("mechanic=none toggles=2", "no mechanic to toggle"),
         ("mechanic=gravity_y:multiply:1", "changes nothing"),
-        ("mechanic=score:add:1 attempts=2", "opens no new ground"),
+        (
+            "mechanic=score:add:1 attempts=2",
+            "does not let the player reach any new tiles",
+        ),
         (
             "mechanic=none width=8 height=8 actions=30 attempts=2",
             "misses the target `actions`",

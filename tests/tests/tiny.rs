@@ -87,6 +87,16 @@ fn every_size_ends_in_a_level_or_in_a_reason() {
 }
 
 #[test]
+fn requiring_a_move_that_is_switched_off_is_refused_here_and_by_puzzle() {
+    for recipe in ["tiny", "puzzle"] {
+        let done = run(&registry(), (recipe, 1), "game=custom requires=dash", None);
+        let error = done.pack.unwrap_err();
+        assert!(error.message().contains("`dash`, but no move"), "{error}");
+        assert_eq!(done.work, 0);
+    }
+}
+
+#[test]
 fn what_it_cannot_do_is_refused_by_name() {
     let registry = with_studio_game("sokoban", &[]);
     let kept = Some(("keep", "######\n#S??X#\n######\n"));

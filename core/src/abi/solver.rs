@@ -101,7 +101,7 @@ table!(LudoQuery, merge_px);
 
 /// A replay or playout in progress.
 #[derive(Clone, Copy)]
-struct Playout {
+struct QueryPlayout {
     switch: Switch,
     status: Status,
     /// What is left of the present input.
@@ -116,7 +116,7 @@ struct Playout {
 )]
 enum SolverTask {
     Search(Search),
-    Play(Playout),
+    Play(QueryPlayout),
     #[cfg(feature = "puzzle")]
     Inquiry(designer::Inquiry),
 }
@@ -179,7 +179,7 @@ impl LentSolver {
                 let runner = course.start(memory.0);
                 memory.1.clear();
                 touch(course, runner.body(), memory.1);
-                return Ok(SolverTask::Play(Playout {
+                return Ok(SolverTask::Play(QueryPlayout {
                     switch: runner.switch(),
                     status: runner.status(),
                     input: Input::default(),
@@ -214,7 +214,7 @@ enum InputSource<'a> {
 }
 
 impl InputSource<'_> {
-    fn next(&mut self, course: &Course<'_>, play: &Playout) -> Result<Option<Input>> {
+    fn next(&mut self, course: &Course<'_>, play: &QueryPlayout) -> Result<Option<Input>> {
         let game = course.game.info();
         Ok(match self {
             Self::Table(_) if play.frames > Input::MAX_FRAMES => {
@@ -237,7 +237,7 @@ impl InputSource<'_> {
     }
 }
 
-impl Playout {
+impl QueryPlayout {
     /// Plays until the inputs or the game end, or else the budget does.
     fn run(
         &mut self,

@@ -1,5 +1,6 @@
 //! The game and mechanic that a recipe plays, and the parameters that all such recipes have.
 
+use crate::fail;
 use crate::ground::{Code, Param, ParamKind, Result, unknown_name};
 use crate::play::{Button, Buttons, Game, GameInfo, Mechanic};
 
@@ -33,6 +34,18 @@ pub(crate) fn buttons<'a>(
         bits |= 1 << index.ok_or_else(|| unknown_name("button", name, known).within("requires"))?;
     }
     Ok(bits)
+}
+
+/// Refuses to require a button that none of the game's moves uses.
+pub(crate) fn check_used(required: Buttons, game: &GameInfo) -> Result<()> {
+    let unused = (game.holds.iter()).fold(required, |left, hold| left & !hold);
+    match game.buttons.get(unused.trailing_zeros() as usize) {
+        Some(Button { name, .. }) => fail!(
+            BadValue,
+            "`requires` names `{name}`, but no move of this game uses that button; a game file switches a move on with its section"
+        ),
+        None => Ok(()),
+    }
 }
 
 /// Whether a game loaded a level that we made up. Only a failure of its own code is an error.

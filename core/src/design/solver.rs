@@ -8,12 +8,17 @@ use super::walls::Seal;
 use super::workbench::Workbench;
 use crate::fail;
 use crate::ground::{Budget, Grid, Result};
-use crate::play::{Buttons, Inputs, Method, Query, Role, Search, Smoothing, Verdict};
+use crate::play::{
+    Buttons, Inputs, MAX_SLACK, Method, Polish, Query, Role, Search, Smoothing, Verdict,
+};
 
 /// The search for the fewest actions gives way to the best-first one at this many states.
 const FEWEST_STATES: u32 = 400_000;
 /// The exact search of a game that is not discrete is spared if a coarse one kept this many.
 const HOPELESS_STATES: u32 = 2000;
+
+/// How many more searches a forgiving solver makes while its proof needs frame-perfect timing.
+const RETRIES: u32 = 2;
 
 /// What is asked of the loaded level.
 #[derive(Clone, Copy)]
@@ -68,6 +73,9 @@ enum When {
 enum SolverStep {
     New,
     Searching(u8),
+    /// Measuring a proof's slack, and searching for one with more.
+    Measuring(Polish),
+    Retrying,
     Smoothing(Smoothing),
 }
 
@@ -76,6 +84,9 @@ pub(crate) struct Solver {
     stage: SolverStep,
     search: Search,
     answer: SolverAnswer,
+    /// How many more searches there may be for a proof with more slack, and the most so far.
+    retries: u32,
+    best_slack: Option<u32>,
 }
 
 impl SolverQuestion<'_> {
@@ -129,7 +140,45 @@ impl Solver {
             stage: SolverStep::New,
             search: Search::new(Query::exact(0)),
             answer: SolverAnswer::of(Verdict::Unknown),
+            retries: 0,
+            best_slack: None,
         }
+    }
+
+    /// One whose proof is to say how hard the level is. The fewest actions may be a trick that no
+    /// player would use, so it then also tries inputs of other lengths.
+    #[cfg(feature = "check")]
+    pub fn forgiving() -> Self {
+        Self {
+            retries: RETRIES,
+            ..Self::new()
+        }
+    }
+
+    /// Takes the slack of the workbench's inputs, if they win. The best so far are kept in `trial`.
+    fn weigh(
+        &mut self,
+        (question, slack): (&SolverQuestion<'_>, Option<u32>),
+        (bench, trial): (&mut Workbench<'_>, &mut Inputs<'_>),
+    ) -> SolverStep {
+        if slack > self.best_slack {
+            self.best_slack = slack;
+            trial.set(bench.inputs.get());
+        }
+        let enough = (question.rules.game.info().frame_rate / 20).clamp(2, MAX_SLACK);
+        if self.retries == 0 || self.best_slack >= Some(enough) {
+            bench.inputs.set(trial.get());
+            return SolverStep::Smoothing(Smoothing::without(question.banned));
+        }
+        self.retries -= 1;
+        let query = question.searches.fewest(Care::Usual);
+        self.search = Search::new(Query {
+            reaction_frames: (query.reaction_frames + RETRIES - self.retries).min(120),
+            max_states: query.max_states.min(FEWEST_STATES),
+            banned: question.banned,
+            ..query
+        });
+        SolverStep::Retrying
     }
 
     /// The search in hand, or the last one.
@@ -163,6 +212,24 @@ impl Solver {
                     let is_done = bench.smooth((rules, reaction), smoothing, trial, budget);
                     return Ok(is_done.then(|| self.end(Verdict::Solvable)).flatten());
                 }
+                SolverStep::Measuring(polish) => {
+                    let (course, state, inputs) = bench.course(rules);
+                    if let Some(slack) = polish.run(&course, inputs, state, budget) {
+                        self.stage = self.weigh((question, Some(slack)), (bench, trial));
+                    }
+                    continue;
+                }
+                SolverStep::Retrying => {
+                    if bench.search(rules, &mut self.search, budget).is_some() {
+                        let route = self.search.winners().next();
+                        self.stage =
+                            match route.is_some_and(|it| bench.trace(rules, &self.search, it)) {
+                                true => SolverStep::Measuring(Polish::measure()),
+                                false => self.weigh((question, None), (bench, trial)),
+                            };
+                    }
+                    continue;
+                }
                 SolverStep::Searching(round) => usize::from(*round),
             };
             let (Some(verdict), query) =
@@ -187,7 +254,12 @@ impl Solver {
                     } else if question.searches.is_plain() {
                         return Ok(self.end(verdict));
                     }
-                    self.stage = SolverStep::Smoothing(Smoothing::without(question.banned));
+                    // A level that took a later search to win would take as long again.
+                    let is_cheap = query.method == Method::Fewest && list[round].0 == When::Always;
+                    self.stage = match self.retries > 0 && is_cheap && rules.game.minds_traps() {
+                        true => SolverStep::Measuring(Polish::measure()),
+                        false => SolverStep::Smoothing(Smoothing::without(question.banned)),
+                    };
                     continue;
                 }
                 Verdict::NotFound if is_paced || !self.answer.is_only_hasty => {

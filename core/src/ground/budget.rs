@@ -28,6 +28,14 @@ impl Budget {
         self.used = self.used.saturating_add(work);
     }
 
+    /// Does some work of which each unit counts `rate` times.
+    pub(crate) fn at_rate<T>(&mut self, rate: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut inner = Self::new(self.left().div_ceil(rate));
+        let outcome = work(&mut inner);
+        self.charge(inner.used.saturating_mul(rate));
+        outcome
+    }
+
     /// Allows more work.
     pub(crate) fn raise(&mut self, work: u64) {
         self.limit = self.limit.saturating_add(work);

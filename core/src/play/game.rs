@@ -351,7 +351,7 @@ pub trait Game: Searchable + Sync {
         held
     }
 
-    /// Plays a leg in each lane of a wave.
+    /// Simulates one held input in each SIMD lane.
     #[doc(hidden)]
     #[inline]
     fn hold_wave(&self, wave: &mut Wave, wave_context: &mut WaveContext<'_, '_>)

@@ -291,3 +291,15 @@ impl LevelFile {
         }
     }
 }
+
+/// Whether a path is a pack's, and not that of level files. A pack may have any name.
+pub(crate) fn is_pack(path: &Path) -> bool {
+    match path.is_dir() {
+        true => path.join(files::PACK).exists() || import::level_paths(path).is_err(),
+        false => {
+            !import::is_level_name(path)
+                || files::read_stored(path)
+                    .is_ok_and(|it| ludogen_core::job::Pack::read(&it).is_ok())
+        }
+    }
+}

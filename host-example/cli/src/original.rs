@@ -7,8 +7,8 @@ use ludogen_core::job::{Pack, Registry};
 use ludogen_core::play::{GameInfo, Tiles};
 
 use crate::failure::{Failure, InFile, Result};
-use crate::level_file::{Editor, LevelFile};
-use crate::{files, game_file, parts, source, summary};
+use crate::level_file::{Editor, LevelFile, is_pack};
+use crate::{files, game_file, parts, summary};
 
 /// What comes before the names of its parts, among a job's given ones.
 pub(crate) const PREFIX: &str = "from/0/";
@@ -36,7 +36,7 @@ pub(crate) enum OriginalFile {
 
 impl OriginalFile {
     pub fn read(path: &Path, editor: &Editor) -> Result<Self> {
-        if !source::is_pack(path) {
+        if !is_pack(path) {
             return Ok(Self::File(Box::new(LevelFile::one(path, editor)?)));
         }
         let (path, stored) = files::read_pack(path)?;

@@ -68,8 +68,10 @@ pub(crate) fn text(summary: &Summary<'_>, library: Library<'_>) -> String {
         if let Some((figure, before)) =
             (summary.before()).and_then(|it| Some((figure::of(library, it.parts)?, it)))
         {
+            let has_traps = before.entry.text("trap_search") == "found";
+            let traps = if has_traps { ", with a soft lock" } else { "" };
             lines.push(format!(
-                "{BOLD}Before{BOLD:#}  {}",
+                "{BOLD}Before{BOLD:#}  {}{traps}",
                 before.entry.text("verdict")
             ));
             lines.extend(marks::sketched(figure, before.parts, game));

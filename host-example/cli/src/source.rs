@@ -1,21 +1,21 @@
 //! What `show` and `export` are given: a pack, or level files, which are made into one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ludogen_core::evolve::Context;
 use ludogen_core::ground::{self, About, Arena, Parts, PartsBuf};
 use ludogen_core::job::{
-    Flow, Order, Pack, Plant, Progress, Recipe, RecipeInfo, Registry, Request, Run, Setup, Tick,
+    Flow, Order, Plant, Progress, Recipe, RecipeInfo, Registry, Request, Run, Setup, Tick,
 };
 use ludogen_core::play::Tiles;
 
 use crate::args::{Parameters, SourceArgs};
 use crate::failure::{Failure, Result};
-use crate::files::{self, PACK};
-use crate::level_file::{Editor, LevelFile};
+use crate::files;
+use crate::level_file::{Editor, LevelFile, is_pack};
 use crate::settings::Settings;
 use crate::summary::UNPACKED;
-use crate::{given, import, parts, runner};
+use crate::{given, parts, runner};
 
 /// Its results are these parts.
 #[derive(Clone, Copy)]
@@ -84,17 +84,6 @@ fn stage(
         out.text(format_args!("{prefix}name"), &file.place)?;
         out.extend(prefix, stage)
     })?)
-}
-
-/// Whether a path is a pack's, and not that of level files. A pack may have any name.
-pub(crate) fn is_pack(path: &Path) -> bool {
-    match path.is_dir() {
-        true => path.join(PACK).exists() || import::level_paths(path).is_err(),
-        false => {
-            !import::is_level_name(path)
-                || files::read_stored(path).is_ok_and(|it| Pack::read(&it).is_ok())
-        }
-    }
 }
 
 /// The path and bytes of a pack.

@@ -149,7 +149,7 @@ impl<'m> Assessment<'m> {
         let Some(work) = &mut self.work else {
             space.load(subject, budget)?;
             self.work = Some(match chapter {
-                Chapter::Verdict => ChapterState::Verdict(Solver::new()),
+                Chapter::Verdict => ChapterState::Verdict(Solver::forgiving()),
                 Chapter::Map => ChapterState::Map(ReachSurvey::new(subject)),
                 Chapter::Unused => ChapterState::Unused(Unused::new(self.is_won)),
                 Chapter::Needs => {

@@ -255,6 +255,12 @@ impl<'a> Brief<'a> {
         }
     }
 
+    /// The work of a frame that is played by itself. A discrete game's usual search, which sets the
+    /// pace of its job, plays many at once.
+    pub(super) fn lone_frame_work(&self) -> u64 {
+        if self.info().discrete { 3 } else { 1 }
+    }
+
     pub fn forbids_traps(&self) -> bool {
         let is_asked = self.params.ours("traps") != "allow" && !self.searches.is_plain();
         is_asked && self.rules.game.minds_traps()

@@ -25,7 +25,7 @@ flaws! {
         "keep fewer tiles, or try another mechanic",
     Needless: "it can be won without something that `requires` names",
         "keep fewer tiles, raise a required tile's `counts`, or require something else",
-    NothingOpened: "the mechanic, or what `requires` names, opens no new ground",
+    NothingOpened: "the mechanic, or what `requires` names, does not let the player reach any new tiles",
         "try another, or a larger level",
     Path: "its shortest solution misses the target `path_px`", "change or unset that target",
     Toggles: "its shortest solution misses the target `toggles`", "change or unset that target",

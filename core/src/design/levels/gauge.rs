@@ -117,7 +117,7 @@ impl Gauge {
                     } else if self.wanted.moves.take().is_some() {
                         GaugeStep::Counting(Search::new(Query::exact(brief.coarse.max_states)))
                     } else if self.wanted.difficulty.take().is_some() {
-                        GaugeStep::Solving(Solver::new())
+                        GaugeStep::Solving(Solver::forgiving())
                     } else {
                         return Some(Ok(self.gauged));
                     }

@@ -48,6 +48,9 @@ impl Judge for LevelSpecies {
             brief.count(kind)?;
         }
         OwnTargets::validate(&brief)?;
+        if !context.params.is_stored() {
+            crate::design::ruleset::check_used(brief.requires, brief.info())?;
+        }
         brief.check_traits()?;
         if brief.is_styled && brief.paper {
             fail!(

@@ -85,7 +85,8 @@ impl TrapCheck {
                 searches(brief, self.is_quick),
                 bench.searchable(brief.rules),
             );
-            if !self.traps.map(&searches, &course, memory, budget) {
+            let map = |budget: &mut _| self.traps.map(&searches, &course, memory, budget);
+            if !budget.at_rate(brief.lone_frame_work(), map) {
                 return false;
             }
             self.is_mapped = !self.is_quick
@@ -109,10 +110,9 @@ impl TrapCheck {
         let searches = searches(brief, self.is_quick);
         loop {
             let (course, (memory, state)) = bench.searchable(brief.rules);
-            let Some(trap) = self
-                .traps
-                .next(&searches, &course, (memory, state), budget)?
-            else {
+            let next =
+                |budget: &mut _| self.traps.next(&searches, &course, (memory, state), budget);
+            let Some(trap) = budget.at_rate(brief.lone_frame_work(), next)? else {
                 break;
             };
             let drawn = (self.traps.rests(&searches, &course, memory))

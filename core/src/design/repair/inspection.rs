@@ -373,7 +373,9 @@ impl Inspection {
             InspectionStep::New => self.begin(site)?,
             InspectionStep::Seeking(search) => match bench.search(rules, search, site.budget) {
                 None => return Ok(None),
-                Some(Verdict::Solvable) if aim.is_some() => InspectionStep::Solving(Solver::new()),
+                Some(Verdict::Solvable) if aim.is_some() => {
+                    InspectionStep::Solving(Solver::forgiving())
+                }
                 Some(Verdict::Solvable) if site.test.trace(rules, search) => {
                     site.test.proof.set(site.test.bench.inputs.get());
                     InspectionStep::Needing(0)
@@ -457,14 +459,18 @@ impl Inspection {
         if !site.test.load_draft(site.case, site.draft, site.budget)? {
             return Ok(InspectionStep::Done(Some(Flaw::Unjudged)));
         } else if self.scope.is_thorough {
-            return Ok(InspectionStep::Solving(Solver::new()));
+            let solver = site
+                .case
+                .difficulty
+                .map_or(Solver::new(), |_| Solver::forgiving());
+            return Ok(InspectionStep::Solving(solver));
         }
         let level = (site.question().rules, &mut site.test.bench);
         Ok(
             match wins(level, site.test.proof.get(), None, site.budget) {
                 // The difficulty is that of the proof that `check` would find.
                 true if self.scope.wishes && site.case.difficulty.is_some() => {
-                    InspectionStep::Solving(Solver::new())
+                    InspectionStep::Solving(Solver::forgiving())
                 }
                 true => InspectionStep::Needing(0),
                 false => InspectionStep::Seeking(Search::new(site.quick())),

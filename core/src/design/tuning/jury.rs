@@ -1,6 +1,6 @@
 //! Judging a batch of tunings, with every run of each as one item for the slots.
 
-use super::measure::{Judgement, RunFindings};
+use super::measure::{RunFindings, TuningScore};
 use super::trial::{self, RunRequest};
 use super::{Measure, TuningSettings};
 use crate::evolve::{Crew, Slots};
@@ -95,7 +95,7 @@ impl<'m> Jury<'m> {
     }
 
     /// The verdict on one tuning of a finished docket, and the learner's best plan for it.
-    pub fn verdict(&self, index: usize, heard: bool) -> (Judgement, &[f64]) {
+    pub fn verdict(&self, index: usize, heard: bool) -> (TuningScore, &[f64]) {
         let findings = self
             .runs(index)
             .map(|run| &bytemuck::cast_slice(&run[..FINDINGS_WORDS])[0]);

@@ -107,7 +107,7 @@ impl RunFindings {
 
 /// A judgement of a tuning over all of its runs.
 #[derive(Clone, Copy)]
-pub(super) struct Judgement {
+pub(super) struct TuningScore {
     pub score: f64,
     pub random_rate: f64,
     /// By how much it misses a demand of the game's.
@@ -118,7 +118,7 @@ pub(super) struct Judgement {
     pub won: bool,
 }
 
-impl Judgement {
+impl TuningScore {
     /// What the outer search minimises. Among tunings that score nothing, one that is merely too
     /// easy shows the way, and the less it yields to luck the better.
     pub fn fitness(&self) -> f64 {
@@ -145,14 +145,14 @@ impl Measure {
         self,
         runs: impl ExactSizeIterator<Item = &'a RunFindings> + Clone,
         proved: bool,
-    ) -> Judgement {
+    ) -> TuningScore {
         let mean =
             |of: fn(&RunFindings) -> f64| runs.clone().map(of).sum::<f64>() / runs.len() as f64;
         let any = |flag| runs.clone().any(|run| run.has(flag));
         let random_rate = mean(|run| run.random_wins.into()) / mean(|run| run.random_plans.into());
         let appraisal = mean(|run| run.appraisal.into());
         if let Some(run) = runs.clone().find(|run| run.has(RunFindings::UNFIT)) {
-            return Judgement {
+            return TuningScore {
                 score: 0.0,
                 random_rate: 0.0,
                 shortfall: appraisal,
@@ -169,7 +169,7 @@ impl Measure {
                 a.1.best_cost.total_cmp(&b.1.best_cost)
             };
             let best = runs.enumerate().min_by(cheapest);
-            return Judgement {
+            return TuningScore {
                 score: if score.is_finite() { score } else { 0.0 },
                 random_rate,
                 shortfall: 0.0,
@@ -188,7 +188,7 @@ impl Measure {
             (!proved && !any(RunFindings::WON), Flaw::NoWin),
             (!forgiving, Flaw::Fragile),
         ];
-        Judgement {
+        TuningScore {
             score: learning * libm::pow(1.0 - random_rate, LUCKY_TRIES) * appraisal,
             random_rate,
             shortfall: 0.0,

@@ -2,7 +2,7 @@
 
 use core::fmt::Write;
 
-use super::measure::Judgement;
+use super::measure::TuningScore;
 use super::settings::{MAX_COLUMNS, MAX_NAME};
 use super::{Measure, TuningSettings};
 use crate::ground::{Listed, Params, PartsBuf, Result};
@@ -36,7 +36,7 @@ pub(super) fn write(
     settings: &TuningSettings<'_>,
     params: &Params<'_>,
     entry: &[f64],
-    verdict: &Judgement,
+    verdict: &TuningScore,
     out: &mut PartsBuf<'_>,
 ) -> Result<()> {
     let traits = &settings.traits;

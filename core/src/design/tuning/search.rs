@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::jury::{Docket, Jury};
-use super::measure::{Flaw, Judgement};
+use super::measure::{Flaw, TuningScore};
 use super::{MAX_DEMANDS, Measure, TuningSettings, history, report};
 use crate::evolve::Context;
 use crate::evolve::cmaes::{Cmaes, Dimension, Options};
@@ -169,7 +169,7 @@ impl TuningRun<'_> {
         Ok(())
     }
 
-    fn count_flaw(flaws: &mut [u32], verdict: &Judgement) {
+    fn count_flaw(flaws: &mut [u32], verdict: &TuningScore) {
         if let Some(count) = verdict.flaw.and_then(|flaw| flaws.get_mut(flaw.index())) {
             *count = count.saturating_add(1);
         }
@@ -188,8 +188,8 @@ impl TuningRun<'_> {
     }
 
     /// The finalist that passed its hearing with the highest score.
-    fn winner(&mut self) -> Option<(usize, Judgement)> {
-        let mut winner: Option<(usize, Judgement)> = None;
+    fn winner(&mut self) -> Option<(usize, TuningScore)> {
+        let mut winner: Option<(usize, TuningScore)> = None;
         for index in 0..self.finalists.count {
             let (verdict, _) = self.jury.verdict(index, true);
             Self::count_flaw(&mut self.flaws, &verdict);
@@ -203,7 +203,7 @@ impl TuningRun<'_> {
     fn report(
         &self,
         finalist: usize,
-        verdict: &Judgement,
+        verdict: &TuningScore,
         tick: &mut Tick<'_, '_, '_>,
     ) -> Result<()> {
         let (settings, params, width) = (

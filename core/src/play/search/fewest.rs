@@ -266,7 +266,7 @@ impl<G: Game> Pass<'_, '_, G> {
             frames += u64::from(wave.frames[lane]);
         }
         search.rays = kept;
-        budget.charge(frames + 2 * wave.count as u64);
+        budget.charge(frames + 2 * wave.count as u64 + wave.extra_work);
         fresh
     }
 

@@ -28,6 +28,8 @@ pub struct Wave {
     pub(crate) coarse_keys: Lanes<u64>,
     /// Whether only a clock changed, by less than the coarse key shows.
     pub(super) waits: Lanes<bool>,
+    /// Work that the wave took besides its frames. It must be the same on every processor.
+    pub(crate) extra_work: u64,
 }
 
 /// What a wave is played on.
@@ -62,6 +64,7 @@ impl Wave {
             pixels: [0; LANES],
             coarse_keys: [0; LANES],
             waits: [false; LANES],
+            extra_work: 0,
         }
     }
 

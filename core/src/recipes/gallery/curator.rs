@@ -64,7 +64,7 @@ fn merged<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a [u8]> + use<'a>
 }
 
 pub(super) fn title(recipe: &str, levels: usize, [x, y]: [&str; 2]) -> impl fmt::Display {
-    Shown(move |f| write!(f, "{levels} of {recipe}, by {x} and {y}"))
+    Shown(move |f| write!(f, "{levels} results of {recipe}, by {x} and {y}"))
 }
 
 impl<'m> Curator<'m> {

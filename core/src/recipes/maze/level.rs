@@ -186,7 +186,7 @@ impl Judge for LevelSpecies {
         let (context, brief) = (&trial.context, Brief::read(&trial.context));
         let (site, level) = (brief.site, brief.site.level(&context.design)?);
         let mut walk = Walk::layout(&mut Arena::new(trial.scratch.resume(|| ()).1), site.area());
-        trial.budget.charge(3 * site.pass());
+        trial.budget.charge(2 * site.pass());
         site.require_one_floor(&mut walk)?;
 
         let islands = walk.islands(level, is_floor);

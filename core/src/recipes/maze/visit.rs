@@ -246,6 +246,14 @@ impl Visit {
                 run.walker.next_move(&world, &run.state, &mut buffers.walk)
             }
         };
+        // A frame's cost grows with the things that move, and with those that touch the player.
+        let roles = |kind| {
+            let is_met = behaviours.is_deadly(kind) || behaviours.is_prize(kind);
+            u64::from(is_met) + u64::from(behaviours.moves(kind))
+        };
+        let busy: u64 = (0..KINDS)
+            .map(|kind| run.state.count(kind) as u64 * roles(kind))
+            .sum();
         let (mut status, mut goes_on) = (Status::Playing, presses.is_some());
         for (hold, frames) in presses.into_iter().flatten() {
             let mut played = 0;
@@ -255,7 +263,7 @@ impl Visit {
             }
             goes_on &= played == 0 || run.cursor.is_some() || record(tape, hold, played);
             self.frames += if run.quarry.is_none() { played } else { 0 };
-            budget.charge(played.into());
+            budget.charge(u64::from(played) * (8 + busy) / 16);
         }
         if goes_on && status == Status::Playing {
             return true;

@@ -2,14 +2,14 @@
 
 use super::Demands;
 use super::certify::{Certificate, Flaw};
-use super::level::Candidate;
+use super::level::SketchedLevel;
 use crate::fail;
 use crate::ground::{Arena, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick};
 use crate::play::{Tiles, check_level};
 
 struct Audit<'m> {
-    level: Candidate<'m>,
+    level: SketchedLevel<'m>,
     /// `None` until the stored level has been read.
     certificate: Option<Certificate>,
     rewritten: PartsBuf<'m>,
@@ -18,9 +18,9 @@ struct Audit<'m> {
 pub(super) fn plant<'m>(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
     let demands = Demands::read(&setup.context)?;
     let audit = Audit {
-        level: Candidate::layout(arena, &demands, &setup.context),
+        level: SketchedLevel::layout(arena, &demands, &setup.context),
         certificate: None,
-        rewritten: PartsBuf::layout(arena, Candidate::bytes(&demands, &setup.context)),
+        rewritten: PartsBuf::layout(arena, SketchedLevel::bytes(&demands, &setup.context)),
     };
     Ok(Plant::new(arena, audit, 5 * CLAIM_BYTES))
 }

@@ -1,7 +1,7 @@
 //! The check that the level passes before it is delivered, and again when its pack is verified.
 
 use super::Demands;
-use super::level::{Candidate, course};
+use super::level::{SketchedLevel, course};
 use super::sketch::Crossing;
 use crate::design::naive::NaivePlayers;
 use crate::ground::{Budget, Result};
@@ -29,7 +29,7 @@ impl Flaw {
     pub const WORDS: [&str; 10] = [
         "has no room for its obstacles (raise `width` or `height`)",
         "is refused by the game",
-        "is not won by its inputs, or has none that win",
+        "is not won by any inputs that were tried",
         "needs too exact a timing (lower `min_slack` or `reaction_frames`)",
         "is won with too few inputs (lower `min_actions`)",
         "is won by a player with no plan",
@@ -61,7 +61,7 @@ impl GateSearch {
     pub fn run(
         &mut self,
         (demands, crossing): (&Demands<'_>, Option<Crossing>),
-        level: &mut Candidate<'_>,
+        level: &mut SketchedLevel<'_>,
         budget: &mut Budget,
     ) -> Option<Checked<()>> {
         if !demands.is_gated() {
@@ -119,7 +119,7 @@ impl Certificate {
     pub fn run(
         &mut self,
         demands: &Demands<'_>,
-        level: &mut Candidate<'_>,
+        level: &mut SketchedLevel<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Checked<()>>> {
         let fault = |fault| Ok(Some(Err(fault)));

@@ -1,6 +1,6 @@
 //! What the parameters ask of the level.
 
-use crate::design::ruleset::{PlayRules, buttons};
+use crate::design::ruleset::{PlayRules, buttons, check_used};
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::Result;
@@ -29,15 +29,16 @@ impl<'a> Demands<'a> {
         let info = game.info();
         let mechanic = library.mechanic(params.text("mechanic"), info)?;
         let requires = buttons(params.list("requires"), info)?;
+        check_used(requires, info)?;
         if requires.count_ones() + u32::from(mechanic.is_some()) > 1 {
             fail!(
                 BadValue,
-                "a `tiny` level needs a mechanic or one button; use `puzzle` for more"
+                "`tiny` can require one mechanic or one button; use `puzzle` to require more"
             );
         } else if let Some(part) = context.design.iter().next() {
             fail!(
                 BadPart,
-                "`tiny` works from nothing that is given, such as `{}`; use `puzzle`",
+                "`tiny` takes no input levels, such as `{}`; use `puzzle`",
                 part.name
             );
         }

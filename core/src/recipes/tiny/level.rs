@@ -9,7 +9,7 @@ use crate::play::{Course, Input, Inputs, Measures, ReplayMemory, ReplayNode, mea
 /// The group that holds the result's parts. `puzzle` has the same.
 pub(super) const GROUP: &str = "levels/0/";
 
-pub(super) struct Candidate<'m> {
+pub(super) struct SketchedLevel<'m> {
     pub tiles: &'m mut [u8],
     /// The part `rows`, and what the game made of it.
     parts: &'m mut [u8],
@@ -23,7 +23,7 @@ pub(super) struct Candidate<'m> {
     pub rests: &'m mut [ReplayNode],
 }
 
-impl<'m> Candidate<'m> {
+impl<'m> SketchedLevel<'m> {
     pub fn layout(arena: &mut Arena<'m>, demands: &Demands<'_>, context: &Context<'_>) -> Self {
         let (info, tiles, inputs) = (demands.info(), demands.tiles(), demands.max_inputs());
         let nodes = match context.params.count("max_states") {
@@ -86,7 +86,7 @@ impl<'m> Candidate<'m> {
         measure(&course, self.proof.get(), 0, memory, budget)
     }
 
-    /// The most bytes that [`Candidate::write`] adds.
+    /// The most bytes that [`SketchedLevel::write`] adds.
     pub fn bytes(demands: &Demands<'_>, context: &Context<'_>) -> usize {
         let texts = context.params.text("mechanic").len() + demands.rules.game.rules_bytes();
         demands.tiles() + Input::part_bytes(demands.max_inputs()) + texts + 512

@@ -4,8 +4,10 @@ use core::fmt;
 
 use super::Demands;
 use super::certify::{Certificate, Checked, Flaw, GateSearch};
-use super::level::{Candidate, course};
-use super::sketch::{Crossing, HeroReach, Obstacle, Sketch};
+use super::hero::HeroReach;
+use super::level::{SketchedLevel, course};
+use super::sketch::{Crossing, Sketch};
+use super::tiers::Obstacle;
 use crate::evolve::Context;
 use crate::fail;
 use crate::ground::{Arena, Budget, Parts, Reader, Result, Shown, Stream, TERSE, Writer};
@@ -26,7 +28,7 @@ enum SketchPhase {
 }
 
 struct Generator<'m> {
-    level: Candidate<'m>,
+    level: SketchedLevel<'m>,
     stream: Stream,
     phase: SketchPhase,
     hero: HeroReach,
@@ -43,7 +45,7 @@ struct Generator<'m> {
 pub(super) fn plant<'m>(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<Plant<'m>> {
     let demands = Demands::read(&setup.context)?;
     let maker = Generator {
-        level: Candidate::layout(arena, &demands, &setup.context),
+        level: SketchedLevel::layout(arena, &demands, &setup.context),
         stream: setup.stream,
         phase: SketchPhase::Sketching,
         hero: HeroReach::default(),
@@ -53,7 +55,7 @@ pub(super) fn plant<'m>(setup: &Setup<'_, 'm>, arena: &mut Arena<'m>) -> Result<
         excess: [3, 2, 1],
         attempts: setup.context.params.count("attempts"),
     };
-    let bytes = Candidate::bytes(&demands, &setup.context);
+    let bytes = SketchedLevel::bytes(&demands, &setup.context);
     Ok(Plant::new(arena, maker, bytes))
 }
 

@@ -5,9 +5,11 @@
 mod audit;
 mod certify;
 mod demands;
+mod hero;
 mod level;
 mod maker;
 mod sketch;
+mod tiers;
 
 use self::demands::Demands;
 use crate::design::ruleset::{GAME, REACTION_FRAMES};

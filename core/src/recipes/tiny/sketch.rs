@@ -3,8 +3,9 @@
 
 use super::Demands;
 use super::certify::{Checked, Flaw};
-use crate::ground::{Budget, Random};
-use crate::play::{Course, Status};
+use super::hero::HeroReach;
+use super::tiers::{Obstacle, Tiers};
+use crate::ground::Random;
 
 /// Columns and rows of tiles, with both ends included.
 #[derive(Clone, Copy)]
@@ -27,89 +28,18 @@ impl TileRange {
     }
 }
 
-/// The hero's size, and the height and length of a standing jump, in tiles.
-#[derive(Clone, Copy)]
-pub(super) struct HeroReach {
-    width: i32,
-    height: i32,
-    rise: i32,
-    pub span: i32,
-}
-
-impl Default for HeroReach {
-    /// A guess, for a game that refuses the bare room.
-    fn default() -> Self {
-        Self {
-            width: 1,
-            height: 1,
-            rise: 2,
-            span: 3,
-        }
-    }
-}
-
-impl HeroReach {
-    /// Tries each hold in [`Sketch::bare_room`], without what the level must need.
-    pub fn measure(
-        demands: &Demands<'_>,
-        course: &Course<'_>,
-        state: &mut [u64],
-        budget: &mut Budget,
-    ) -> Self {
-        let (info, size) = (demands.info(), course.start(state).body());
-        let (second, tile) = (info.frame_rate, info.tile_units.unsigned_abs());
-        let (mut rise, mut span) = (0, 0);
-        let holds = info.holds.iter().filter(|_| demands.is_side_view());
-        for hold in holds.filter(|hold| *hold & demands.requires == 0) {
-            let mut runner = course.start(state);
-            (0..second / 4).for_each(|_| _ = runner.step(0));
-            let (ground, mut height) = (runner.body(), 0);
-            budget.charge(second.into());
-            for _ in 0..2 * second {
-                if runner.step(*hold) != Status::Playing {
-                    break;
-                }
-                let body = runner.body();
-                if body.y < ground.y {
-                    height = height.max(body.y.abs_diff(ground.y));
-                    span = span.max(body.x.abs_diff(ground.x));
-                } else if height > 0 {
-                    break;
-                }
-            }
-            rise = rise.max(height);
-        }
-        let tiles = |units: u32| (units / tile).min(64) as i32;
-        Self {
-            width: tiles(size.width.unsigned_abs() + tile - 1).max(1),
-            height: tiles(size.height.unsigned_abs() + tile - 1).max(1),
-            rise: tiles(rise),
-            span: tiles(span),
-        }
-    }
-}
-
-/// The obstacle that cannot be passed without what the level must need.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Obstacle {
-    /// A stretch of hazards.
-    Gap,
-    Cliff,
-    /// A wall from floor to ceiling, for a mechanic that moves the player.
-    Wall,
-}
-
-impl Obstacle {
-    pub fn draw(demands: &Demands<'_>, random: &mut Random) -> Self {
-        let may_teleport = (demands.rules.mechanic).is_some_and(|it| !it.field().setting);
-        match random.below(3) {
-            0 if may_teleport => Self::Wall,
-            1 if demands.is_side_view() => Self::Cliff,
-            _ if demands.hazard.is_some() => Self::Gap,
-            _ if demands.is_side_view() => Self::Cliff,
-            _ => Self::Wall,
-        }
-    }
+/// The ledge that is to be drawn next.
+struct NextLedge {
+    x: i32,
+    length: i32,
+    /// The row of the hero's feet, and the highest open one.
+    floor: i32,
+    ceiling: i32,
+    /// The first and last rows of its tier.
+    band: (i32, i32),
+    /// Whether the tier is open to its top all along, and whether its gate is still to come.
+    is_lofty: bool,
+    has_gate: bool,
 }
 
 /// Draws on a level's tiles. Columns are counted along the tier in hand, from its first wall.
@@ -118,6 +48,7 @@ pub(super) struct Sketch<'a> {
     tiles: &'a mut [u8],
     random: &'a mut Random,
     is_leftward: bool,
+    crossing: Option<Crossing>,
 }
 
 impl<'a> Sketch<'a> {
@@ -127,6 +58,7 @@ impl<'a> Sketch<'a> {
             tiles,
             random,
             is_leftward: false,
+            crossing: None,
         }
     }
 
@@ -169,145 +101,131 @@ impl<'a> Sketch<'a> {
 
     /// Draws a level whose gate is `excess` tiles more than the hero can jump, if there is room.
     /// Gives where that is, if the level has one.
-    pub fn route(
-        mut self,
-        hero: HeroReach,
-        (gate, excess): (Obstacle, i32),
-    ) -> Checked<Option<Crossing>> {
-        let (demands, (right, last_row)) = (self.demands, self.inside());
-        let (empty, is_side_view) = (demands.empty, demands.is_side_view());
-        let (gate_gap, gate_rise) = match gate {
-            _ if !demands.is_gated() => (0, 0),
-            Obstacle::Gap => ((hero.span + excess).max(2), 0),
-            Obstacle::Cliff => (0, hero.rise + excess.max(1)),
-            Obstacle::Wall => (1, 0),
-        };
-        // The other obstacles ask for less than the hero can do, which leaves room for more tiers.
-        let gate_band = hero.height + gate_rise + 2;
-        let rise_in_two_tiers = match last_row - 1 - gate_band.max(last_row / 2) - hero.height - 2 {
-            ..=0 => hero.rise,
-            rise => rise,
-        };
-        let hero = HeroReach {
-            rise: hero.rise.min(hero.height + 1).min(rise_in_two_tiers),
-            span: hero.span.min(2 * hero.height + 4),
-            ..hero
-        };
-        let headroom = hero.height + hero.rise;
-        let least_band = match is_side_view {
-            true => headroom + 2,
-            false => 3 * hero.height + 1,
-        };
-        // The gate's tier has the rows that it needs, and all share the rest.
-        let taller = (gate_band - least_band).clamp(0, last_row / 2);
-        let shared = last_row + 1 - taller;
-        let most_tiers = (shared / (least_band + 1)).max(1);
-        let tiers = self.random.between(most_tiers.min(2), most_tiers);
-        let gate_tier = self.random.between(0, tiers - 1);
-        let climbs = self.random.percent(50) && (!is_side_view || 2 * hero.rise > hero.height + 1);
-        // The columns at the end of a tier that lead to the next.
-        let shaft = (hero.width + 1) << u32::from(climbs && is_side_view);
-        let (mut crossing, mut last_floor) = (None, 0);
+    pub fn route(mut self, hero: HeroReach, gate: (Obstacle, i32)) -> Checked<Option<Crossing>> {
+        let plan = Tiers::plan(self.demands, hero, gate, self.random);
+        let mut floor = 0;
         self.is_leftward = self.random.percent(30);
-        self.tiles.fill(demands.solid);
-        for tier in 0..tiers {
-            let place = |tier| if climbs { tiers - 1 - tier } else { tier };
-            let edge = |at: i32| shared * at / tiers + taller * i32::from(at > place(gate_tier));
-            let (top, bottom) = (edge(place(tier)) + 1, edge(place(tier) + 1) - 1);
-            let is_last = tier == tiers - 1;
-            let end = if is_last { right } else { right - shaft };
-            let mut has_gate = demands.is_gated() && tier == gate_tier;
-            // The rows that the feet may be in. Under the lowest there is a row for hazards.
-            let lowest = bottom - i32::from(is_side_view);
-            let highest = |has_gate: bool| match is_side_view {
-                true => (top - 1 + headroom.max(hero.height + gate_rise * i32::from(has_gate)))
-                    .min(lowest),
-                false => lowest,
-            };
-            let mut floor = self.random.between(highest(has_gate), lowest);
-            let is_lofty = !is_side_view || self.random.percent(35);
-            let (mut x, mut ceiling) = (1, top);
-            let mut length = hero.width + self.random.between(1, 3);
-            if tier > 0 && climbs && is_side_view {
-                self.stairs(hero, shaft, (floor, last_floor));
-                self.fill((1, shaft), (top, floor), empty);
-                (x, length) = (1 + shaft, length - 1);
-            } else if tier > 0 {
-                let rows = (floor.min(last_floor), floor.max(last_floor));
-                self.fill((1, shaft), rows, empty);
-                length = length.max(shaft + 1);
-            }
-            loop {
-                // A ledge, and then an obstacle if there is room for one and for a ledge after it.
-                let room = end - (x + length) - hero.width;
-                let is_gate = has_gate && (room < gate_gap + 9 || self.random.percent(40));
-                let is_done = room < 1 && !is_gate;
-                if is_done {
-                    length = if climbs || is_last { right } else { end } - x + 1;
-                }
-                self.fill((x, x + length - 1), (ceiling, floor), empty);
-                if x == 1 && tier == 0 {
-                    self.put(hero.width, floor, demands.start);
-                }
-                x += length;
-                if is_done {
-                    break;
-                } else if is_gate
-                    && (gate_gap > room + 1 || floor - gate_rise < top + hero.height - 1)
-                {
-                    return Err(Flaw::NoRoom);
-                }
-                has_gate &= !is_gate;
-                let mut gap = self.random.between(1, (2 * hero.span / 3).max(2)).min(room);
-                let mut rise = self.random.between(-hero.rise, hero.rise);
-                if is_gate {
-                    (gap, rise) = (gate_gap, gate_rise);
-                } else if is_side_view && (demands.hazard.is_none() || self.random.percent(25)) {
-                    gap = 0;
-                } else {
-                    rise = rise.min(hero.rise - gap / 2).min(hero.rise - 1);
-                }
-                let next = match is_gate {
-                    true => floor - rise,
-                    false => (floor - rise).max(highest(has_gate)).min(lowest),
-                };
-                if !is_lofty && !is_gate {
-                    let jitter = self.random.between(0, 1);
-                    ceiling = (floor.min(next) - headroom + 1 - jitter).max(top);
-                } else {
-                    ceiling = top;
-                }
-                // The takeoff has the headroom of its jump.
-                self.fill((x - length.min(2), x - 1), (ceiling, floor - 1), empty);
-                let columns = (x, x + gap - 1);
-                match (is_gate, is_side_view) {
-                    (true, _) if gate == Obstacle::Wall => {}
-                    (_, true) => {
-                        let pit = (floor.max(next) + self.random.between(1, 2)).min(bottom);
-                        self.fill(columns, (ceiling, pit), empty);
-                        self.fill(columns, (pit, pit), demands.hazard.unwrap_or(empty));
-                    }
-                    (_, false) => self.barrier(hero, columns, (top, bottom), is_gate),
-                }
-                (x, floor) = (x + gap, next);
-                length = hero.width + self.random.between(i32::from(!is_side_view), 3);
-                if is_gate {
-                    let spare = i32::from(gate != Obstacle::Wall);
-                    let lip = floor + i32::from(gate == Obstacle::Cliff);
-                    crossing = Some(Crossing {
-                        before: self.area((x - gap - 2, x - gap - 1), (top, floor + rise)),
-                        beyond: self.area((x - spare, x + 1), (top, lip)),
-                    });
-                }
-            }
-            if is_last {
-                self.put(right, floor, demands.exit);
-            } else {
-                self.fill((end + 1, right), (ceiling, floor), empty);
-            }
-            (self.is_leftward, last_floor) = (!self.is_leftward, floor);
+        self.tiles.fill(self.demands.solid);
+        for tier in 0..plan.count {
+            floor = self.tier(&plan, tier, floor)?;
+            self.is_leftward = !self.is_leftward;
         }
-        Ok(crossing)
+        Ok(self.crossing)
+    }
+
+    /// Draws ledges and obstacles from wall to wall, and gives the row of the last ledge.
+    fn tier(&mut self, plan: &Tiers, tier: i32, last_floor: i32) -> Checked<i32> {
+        let (demands, right, hero) = (self.demands, self.inside().0, plan.hero);
+        let (band, is_last) = (plan.rows(tier), tier == plan.count - 1);
+        let has_gate = demands.is_gated() && tier == plan.gate_tier;
+        let (highest, lowest) = plan.floors(band, has_gate);
+        let mut ledge = NextLedge {
+            x: 1,
+            floor: self.random.between(highest, lowest),
+            is_lofty: !demands.is_side_view() || self.random.percent(35),
+            length: hero.width + self.random.between(1, 3),
+            ceiling: band.0,
+            band,
+            has_gate,
+        };
+        if tier > 0 {
+            self.join(plan, &mut ledge, last_floor);
+        }
+        let end = if is_last { right } else { right - plan.shaft };
+        loop {
+            let room = end - (ledge.x + ledge.length) - hero.width;
+            let is_gate = ledge.has_gate && (room < plan.gate_gap + 9 || self.random.percent(40));
+            let is_done = room < 1 && !is_gate;
+            let last = if is_done {
+                right
+            } else {
+                ledge.x + ledge.length - 1
+            };
+            self.fill((ledge.x, last), (ledge.ceiling, ledge.floor), demands.empty);
+            if ledge.x == 1 && tier == 0 {
+                self.put(hero.width, ledge.floor, demands.start);
+            }
+            if is_done {
+                break;
+            }
+            self.obstacle(plan, &mut ledge, room, is_gate)?;
+        }
+        if is_last {
+            self.put(right, ledge.floor, demands.exit);
+        }
+        Ok(ledge.floor)
+    }
+
+    /// Opens the way from the last tier to this one's first ledge.
+    fn join(&mut self, plan: &Tiers, ledge: &mut NextLedge, last_floor: i32) {
+        let (shaft, empty) = ((1, plan.shaft), self.demands.empty);
+        if plan.climbs && self.demands.is_side_view() {
+            self.stairs(plan.hero, plan.shaft, (ledge.floor, last_floor));
+            self.fill(shaft, (ledge.band.0, ledge.floor), empty);
+            (ledge.x, ledge.length) = (1 + plan.shaft, ledge.length - 1);
+        } else {
+            let rows = (ledge.floor.min(last_floor), ledge.floor.max(last_floor));
+            self.fill(shaft, rows, empty);
+            ledge.length = ledge.length.max(plan.shaft + 1);
+        }
+    }
+
+    /// Draws an obstacle in up to `room` columns after a ledge, and moves on to the next ledge.
+    fn obstacle(
+        &mut self,
+        plan: &Tiers,
+        ledge: &mut NextLedge,
+        room: i32,
+        is_gate: bool,
+    ) -> Checked<()> {
+        let (demands, hero, is_side_view) = (self.demands, plan.hero, self.demands.is_side_view());
+        let (x, floor, (top, bottom)) = (ledge.x + ledge.length, ledge.floor, ledge.band);
+        if is_gate && (plan.gate_gap > room + 1 || floor - plan.gate_rise < top + hero.height - 1) {
+            return Err(Flaw::NoRoom);
+        }
+        ledge.has_gate &= !is_gate;
+        let (highest, lowest) = plan.floors(ledge.band, ledge.has_gate);
+        let gap = self.random.between(1, (2 * hero.span / 3).max(2)).min(room);
+        let rise = self.random.between(-hero.rise, hero.rise);
+        let after = |rise: i32| (floor - rise).max(highest).min(lowest);
+        let (gap, next) = if is_gate {
+            (plan.gate_gap, floor - plan.gate_rise)
+        } else if is_side_view && (demands.hazard.is_none() || self.random.percent(25)) {
+            (0, after(rise))
+        } else {
+            (gap, after(rise.min(hero.rise - (gap / 2).max(1))))
+        };
+        let ceiling = match ledge.is_lofty || is_gate {
+            true => top,
+            false => (floor.min(next) - plan.headroom() + 1 - self.random.between(0, 1)).max(top),
+        };
+        // The takeoff has the headroom of its jump.
+        self.fill(
+            (x - ledge.length.min(2), x - 1),
+            (ceiling, floor - 1),
+            demands.empty,
+        );
+        let columns = (x, x + gap - 1);
+        match (is_gate && plan.gate == Obstacle::Wall, is_side_view) {
+            (true, _) => {}
+            (_, true) => {
+                let pit = (floor.max(next) + self.random.between(1, 2)).min(bottom);
+                self.fill(columns, (ceiling, pit), demands.empty);
+                self.fill(columns, (pit, pit), demands.hazard.unwrap_or(demands.empty));
+            }
+            (_, false) => self.barrier(hero, columns, ledge.band, is_gate),
+        }
+        (ledge.x, ledge.floor, ledge.ceiling) = (x + gap, next, ceiling);
+        ledge.length = hero.width + self.random.between(i32::from(!is_side_view), 3);
+        if is_gate {
+            let spare = i32::from(plan.gate != Obstacle::Wall);
+            let lip = next + i32::from(plan.gate == Obstacle::Cliff);
+            self.crossing = Some(Crossing {
+                before: self.area((x - 2, x - 1), (top, floor)),
+                beyond: self.area((ledge.x - spare, ledge.x + 1), (top, lip)),
+            });
+        }
+        Ok(())
     }
 
     /// Opens a shaft between two floors, with steps on alternate sides.

@@ -161,7 +161,7 @@ pub(super) fn study(host: &CommandContext, args: &Study) -> Result<()> {
     for path in &args.logs {
         for (line, mut entry) in study::read(path)? {
             // A player may send their log twice, or again once it has grown.
-            if !seen.insert((entry.session.clone(), entry.number)) {
+            if !seen.insert((entry.sitting.clone(), entry.number)) {
                 continue;
             }
             if let (LogEvent::Attempt { ending, inputs, .. }, false) =

@@ -41,7 +41,7 @@ pub(crate) fn level_paths(path: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     if found.is_empty() {
-        let message = "there is no level file here: no .txt, .tmx, .tmj or .ldtk";
+        let message = "there is no level file here: no .txt, .tmx, .tmj or .ldtk. For a pack, use `verify`, or `export` it first";
         return Err(Failure::refused(message)).in_file(path);
     }
     found.sort_by_cached_key(|path| (in_number_order(path), path.clone()));

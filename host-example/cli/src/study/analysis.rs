@@ -106,7 +106,7 @@ fn preference(entries: &[LogEntry]) -> Preference {
     let mut sittings = BTreeMap::<_, Vec<_>>::new();
     for (entry, fun) in answers(entries, FUN) {
         let rated = entry.fitness.map(|fitness| (level(entry), fitness, fun));
-        sittings.entry(&entry.session).or_default().extend(rated);
+        sittings.entry(&entry.sitting).or_default().extend(rated);
     }
     sittings.retain(|_, rated| rated.len() > 1);
     let levels = BTreeMap::from_iter(sittings.values().flatten().map(|it| (it.0, it.1)));

@@ -56,7 +56,7 @@ pub(crate) enum LogEvent {
 pub(crate) struct LogEntry {
     version: u32,
     /// A random name for one run of `play`.
-    pub session: String,
+    pub sitting: String,
     /// Its place in that run, from 1.
     pub number: u32,
     /// The pack's hash.
@@ -108,8 +108,8 @@ impl LogEntry {
         {
             return Err(Failure::refused("a rating is from 1 to 4"));
         }
-        if !is_hex(&entry.session) || !is_hex(&entry.pack) {
-            let message = "`session` and `pack` are 16 lower-case hex digits each";
+        if !is_hex(&entry.sitting) || !is_hex(&entry.pack) {
+            let message = "`sitting` and `pack` are 16 lower-case hex digits each";
             return Err(Failure::refused(message));
         }
         Ok(entry)
@@ -132,7 +132,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<(usize, LogEntry)>> {
 pub(crate) struct Log {
     path: PathBuf,
     file: File,
-    session: String,
+    sitting: String,
     count: u32,
 }
 
@@ -164,7 +164,7 @@ impl Log {
         Ok(Self {
             path: path.to_owned(),
             file,
-            session: format!("{:016x}", fastrand::u64(..)),
+            sitting: format!("{:016x}", fastrand::u64(..)),
             count: 0,
         })
     }
@@ -173,7 +173,7 @@ impl Log {
         self.count += 1;
         let entry = LogEntry {
             version: VERSION,
-            session: self.session.clone(),
+            sitting: self.sitting.clone(),
             number: self.count,
             pack: json::hash(&stage.summary.pack),
             level: stage.level.number,

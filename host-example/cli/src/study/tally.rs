@@ -33,7 +33,7 @@ fn group(name: &str, entries: &[&LogEntry]) -> EntryGroup {
             LogEvent::Attempt { ending, .. } => {
                 attempts += 1;
                 *tried
-                    .entry((&entry.session, &entry.pack, entry.level))
+                    .entry((&entry.sitting, &entry.pack, entry.level))
                     .or_default() |= *ending == RoundResult::Won;
             }
             LogEvent::Rating { fun, difficulty } => {
@@ -54,7 +54,7 @@ fn group(name: &str, entries: &[&LogEntry]) -> EntryGroup {
     });
     EntryGroup {
         name: name.into(),
-        sittings: BTreeSet::from_iter(entries.iter().map(|entry| &entry.session)).len(),
+        sittings: BTreeSet::from_iter(entries.iter().map(|entry| &entry.sitting)).len(),
         levels_tried: tried.len(),
         levels_won: tried.values().filter(|is_won| **is_won).count(),
         attempts,

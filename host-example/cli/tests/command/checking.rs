@@ -19,6 +19,19 @@ const PIT: &str = "\
 ";
 
 #[test]
+fn a_frame_perfect_short_cut_does_not_make_an_easy_level_hard() {
+    let desk = Desk::new();
+    desk.write("hero.toml", include_str!("../../../tour/hero.toml"));
+    desk.write("cave.txt", include_str!("../../../tour/levels/cave.txt"));
+    let fewest = desk.json("solve cave.txt --game hero.toml");
+    let ran = desk.run("check cave.txt --game hero.toml --json");
+    let level = &serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["levels"][0];
+    assert_ne!(level["inputs"], fewest["without"]["inputs"]);
+    assert!(level["tightest"]["slack"].as_f64() >= Some(3.0), "{level}");
+    assert!(level["difficulty"].as_f64().unwrap() < 0.4, "{level}");
+}
+
+#[test]
 fn a_sound_level_passes_with_every_key() {
     let desk = Desk::new();
     let document = desk.write("a.txt", CORRIDOR).json("check a.txt");
@@ -64,7 +77,7 @@ fn people_get_sentences_and_a_picture() {
     for says in [
         "pit.txt: solvable",
         "Soft lock: from column 3, row 8 (2 tiles)",
-        "It needs each of these, and cannot be won without: the button `right`, the button `jump`.",
+        "Required (it cannot be won without each): the button `right`, the button `jump`.",
         "That is a model",
         "! a soft lock",
     ] {

@@ -181,7 +181,7 @@ pub(super) fn fly(
             0 => walk,
             _ => script.legs[leg - 1].hold,
         };
-        budget.charge(1);
+        budget.charge(brief.lone_frame_work());
         if runner.step(hold) != Status::Playing {
             return None;
         }

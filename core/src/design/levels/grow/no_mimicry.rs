@@ -2,10 +2,10 @@
 
 use core::marker::PhantomData;
 
-use super::{Plot, Progress};
+use super::{GrowthStatus, Plot};
 use crate::design::levels::Brief;
 use crate::design::levels::furnish::Stock;
-use crate::design::levels::traits::Hero;
+use crate::design::levels::traits::HeroMoves;
 use crate::fail;
 use crate::ground::{Arena, Design, Result};
 
@@ -21,13 +21,13 @@ impl<'m> StyleMemory<'m> {
 pub(crate) struct Mimicry;
 
 impl Mimicry {
-    pub fn new(_: Hero, _: Stock) -> Self {
+    pub fn new(_: HeroMoves, _: Stock) -> Self {
         Self
     }
 
-    pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<Progress> {
+    pub(super) fn run(&mut self, plot: &mut Plot<'_, '_>) -> Result<GrowthStatus> {
         let StyleMemory(_) = plot.style_memory;
-        Ok(Progress::Flawed(crate::design::levels::Flaw::Unlike))
+        Ok(GrowthStatus::Flawed(crate::design::levels::Flaw::Unlike))
     }
 }
 

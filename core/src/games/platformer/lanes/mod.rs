@@ -40,6 +40,17 @@ pub(super) fn play(wave: &mut Wave, wave_context: &mut WaveContext<'_, '_>) {
             wave.play(lane, &Platformer, wave_context);
         }
     }
+    // No processor has lanes for such settings, and a frame alone takes about three times as long.
+    let is_alone = [0, STATE_WORDS].map(|at| {
+        let settings = State::of(&wave_context.states[at..]);
+        !is_moderate(settings)
+            || i32::from(settings.width.max(settings.height)) > 3 * super::TILE / 2
+    });
+    wave.extra_work = 0;
+    if is_alone != [false; 2] {
+        let alone = (0..wave.count).filter(|lane| is_alone[usize::from(wave.on[*lane])]);
+        wave.extra_work = alone.map(|lane| 2 * u64::from(wave.frames[lane])).sum();
+    }
 }
 
 /// Plays the lanes that it can, and says which.

@@ -64,8 +64,9 @@ fn verdict(entry: &Value) -> String {
 fn traps(entry: &Value) -> Vec<String> {
     let says = match text(&entry["trap_search"]) {
         "found" => {
-            let says =
-                |_, at: &str| format!("Soft lock: from {at}, no way was found to win or to die.");
+            let says = |_, at: &str| {
+                format!("Soft lock: from {at}, the search found no way to win or die.")
+            };
             return listed(&runs(places(&entry["traps"]), drop), says);
         }
         "not_found" => "No soft lock was found.",
@@ -81,24 +82,19 @@ fn needs(entry: &Value) -> Vec<String> {
         (kind, name) => format!("the {kind} `{name}`"),
     };
     let strengths = [
-        (
-            "unsolvable",
-            "It needs each of these, and cannot be won without",
-        ),
+        ("unsolvable", "Required (it cannot be won without each)"),
         (
             "not_found",
-            "It seems to need each of these, since no win was found without",
+            "Probably required (no win was found without each)",
         ),
-        ("unknown", "It is not known whether it needs"),
+        ("unknown", "Perhaps required (the search ran out of states)"),
     ];
     let mut lines = Vec::new();
     for (verdict, says) in strengths {
         let lacks = items(&entry["without"]).iter();
         let names = Vec::from_iter(lacks.filter(|it| it["verdict"] == verdict).map(name));
-        match names.as_slice() {
-            [] => {}
-            [name] => lines.push(format!("{} {name}.", says.trim_end_matches(" any one of"))),
-            _ => lines.push(format!("{says}: {}.", Listed(names.iter()))),
+        if !names.is_empty() {
+            lines.push(format!("{says}: {}.", Listed(names.iter())));
         }
     }
     let unneeded = items(&entry["unneeded"]).iter().map(text);
@@ -124,7 +120,7 @@ fn unused(findings: &ShownFindings<'_>) -> Vec<String> {
             .into_iter()
             .any(is_near)
         {
-            true => format!("Unused: no good route has to do with the `{name}` at {at}."),
+            true => format!("Unused: no good route uses or avoids the `{name}` at {at}."),
             false => format!("Unused: the `{name}` at {at} is out of reach."),
         }
     };
@@ -163,7 +159,7 @@ pub(super) fn sentences(findings: &ShownFindings<'_>) -> Vec<String> {
     lines.extend([traps(entry), needs(entry), unused(findings)].concat());
     lines.extend(tightest(entry));
     lines.extend(entry["difficulty"].as_f64().map(|share| {
-        format!("Difficulty {share:.2}: a simulated player fails {:.0}% of tries. That is a model, not a playtest.", 100.0 * share)
+        format!("Difficulty {:.2}: a simulated player fails {}% of tries. That is a model, not a playtest.", (100.0 * share).round() / 100.0, (100.0 * share).round())
     }));
     lines
 }
