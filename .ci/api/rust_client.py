@@ -21,6 +21,9 @@ from rust_syntax import Json, Syntax, angled, header, named, tagged
 CRATES = ["ludogen_core", "ludogen_ffi", "ludogen_sdk"]
 UNSTABLE_TRAITS = {"Freeze", "StructuralPartialEq", "TrivialClone", "UnsafeUnpin"}
 
+# These are generic over unsized types. A release's `walker.rs` uses them in full.
+BY_HAND = {"ludogen_sdk::Game", "ludogen_sdk::PerTile", "ludogen_sdk::Tiled"}
+
 
 class Hidden(Exception):
     """A signature has a type that users cannot name."""
@@ -89,6 +92,8 @@ class Client:
 
     def item(self, item: Json, paths: list[str]) -> Iterator[str]:
         path, (kind, inner) = paths[0], tagged(item["inner"])
+        if path in BY_HAND:
+            return
         if kind == "function":
             yield self.call(path, inner, self.syntax)
         elif kind == "constant":

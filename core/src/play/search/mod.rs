@@ -87,7 +87,7 @@ impl<'m> SearchMemory<'m> {
         self.survey.arrival(tile).is_some()
     }
 
-    /// The fewest actions with which a finished [`Method::TileArrivals`] touched a tile, and of
+    /// The fewest actions with which a finished [`Method::Survey`] touched a tile, and of
     /// the ways that take so many, the one with the fewest toggles and then the shortest path.
     pub fn arrival(&self, tile: usize) -> Option<(u32, Route)> {
         self.survey.arrival(tile)

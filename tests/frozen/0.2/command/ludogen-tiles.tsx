@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<tileset version="1.8" name="ludogen" tilewidth="16" tileheight="16" tilecount="36" columns="36">
+ <image source="ludogen-tiles.png" width="576" height="16"/>
+ <tile id="0" type="empty"/>
+ <tile id="1" type="solid"/>
+ <tile id="2" type="start"/>
+ <tile id="3" type="exit"/>
+ <tile id="4" type="hazard"/>
+ <tile id="5" type="hazard_up"/>
+ <tile id="6" type="hazard_down"/>
+ <tile id="7" type="hazard_left"/>
+ <tile id="8" type="hazard_right"/>
+ <tile id="9" type="ice"/>
+ <tile id="10" type="one_way"/>
+ <tile id="11" type="ladder"/>
+ <tile id="12" type="slope_up"/>
+ <tile id="13" type="slope_down"/>
+ <tile id="14" type="spring"/>
+ <tile id="15" type="conveyor_left"/>
+ <tile id="16" type="conveyor_right"/>
+ <tile id="17" type="platform"/>
+ <tile id="18" type="lift"/>
+ <tile id="19" type="patrol"/>
+ <tile id="20" type="patrol_vertical"/>
+ <tile id="21" type="dash_refill"/>
+ <tile id="22" type="coin"/>
+ <tile id="23" type="key"/>
+ <tile id="24" type="door"/>
+ <tile id="25" type="scenery"/>
+ <tile id="26" type="sprint_pickup"/>
+ <tile id="27" type="jump_pickup"/>
+ <tile id="28" type="air_jump_pickup"/>
+ <tile id="29" type="wall_slide_pickup"/>
+ <tile id="30" type="wall_jump_pickup"/>
+ <tile id="31" type="dash_pickup"/>
+ <tile id="32" type="glide_pickup"/>
+ <tile id="33" type="climb_pickup"/>
+ <tile id="34" type="drop_pickup"/>
+ <tile id="35" type="free"/>
+</tileset>
