@@ -77,7 +77,8 @@ fn main() {
     println!("recipe          seeds   one, s   two, s   times   two jobs   workers busy");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build();
     let pool = pool.expect("two threads start");
-    for recipe in samples::recipes().filter(|it| wanted(it) && !["check", "solve"].contains(it)) {
+    let needs_input = |recipe: &&str| ["check", "fit", "repair", "solve"].contains(recipe);
+    for recipe in samples::recipes().filter(|it| wanted(it) && !needs_input(it)) {
         pool.install(|| measure(recipe));
     }
 }
