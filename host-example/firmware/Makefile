@@ -44,8 +44,9 @@ IMAGE ?= $(CARGO_TARGET_DIR)/$(TARGET)/firmware.elf
 PROGRAM ?= main.c
 
 C_FLAGS = -std=c99 -Wall -Wextra -Wpedantic -Werror -ffp-contract=off -Os -g \
-	-I. -I$(ROOT)/include -DLUDO_STATIC $(addprefix -DWITH_,$(SHOWN)) -DSETTINGS='"$(SETTINGS)"' \
-	$(foreach name,JOB_KIB STORAGE_KIB REGISTRY_KIB PLUGIN SEED,-D$(name)=$($(name)))
+	-I. -I$(ROOT)/include -DLUDO_STATIC $(addprefix -DWITH_,$(SHOWN)) \
+	-DFIRMWARE_PLUGIN=$(PLUGIN) -DFIRMWARE_SEED=$(SEED) -DFIRMWARE_SETTINGS='"$(SETTINGS)"' \
+	$(foreach size,JOB_KIB STORAGE_KIB REGISTRY_KIB,-D$(size)=$($(size)))
 FLAGS = -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 $(C_FLAGS) \
 	-ffreestanding -nostdlib -Ilibc -ffunction-sections -fdata-sections -fno-short-enums \
 	-Wl,--gc-sections,-z,noexecstack \

@@ -6,7 +6,7 @@
 #include "console.h"
 #include "ludogen.h"
 
-const LudoPlugin *PLUGIN(void);
+const LudoPlugin *FIRMWARE_PLUGIN(void);
 
 // The work between two chances to feed a watchdog or draw a frame.
 enum { SLICE = 2000 };
@@ -46,11 +46,12 @@ static void print_part(const LudoParts *results, const char *name) {
 
 // Makes a result, and prints the parts that `shown` names, up to a null.
 static void make(const char *recipe, const char *const *shown) {
-  LudoRequest request = {.size = sizeof request, .recipe = recipe, .seed = SEED, .settings = SETTINGS};
+  LudoRequest request = {.size = sizeof request, .recipe = recipe, .seed = FIRMWARE_SEED,
+                         .settings = FIRMWARE_SETTINGS};
   uint64_t needed = 0, size = 0;
   uint32_t slices = 0;
   print(recipe);
-  print_number(", seed ", SEED, "\n");
+  print_number(", seed ", FIRMWARE_SEED, "\n");
   must(ludo_job_size(registry, &request, &needed, &error));
   LudoJob *job = start(&request);
 
@@ -79,7 +80,7 @@ static void make(const char *recipe, const char *const *shown) {
 
 int main(void) {
   must(ludo_registry_create(registry_block, sizeof registry_block, &registry, &error));
-  must(ludo_registry_add(registry, PLUGIN(), &error));
+  must(ludo_registry_add(registry, FIRMWARE_PLUGIN(), &error));
 #ifdef WITH_puzzle
   make("puzzle", PARTS("levels/0/mechanic", "levels/0/rows"));
 #endif
