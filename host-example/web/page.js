@@ -10,7 +10,7 @@ import { Stage } from "./stage.js";
 const ON_A_LEVEL = ["check", "repair", "solve"];
 const UNOFFERED = [...ON_A_LEVEL, "fit"];
 // Those that design for any hero, with their first settings.
-const FOR_A_HERO = { puzzle: "levels=3", world: "rooms=6", gallery: "levels=12" };
+const FOR_A_HERO = { puzzle: "levels=3", world: "rooms=6", gallery: "levels=12", tiny: "" };
 // What a link holds.
 const FIELDS = ["recipe", "seed", "settings", "hero", "rows", "wishes"];
 const LARGEST_FILE = 32 * 2 ** 20;

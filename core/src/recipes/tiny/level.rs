@@ -89,7 +89,7 @@ impl<'m> SketchedLevel<'m> {
     /// The most bytes that [`SketchedLevel::write`] adds.
     pub fn bytes(demands: &Demands<'_>, context: &Context<'_>) -> usize {
         let texts = context.params.text("mechanic").len() + demands.rules.game.rules_bytes();
-        demands.tiles() + Input::part_bytes(demands.max_inputs()) + texts + 512
+        demands.tiles() + Input::part_bytes(demands.max_inputs()) + texts + 640
     }
 
     /// Adds the certified level's parts.
@@ -116,6 +116,12 @@ impl<'m> SketchedLevel<'m> {
                 out.text(format_args!("{GROUP}{name}"), text)?;
             }
         }
+        let proved = format_args!(
+            "The inputs win.{}{}",
+            gated(" A search found no win without what the level needs, which is not a proof."),
+            minded(" A search found no soft lock.")
+        );
+        out.text(format_args!("{GROUP}{}", "proved"), proved)?;
         let grid = Grid::new(demands.size.0, self.tiles);
         out.grid(format_args!("{GROUP}{}", "rows"), grid)?;
         let name = format_args!("{GROUP}{}", "inputs");
