@@ -12,6 +12,13 @@ fn checkpoints() -> Vec<(PathBuf, Vec<u8>)> {
     stored("checkpoints", "checkpoint", 31)
 }
 
+/// Whether the part `levels/N/...` is of a level that a gallery has replaced with a fitter one.
+fn is_bettered(part: &str, then: &Pack<'_>, now: &Pack<'_>) -> bool {
+    let measures = format!("levels/{}/measures", part.split('/').nth(1).unwrap());
+    let fitness = |pack: &Pack<'_>| pack.parts().get(&measures).unwrap().cell(0, "fitness");
+    now.recipe() == "gallery" && fitness(now) > fitness(then)
+}
+
 /// The pack that a checkpoint leads to, which verifies and still has the levels that were finished.
 fn resume(path: &Path, bytes: &[u8]) -> Vec<u8> {
     let checkpoint = Checkpoint::read(bytes).unwrap();
@@ -26,7 +33,7 @@ fn resume(path: &Path, bytes: &[u8]) -> Vec<u8> {
     let pack = Pack::read(&made).unwrap();
     assert!(pack.is_complete(), "{path:?}");
     for part in checkpoint.so_far().parts().iter() {
-        if part.name.starts_with("levels/") {
+        if part.name.starts_with("levels/") && !is_bettered(part.name, checkpoint.so_far(), &pack) {
             let kept = pack.parts().get(part.name).map(|kept| kept.data);
             assert_eq!(kept, Some(part.data), "{path:?} lost `{}`", part.name);
         }

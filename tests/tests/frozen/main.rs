@@ -5,6 +5,7 @@ mod checkpoints;
 mod freezing;
 mod packs;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,7 +22,9 @@ fn registry_for(pack: &Pack<'_>) -> Registry<'static> {
         _ => None,
     };
     let plugins = pack.makers().filter_map(|maker| plugin(maker.id));
-    with_plugins(&Vec::from_iter(plugins.map(shared_library)))
+    // One plugin may have several of the makers.
+    let plugins = BTreeSet::from_iter(plugins);
+    with_plugins(&Vec::from_iter(plugins.into_iter().map(shared_library)))
 }
 
 /// The recipes of release 0.1.
