@@ -5,8 +5,11 @@
 //! what other programs cost it.
 
 use ludogen_benches::{percentile, timed, wanted};
+use ludogen_core::ground::Parts;
 use ludogen_core::job::{Job, Order, Registry, Request};
-use ludogen_tests::{jobs, native};
+use ludogen_core::play::{Tiles, read_level};
+use ludogen_tests::recordings::{COURSE, Recording};
+use ludogen_tests::{jobs, native, scribbles};
 
 /// A section's name, its recipe and its settings.
 #[rustfmt::skip]
@@ -22,6 +25,10 @@ const CASES: &[(&str, &str, &str)] = &[
     ("arcade", "arcade", ""),
     ("maze", "maze", ""),
     ("lander", "lander", "preset=small"),
+    ("solve", "solve", "game=studio.summit"),
+    ("check", "check", "game=studio.summit"),
+    ("repair", "repair", "game=studio.summit"),
+    ("fit", "fit", ""),
 ];
 
 /// Seeds are added until there are this many steps, so that several lie past the 99.9th percentile.
@@ -32,9 +39,33 @@ struct Step {
     phase: &'static str,
 }
 
+/// What a recipe works on: a scribbled Summit room for each seed, or a minute of play.
+fn given(registry: &Registry<'_>, recipe: &str, seed: u64) -> Vec<u8> {
+    let parts = match recipe {
+        "solve" | "check" | "repair" => {
+            let summit = registry.library().game("studio.summit");
+            let (info, rows) = (
+                summit.expect("it is loaded").info(),
+                scribbles::hills(seed, (40, 23), "B=E"),
+            );
+            jobs::parts(|out| read_level(&rows, info, Tiles::Whole, "rows", out))
+        }
+        "fit" => Recording::of_play("run.speed=9 jump.height=4", COURSE, 60.0, [0.0; 2])
+            .given("", COURSE),
+        _ => Ok(Vec::new()),
+    };
+    parts.expect("it is valid")
+}
+
 /// Runs a job, and gives its steps and its work. One that finds nothing still counts.
-fn run(registry: &Registry<'_>, request: Request<'_>, budget: u64) -> (Vec<Step>, u64) {
-    let order = Order::Make(request);
+fn run(
+    registry: &Registry<'_>,
+    (recipe, seed, settings): (&str, u64, &str),
+    budget: u64,
+) -> (Vec<Step>, u64) {
+    let given = given(registry, recipe, seed);
+    let given = Parts::read(&given).expect("they were just written");
+    let order = Order::Make(Request::new(recipe, seed, settings).given(given));
     let mut block = jobs::block(registry, &order, 1).expect("the request is valid");
     // A game's memory is resident already, so page faults are not Ludogen's time.
     block.fill(u64::MAX);
@@ -65,7 +96,7 @@ fn print_row(name: &str, steps: &[Step]) {
 }
 
 fn measure(registry: &Registry<'_>, recipe: &str, settings: &str) {
-    let request = |seed| Request::new(recipe, seed, settings);
+    let request = |seed| (recipe, seed, settings);
     // As a host would size it: from the mean rate of a job with another seed.
     let (trial, work) = run(registry, request(0), 20_000);
     let budget = (work as f64 / trial.iter().map(|step| step.ms).sum::<f64>()) as u64;
@@ -93,8 +124,8 @@ fn measure(registry: &Registry<'_>, recipe: &str, settings: &str) {
 }
 
 fn main() {
-    let plugins = ["ludogen_dungeon", "ludogen_dasher"].map(native::shared_library);
-    let registry = native::with_plugins(&plugins);
+    let [dungeon, dasher] = ["ludogen_dungeon", "ludogen_dasher"].map(native::shared_library);
+    let registry = native::with_plugins(&[dungeon, dasher, native::studio_plugin("summit", &[])]);
     for (_, recipe, settings) in CASES.iter().filter(|case| wanted(case.0)) {
         measure(&registry, recipe, settings);
     }

@@ -1,6 +1,8 @@
 //! Players with no plan, all of whom must fail at a level that has no mechanic.
 
-use crate::ground::{Budget, Stream};
+use core::fmt::Display;
+
+use crate::ground::{Budget, Shown, Stream};
 use crate::play::{Course, GameInfo, Input, Status};
 
 const RANDOM_PLAYERS: usize = 100;
@@ -15,6 +17,16 @@ pub(crate) struct NaivePlayers {
 }
 
 impl NaivePlayers {
+    /// The claim that none of them wins.
+    pub fn claim() -> impl Display {
+        Shown(|f| {
+            write!(
+                f,
+                "Doing nothing, holding buttons down and {RANDOM_PLAYERS} random players all fail."
+            )
+        })
+    }
+
     /// The share of them that have played. The later the first winner, the harder the level.
     pub fn share_played(&self, game: &GameInfo) -> f64 {
         self.played as f64 / (game.holds.len() + RANDOM_PLAYERS + 1) as f64

@@ -1,7 +1,9 @@
 //! The game and mechanic that a recipe plays, and the parameters that all such recipes have.
 
+use core::fmt::Display;
+
 use crate::fail;
-use crate::ground::{Code, Param, ParamKind, Result, unknown_name};
+use crate::ground::{Code, Param, ParamKind, Result, Shown, unknown_name};
 use crate::play::{Button, Buttons, Game, GameInfo, Mechanic};
 
 #[rustfmt::skip]
@@ -10,6 +12,16 @@ pub(crate) const GAME: Param = Param::new("game", ParamKind::Text, "platformer",
 #[rustfmt::skip]
 pub(crate) const REACTION_FRAMES: Param = Param::new("reaction_frames", ParamKind::Int(1, 120), "6",
     "A proof holds each input but the last for at least this many frames.");
+
+/// The claim that a proof wins, and keeps to [`REACTION_FRAMES`].
+pub(crate) fn wins_claim(reaction_frames: u32) -> impl Display {
+    Shown(move |f| {
+        write!(
+            f,
+            "The inputs win, each but the last held for at least {reaction_frames} frames."
+        )
+    })
+}
 
 /// A game, and the mechanic that the player has in it.
 #[derive(Clone, Copy)]

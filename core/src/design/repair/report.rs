@@ -6,6 +6,7 @@ use super::draft::{Draft, TOUCHED, TRAPPED, WAS_TRAPPED};
 use super::inspection::{InspectionFindings, Playtest};
 use super::locks::KEEP;
 use crate::ground::{Listed, Part, Parts, PartsBuf, Reader, Result, Shown};
+use crate::job::GAME_RULES;
 use crate::play::Input;
 
 pub(super) const CONCLUSION: &str = "proved";
@@ -13,7 +14,7 @@ pub(super) const CONCLUSION: &str = "proved";
 const OURS: [&str; 14] = [
     "before",
     "game",
-    "game_rules",
+    GAME_RULES,
     "mechanic",
     "rows",
     "inputs",

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::profile::{Profile, place_of};
 use crate::ground::{Arena, Budget, mix};
-use crate::play::{Body, Buttons, Course, GameInfo, Input, Inputs, Status, Switch};
+use crate::play::{Body, Buttons, Course, Game, GameInfo, Input, Inputs, Status, Switch};
 
 /// The size of the table of features, in bits for each node.
 const BITS_PER_NODE: usize = 24;
@@ -84,6 +84,13 @@ impl<'m> ReplayMemory<'m> {
         }
         is_novel
     }
+}
+
+/// Blanks what the game ignores of a state, and winds its clocks back into their periods.
+fn normalise(game: &dyn Game, state: &mut [u64], keys: &mut [u64]) {
+    let key = &mut keys[..game.info().key_words];
+    game.pack(state, key);
+    game.unpack(key, state);
 }
 
 /// A frame that the search has played.
@@ -274,10 +281,7 @@ impl ReplaySearch {
             return None;
         }
         let mut body = runner.body();
-        // Unpacking blanks what the game ignores, and winds its clocks back into their periods.
-        let key = &mut memory.keys[..info.key_words];
-        game.pack(state, key);
-        game.unpack(key, state);
+        normalise(game, state, memory.keys);
         memory.profile.follow(state);
         let side = (info.tile_units / query.cells_per_tile).max(1);
         let square_of = |body: Body| ((body.x / side) as u64) << 32 ^ (body.y / side) as u32 as u64;
@@ -303,9 +307,7 @@ impl ReplaySearch {
                     return None;
                 }
             }
-            let key = &mut memory.keys[..info.key_words];
-            game.pack(state, key);
-            game.unpack(key, state);
+            normalise(game, state, memory.keys);
             let has_changed = (memory.profile).watch(game, state, place_of(body, info.tile_units));
             idle += query.leg_frames;
             if memory.is_novel(square_of(body), switch.on) {

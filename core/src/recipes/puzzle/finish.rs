@@ -7,6 +7,8 @@ use crate::design::levels::{
     Assembly, AssemblyInput, Brief, Certify, Checked, Findings, Flaw, Gauge, LevelMemory,
     LevelTest, MetricsRow, TrapFinding, endless,
 };
+use crate::design::naive::NaivePlayers;
+use crate::design::ruleset::wins_claim;
 use crate::design::searches::{Care, Fineness};
 use crate::evolve::Original;
 use crate::ground::{Budget, Design, PartsBuf, Result, Shown};
@@ -313,13 +315,9 @@ pub(super) fn proved(brief: &Brief<'_>, findings: &Findings) -> impl Display {
                 "Unproved: the inputs win, but the published method checks nothing more.",
             );
         }
-        write!(
-            f,
-            "The inputs win, each but the last held for at least {} frames.",
-            brief.coarse.reaction_frames
-        )?;
+        wins_claim(brief.coarse.reaction_frames).fmt(f)?;
         if brief.rules.mechanic.is_none() {
-            f.write_str(" Doing nothing, holding buttons down and 100 random players all fail.")?;
+            write!(f, " {}", NaivePlayers::claim())?;
         }
         for lack in brief.lacks() {
             let sort = Some(lack.sort()).filter(|_| lack != Lack::Mechanic);

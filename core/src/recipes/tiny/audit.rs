@@ -3,6 +3,8 @@
 use super::Demands;
 use super::certify::{Certificate, Flaw};
 use super::level::SketchedLevel;
+use crate::design::naive::NaivePlayers;
+use crate::design::ruleset::wins_claim;
 use crate::fail;
 use crate::ground::{Arena, PartsBuf, Result};
 use crate::job::{CLAIM_BYTES, Flow, Plant, Progress, Run, Setup, Strength, Tick};
@@ -59,9 +61,7 @@ impl Run for Audit<'_> {
                 "level 1's parts are not those that its tiles and inputs give"
             );
         }
-        let (about, frames) = (&"levels/0", demands.reaction_frames);
-        let says =
-            format_args!("The inputs win, each but the last held for at least {frames} frames.");
+        let (about, says) = (&"levels/0", wins_claim(demands.reaction_frames));
         tick.claim(about, "wins", Strength::Proved, says)?;
         let says = "The inputs have the stored metrics.";
         tick.claim(about, "metrics", Strength::Proved, says)?;
@@ -74,8 +74,12 @@ impl Run for Audit<'_> {
             tick.claim(about, "no_traps", Strength::Searched, says)?;
         }
         if demands.rules.mechanic.is_none() {
-            let says = "Doing nothing, holding buttons down and 100 random players all fail.";
-            tick.claim(about, "not_trivial", Strength::Searched, says)?;
+            tick.claim(
+                about,
+                "not_trivial",
+                Strength::Searched,
+                NaivePlayers::claim(),
+            )?;
         }
         Ok(Flow::Done)
     }

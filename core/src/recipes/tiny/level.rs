@@ -4,6 +4,7 @@ use super::Demands;
 use crate::design::ruleset::is_accepted;
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Grid, PartsBuf, Result, TileSet};
+use crate::job::GAME_RULES;
 use crate::play::{Course, Input, Inputs, Measures, ReplayMemory, ReplayNode, measure};
 
 /// The group that holds the result's parts. `puzzle` has the same.
@@ -104,7 +105,7 @@ impl<'m> SketchedLevel<'m> {
         let minded = |text| if game.minds_traps() { text } else { "" };
         for (name, text) in [
             ("game", game.info().about.id),
-            ("game_rules", game.rules()),
+            (GAME_RULES, game.rules()),
             (
                 "mechanic",
                 mechanic.map_or("none", |_| context.params.text("mechanic")),

@@ -10,10 +10,12 @@ use super::super::outline::WorldOutline;
 use super::released;
 use crate::design::lack::Lack;
 use crate::design::levels::{Brief, Certify, Findings, Flaw, LevelMemory, Target, TrapFinding};
+use crate::design::naive::NaivePlayers;
+use crate::design::ruleset::wins_claim;
 use crate::evolve::Context;
 use crate::ground::{Arena, Budget, Error, Part, PartKind, Parts, PartsBuf, Result, Scratch};
 use crate::job::driver::Taste;
-use crate::job::{Strength, Tick, is_proof, reads};
+use crate::job::{GAME_RULES, Strength, Tick, is_proof, reads};
 use crate::play::{Tiles, Verdict, check_level};
 use crate::{error, fail};
 
@@ -21,7 +23,7 @@ use crate::{error, fail};
 /// the history of a run.
 #[rustfmt::skip]
 const PARTS: &[&str] = &[
-    "_", "rows", "game", "game_rules", "mechanic", "targets", "at_least", "at_most", "demands", "name",
+    "_", "rows", "game", GAME_RULES, "mechanic", "targets", "at_least", "at_most", "demands", "name",
     "description", "inputs", "metrics", "without", "proved", "fitness",
 ];
 
@@ -285,9 +287,7 @@ impl<'a> StoredLevel<'a> {
 impl CheckedLevel {
     pub fn claim(&self, about: &dyn Display, tick: &mut Tick<'_, '_, '_>) -> Result<()> {
         let brief = Brief::read(&tick.context)?;
-        let frames = brief.coarse.reaction_frames;
-        let says =
-            format_args!("The inputs win, each but the last held for at least {frames} frames.");
+        let says = wins_claim(brief.coarse.reaction_frames);
         tick.claim(about, "wins", Strength::Proved, says)?;
         if !self.is_described {
             tick.claim_reworded(about)?;
@@ -358,7 +358,11 @@ impl CheckedLevel {
         if has_mechanic {
             return Ok(());
         }
-        let says = "Doing nothing, holding buttons down and a sample of random players all fail.";
-        tick.claim(about, "not_trivial", Strength::Searched, says)
+        tick.claim(
+            about,
+            "not_trivial",
+            Strength::Searched,
+            NaivePlayers::claim(),
+        )
     }
 }
