@@ -91,7 +91,7 @@ fn a_fit_is_sliced_resumable_and_deterministic() {
     assert_kept(
         &REGISTRY,
         Request::new("fit", 1, &settings).given(Parts::read(&given).unwrap()),
-        10_000,
+        8000,
     );
 }
 

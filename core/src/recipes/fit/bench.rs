@@ -1,6 +1,6 @@
 //! The recordings and their level, made ready for descriptions to be held against.
 
-use super::follow::{Comparison, LossTerms};
+use super::follow::Comparison;
 use super::hitbox::{Hitbox, HitboxProbe};
 use super::recording::{self, RecordedFrame, Split};
 use super::trials::Evidence;
@@ -187,20 +187,4 @@ impl<'m> FitMemory<'m> {
             split: self.split,
         }
     }
-
-    /// A description's loss. NaN if its numbers cannot all hold.
-    pub fn loss(&self, game: &Description, measure: LossTerms, budget: &mut Budget) -> f64 {
-        let (loss, work) =
-            Controller::of(game).map_or((f64::NAN, 0), |rules| self.compare(&rules).loss(measure));
-        budget.charge(work + 100);
-        // Where the recordings allow several lengths of grace, the shortest keeps a proof true.
-        loss + (game.get(Key::JumpCoyoteTime) + game.get(Key::JumpBufferTime)) / 50.0
-    }
-}
-
-/// Whether a loss is less than another by more than chance would make it.
-pub(super) fn is_evidently_less(loss: f64, other: f64) -> bool {
-    /// In tiles times seconds: about what a short slide down a wall is worth.
-    const LEAST_GAIN: f64 = 0.03;
-    other - loss > LEAST_GAIN + other / 100.0
 }

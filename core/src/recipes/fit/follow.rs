@@ -8,6 +8,7 @@ use core::ops::Range;
 use super::hitbox::SKIN;
 use super::recording::{RecordedFrame, Split};
 use crate::games::custom::{Level, State, TILE};
+use crate::ground::Budget;
 
 /// The hero is led for so many seconds before anything is measured.
 const WARM_UP: usize = 1;
@@ -142,35 +143,32 @@ impl Comparison<'_> {
         }
     }
 
-    /// The loss over the fitted stretches, in tiles times seconds, and the work that it took.
-    pub fn loss(&self, measure: LossTerms) -> (f64, u64) {
-        let (rate, mut loss, mut work) = (self.split.rate, 0.0, 0);
+    /// The sum of the costs in one stretch.
+    pub fn cost_of(&self, rows: Range<usize>, measure: LossTerms, budget: &mut Budget) -> f32 {
         let weights = [measure != LossTerms::Down, measure != LossTerms::Across]
             .map(|is| f32::from(u8::from(is)));
-        for rows in self.split.fitted() {
-            let (mut sum, mut freed, mut next) = (0.0, 0, rows.start);
-            work += self.lead_through(rows.clone(), |index, follower| {
-                if self.samples[index].is_plain == 0
-                    && matches!(measure, LossTerms::Across | LossTerms::Down)
-                {
-                    follower.drift = [0; 2];
-                }
-                sum += weights[0] * cost(follower.drift[0]) + weights[1] * cost(follower.drift[1]);
-                if measure == LossTerms::Free && index == next {
-                    next += rate / 3;
-                    self.let_go(
-                        follower.state,
-                        index + 1..(index + 1 + rate).min(rows.end),
-                        |sample, [x, y]| {
-                            sum += (cost(x - sample.place[0]) + cost(y - sample.place[1])) / 3.0;
-                            freed += 1;
-                        },
-                    );
-                }
-            });
-            (loss, work) = (loss + f64::from(sum), work + freed);
-        }
-        (loss / rate as f64, work)
+        let (rate, mut sum, mut freed, mut next) = (self.split.rate, 0.0, 0, rows.start);
+        let led = self.lead_through(rows.clone(), |index, follower| {
+            if self.samples[index].is_plain == 0
+                && matches!(measure, LossTerms::Across | LossTerms::Down)
+            {
+                follower.drift = [0; 2];
+            }
+            sum += weights[0] * cost(follower.drift[0]) + weights[1] * cost(follower.drift[1]);
+            if measure == LossTerms::Free && index == next {
+                next += rate / 3;
+                self.let_go(
+                    follower.state,
+                    index + 1..(index + 1 + rate).min(rows.end),
+                    |sample, [x, y]| {
+                        sum += (cost(x - sample.place[0]) + cost(y - sample.place[1])) / 3.0;
+                        freed += 1;
+                    },
+                );
+            }
+        });
+        budget.charge(led + freed);
+        sum
     }
 
     /// Visits the places of a hero who is let go for a second from a row, that row's first.

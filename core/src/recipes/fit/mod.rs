@@ -5,6 +5,7 @@ mod bench;
 mod follow;
 mod hitbox;
 mod knobs;
+mod loss;
 mod recording;
 mod report;
 mod search;

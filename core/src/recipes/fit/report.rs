@@ -1,8 +1,9 @@
 //! What a fit says of itself: its error on the windows that it did not use, and what it never saw.
 
-use super::bench::{FitMemory, is_evidently_less};
+use super::bench::FitMemory;
 use super::follow::LossTerms;
 use super::hitbox::Hitbox;
+use super::loss::{Decision, is_evidently_less};
 use super::recording::Split;
 use crate::games::custom::{Controller, Description, Key, Move, TILE};
 use crate::ground::{Budget, Listed, PartsBuf, Result};
@@ -16,9 +17,10 @@ pub(super) const RULES_BYTES: usize = 5000;
 const MAX_MARGIN: f64 = 0.25;
 
 /// The moves that have been looked for so far.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct FitReport {
     asked: usize,
+    decision: Decision,
     unseen: u16,
 }
 
@@ -38,8 +40,8 @@ impl FitReport {
         paths + RULES_BYTES + 6 * PartsBuf::OVERHEAD
     }
 
-    /// Looks for one more move, and says whether all had been looked for. The recordings show a
-    /// move if the game follows them evidently worse without it.
+    /// Goes on looking for the next move, and says whether all had been looked for. The recordings
+    /// show a move if the game follows them evidently worse without it.
     pub fn advance(
         &mut self,
         bench: &FitMemory<'_>,
@@ -51,8 +53,12 @@ impl FitReport {
         };
         let mut without = game.clone();
         without.switch(wanted, false);
-        let mut loss = |game| bench.loss(game, LossTerms::Led, budget);
-        let is_seen = game.has(wanted) && is_evidently_less(loss(game), loss(&without));
+        let is_seen = self.decision.run((bench, LossTerms::Led), budget, |loss| {
+            Some(game.has(wanted) && is_evidently_less(loss(game)?, loss(&without)?))
+        });
+        let Some(is_seen) = is_seen else {
+            return false;
+        };
         if !is_seen && (game.has_gravity() || !wanted.needs_gravity()) {
             self.unseen |= wanted.bit();
         }

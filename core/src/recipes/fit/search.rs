@@ -1,9 +1,10 @@
 //! The run that fits: each trial in turn, then tidying, then the report.
 
-use super::bench::{FitMemory, is_evidently_less};
+use super::bench::FitMemory;
 use super::follow::LossTerms;
 use super::hitbox::Hitbox;
 use super::knobs::Knobs;
+use super::loss::{AskLoss, Decision, PartialLoss, is_evidently_less};
 use super::report::FitReport;
 use super::trials::{Bar, FitTrial, MAX_KNOBS, TRIALS, fitted_keys};
 use crate::evolve::cmaes::{Cmaes, Options};
@@ -37,6 +38,9 @@ pub(super) struct Fitting<'m> {
     /// The best description so far, from the first step on.
     best: Option<Description>,
     underway: Option<Underway>,
+    /// What the trial found, until it has been compared with the best.
+    found: Option<Description>,
+    decision: Decision,
     report: FitReport,
 }
 
@@ -60,6 +64,8 @@ impl<'m> Fitting<'m> {
             step: 0,
             best: None,
             underway: None,
+            found: None,
+            decision: Decision::default(),
             report: FitReport::default(),
         };
         Ok(Plant::new(arena, run, result_bytes))
@@ -123,15 +129,19 @@ impl<'m> Fitting<'m> {
         );
         let is_told = self
             .slots
-            .run(losses, 1, tick.crew, |index, loss, _, budget| {
-                loss[0] = bench
-                    .loss(
-                        &at(&points[index * count..][..count]),
-                        trial.measure,
-                        budget,
-                    )
-                    .to_bits();
-                Ok(true)
+            .run(losses, 1, tick.crew, |index, word, slot, budget| {
+                let mut partial = PartialLoss {
+                    stretches: slot.stage,
+                    sum: if slot.stage == 0 {
+                        0.0
+                    } else {
+                        f64::from_bits(word[0])
+                    },
+                };
+                let game = at(&points[index * count..][..count]);
+                let loss = partial.run(bench, (&game, trial.measure), budget);
+                (slot.stage, word[0]) = (partial.stretches, loss.unwrap_or(partial.sum).to_bits());
+                Ok(loss.is_some())
             })?;
         if !is_told || search.tell(bytemuck::cast_slice(losses))?.is_none() {
             return Ok(None);
@@ -142,69 +152,67 @@ impl<'m> Fitting<'m> {
                 .map_or_else(|| best.clone(), |(point, _)| at(point)),
         ))
     }
+}
 
-    /// Whether what a trial found should replace the best so far.
-    fn is_better(
-        &self,
-        trial: &FitTrial,
-        found: &Description,
-        best: &Description,
-        budget: &mut Budget,
-    ) -> bool {
-        if found == best {
-            return false;
+/// Whether what a trial found should replace the best so far.
+fn is_better(
+    bar: Bar,
+    [found, best, guess]: [&Description; 3],
+    loss_of: &mut AskLoss<'_>,
+) -> Option<bool> {
+    if found == best {
+        return Some(false);
+    }
+    let (loss, before) = (loss_of(found)?, loss_of(best)?);
+    Some(match bar {
+        Bar::Anything | Bar::Refinement => loss < before,
+        Bar::Evidence => is_evidently_less(loss, before),
+        Bar::Refutation if is_evidently_less(before, loss) => false,
+        Bar::Refutation => {
+            // The recordings do not need the move. It stays if it was guessed, and does no harm so.
+            let is_dropped = |each: &Move| guess.has(*each) && best.has(*each) && !found.has(*each);
+            let Some(dropped) = Move::ALL.into_iter().find(is_dropped) else {
+                return Some(true);
+            };
+            let mut guessed = found.clone();
+            guessed.switch(dropped, true);
+            let keys = Key::ALL.iter().filter(|key| key.belongs_to(dropped));
+            keys.for_each(|key| guessed.set(*key, guess.get(*key)));
+            is_evidently_less(loss, loss_of(&guessed)?)
         }
-        let [loss, before] = [found, best].map(|game| self.bench.loss(game, trial.measure, budget));
-        match trial.bar {
-            Bar::Anything | Bar::Refinement => loss < before,
-            Bar::Evidence => is_evidently_less(loss, before),
-            Bar::Refutation if is_evidently_less(before, loss) => false,
-            Bar::Refutation => {
-                // The recordings do not need the move. It stays if it was guessed, and does no harm so.
-                let guess = &self.bench.guess;
-                let is_dropped =
-                    |each: &Move| guess.has(*each) && best.has(*each) && !found.has(*each);
-                Move::ALL
-                    .into_iter()
-                    .find(is_dropped)
-                    .is_none_or(|dropped| {
-                        let mut guessed = found.clone();
-                        guessed.switch(dropped, true);
-                        let keys = Key::ALL.iter().filter(|key| key.belongs_to(dropped));
-                        keys.for_each(|key| guessed.set(*key, guess.get(*key)));
-                        is_evidently_less(loss, self.bench.loss(&guessed, trial.measure, budget))
-                    })
-            }
+    })
+}
+
+/// Gives a key back its first guess, or else as few digits as will do, if that costs next to nothing.
+fn tidied(
+    key: Key,
+    [best, guess]: [&Description; 2],
+    loss_of: &mut AskLoss<'_>,
+) -> Option<Description> {
+    let (value, guess) = (best.get(key), guess.get(key));
+    let is_switch = Move::ALL.iter().any(|each| each.key() == key);
+    let is_idle = Move::ALL
+        .iter()
+        .any(|each| *each != Move::Jump && key.belongs_to(*each) && !best.has(*each));
+    if value.to_bits() == guess.to_bits() || is_switch || is_idle {
+        return Some(best.clone());
+    }
+    let most = loss_of(best)? * (1.0 + TIDYING) + 1e-3;
+    let digits = |count: f64| {
+        let unit = libm::pow(
+            10.0,
+            libm::floor(libm::log10(value.max(1e-3))) + 1.0 - count,
+        );
+        libm::round(value / unit) * unit
+    };
+    for simpler in [guess, 0.0, digits(2.0), digits(3.0), digits(4.0)] {
+        let mut tidied = best.clone();
+        tidied.set(key, simpler);
+        if loss_of(&tidied)? <= most {
+            return Some(tidied);
         }
     }
-
-    /// Gives a key back its first guess, or else as few digits as will do, if that costs next to nothing.
-    fn tidy(&self, key: Key, best: &mut Description, budget: &mut Budget) {
-        let (value, guess) = (best.get(key), self.bench.guess.get(key));
-        let is_switch = Move::ALL.iter().any(|each| each.key() == key);
-        let is_idle = Move::ALL
-            .iter()
-            .any(|each| *each != Move::Jump && key.belongs_to(*each) && !best.has(*each));
-        if value.to_bits() == guess.to_bits() || is_switch || is_idle {
-            return;
-        }
-        let most = self.bench.loss(best, LossTerms::Free, budget) * (1.0 + TIDYING) + 1e-3;
-        let digits = |count: f64| {
-            let unit = libm::pow(
-                10.0,
-                libm::floor(libm::log10(value.max(1e-3))) + 1.0 - count,
-            );
-            libm::round(value / unit) * unit
-        };
-        for simpler in [guess, 0.0, digits(2.0), digits(3.0), digits(4.0)] {
-            let mut tidied = best.clone();
-            tidied.set(key, simpler);
-            if self.bench.loss(&tidied, LossTerms::Free, budget) <= most {
-                *best = tidied;
-                return;
-            }
-        }
-    }
+    Some(best.clone())
 }
 
 impl Run for Fitting<'_> {
@@ -212,19 +220,24 @@ impl Run for Fitting<'_> {
         let Some(hitbox) = self.bench.prepare(&tick.context, &mut tick.crew.budget)? else {
             return Ok(Flow::Pending);
         };
-        let mut best = self
-            .best
-            .clone()
-            .unwrap_or_else(|| self.bench.guess.clone());
-        if let Some(trial) = TRIALS.get(self.step) {
-            let Some(found) = self.attempt(trial, (&best, &hitbox), tick)? else {
+        let best = self.best.as_ref().unwrap_or(&self.bench.guess).clone();
+        let next = if let Some(trial) = TRIALS.get(self.step) {
+            if self.found.is_none() {
+                self.found = self.attempt(trial, (&best, &hitbox), tick)?;
+            }
+            let Some(found) = &self.found else {
                 return Ok(Flow::Pending);
             };
-            if self.is_better(trial, &found, &best, &mut tick.crew.budget) {
-                best = found;
-            }
+            let (bench, budget) = (&self.bench, &mut tick.crew.budget);
+            self.decision.run((bench, trial.measure), budget, |loss| {
+                let is_better = is_better(trial.bar, [found, &best, &bench.guess], loss)?;
+                Some(if is_better { found } else { &best }.clone())
+            })
         } else if let Some(key) = fitted_keys().nth(self.step - TRIALS.len()) {
-            self.tidy(key, &mut best, &mut tick.crew.budget);
+            let (bench, budget) = (&self.bench, &mut tick.crew.budget);
+            self.decision.run((bench, LossTerms::Free), budget, |loss| {
+                tidied(key, [&best, &bench.guess], loss)
+            })
         } else {
             if !self
                 .report
@@ -239,8 +252,12 @@ impl Run for Fitting<'_> {
                 &mut tick.crew.budget,
             )?;
             return Ok(Flow::Done);
+        };
+        if next.is_none() {
+            return Ok(Flow::Pending);
         }
-        (self.step, self.best, self.underway) = (self.step + 1, Some(best), None);
+        (self.step, self.best) = (self.step + 1, next);
+        (self.underway, self.found) = (None, None);
         Ok(Flow::Milestone)
     }
 
