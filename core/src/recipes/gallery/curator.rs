@@ -20,6 +20,8 @@ const BATCH: usize = 8;
 const DROUGHT: u32 = 4;
 /// It gives up if none of so many first proposals passes.
 const FIRST_TRIES: u32 = 3;
+/// The work of starting a job, for each parameter that it has to read and check.
+const STARTING_WORK: u64 = 700;
 /// The given record that has the `detail` of the galleries that are merged.
 const DETAIL: &str = "merged/_";
 /// A slot's stages.
@@ -142,8 +144,9 @@ impl<'m> Curator<'m> {
                 (0, BatchItem::Proposed(proposal)) => {
                     let parent =
                         (proposal.parent).map_or(Parts::default(), |it| archive.level(it, results));
-                    budget.charge(2000);
-                    *outcome = JobOutcome::new(0, 2000);
+                    let work = STARTING_WORK * context.params.all().count() as u64;
+                    budget.charge(work);
+                    *outcome = JobOutcome::new(0, work);
                     let has_started = runner.start((context, own), &proposal, (results, parent))?;
                     slot.stage = if has_started { RUNNING } else { MEASURING };
                 }

@@ -160,6 +160,8 @@ pub(super) fn fly(
     let (mut body, mut level_frames, mut has_flown) = (runner.body(), 0, script.takeoff.is_none());
     // The leg in hand, from 1, and the frame at which it ends.
     let (mut leg, mut leg_end) = (0, second + settling);
+    // In a discrete game, watching a frame costs as much as playing it.
+    let work = brief.lone_frame_work() << u32::from(brief.info().discrete);
     let last = landing.map_or(4 * second, |frame| frame + second / 2);
     for frame in 1..=last {
         let is_at_end =
@@ -181,7 +183,7 @@ pub(super) fn fly(
             0 => walk,
             _ => script.legs[leg - 1].hold,
         };
-        budget.charge(brief.lone_frame_work());
+        budget.charge(work);
         if runner.step(hold) != Status::Playing {
             return None;
         }
