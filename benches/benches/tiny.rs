@@ -51,6 +51,8 @@ fn main() {
     for (game, need) in [
         ("platformer", "mechanic=gravity_y:negate"),
         ("platformer", "mechanic=jump_speed:add:100"),
+        ("platformer", "mechanic=elasticity:add:1.2"),
+        ("platformer", "mechanic=x:add:70"),
         ("example.dasher", "requires=dash"),
         ("studio.summit", "mechanic=none"),
         ("studio.summit", "requires=dash"),

@@ -37,7 +37,7 @@
           "#######\n"},
 {0x087f2ed80819faee, "gallery", .seed = 1, .settings = "preset=small\nrecipe=example.dungeon"},
 {0x35b385ffc235a0bf, "tiny", .seed = 1, .settings = "preset=small"},
-{0x8205c99a53a870a0, "tiny", .seed = 2, .settings = "mechanic=gravity_y:negate"},
+{0x559eeecc4994a44d, "tiny", .seed = 2, .settings = "mechanic=gravity_y:negate"},
 {0xb5fe0e6cc93baf86, "fit", .settings = "preset=small"},
 {0x263d78d441fc586f, "solve", .settings = "preset=small\ngame=custom",
  .level = "##########\n"

@@ -28,6 +28,8 @@ fn a_level_needs_its_mechanic_by_a_plain_search_of_every_state() {
             let pack = made(&registry(), seed, &format!("mechanic={}", mechanic.text()));
             audit(level(&pack), Some(mechanic));
             assert!(metric(level(&pack), "actions") >= 4.0);
+            let proved = level(&pack).text("proved").unwrap();
+            assert!(proved.ends_with("did not look inside walls."), "{proved}");
         }
     }
 }

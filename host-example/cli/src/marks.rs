@@ -20,6 +20,11 @@ pub(crate) fn open_tiles<'a>(
     open.map(|(tile, (_, reach))| (tile, *reach != b'.'))
 }
 
+/// Whether the tile in this column and row is a wall.
+pub(crate) fn is_wall(game: &GameInfo, rows: Grid<'_>, (x, y): (i32, i32)) -> bool {
+    rows.get(x, y).and_then(|glyph| game.role(glyph)) == Some(Role::Solid)
+}
+
 fn corner((x, y): (i32, i32)) -> Point {
     [x, y].map(|tiles| tiles as f32 * CELL)
 }
@@ -77,15 +82,19 @@ pub(crate) fn sketched(
         (":", "can be reached", &reached),
         ("%", "changed", &marks.changed),
     ];
+    let level = game.zip(stage.get("rows").and_then(|part| part.grid()));
+    let is_in_wall = |tile: Point| {
+        let spot = tile.map(|it| (it / CELL) as i32).into();
+        level.is_some_and(|(game, rows)| is_wall(game, rows, spot))
+    };
     let mut legend = Vec::new();
     for (tag, meaning, tiles) in kinds.into_iter().filter(|kind| !kind.2.is_empty()) {
-        // The reach and the traps may cover all of a level, and must not hide its start.
-        let at = if [":", "!"].contains(&tag) {
-            0
-        } else {
-            figure.things.len()
-        };
-        (figure.things).splice(at..at, tiles.iter().map(|tile| Thing::tile(tag, *tile)));
+        // The reach and the traps may cover all of a level, and must hide nothing but its walls.
+        let is_on_top = |tile: &&Point| ![":", "!"].contains(&tag) || is_in_wall(**tile);
+        let (over, under): (Vec<&Point>, Vec<_>) = tiles.iter().partition(is_on_top);
+        let thing = |tile: &Point| Thing::tile(tag, *tile);
+        figure.things.splice(0..0, under.into_iter().map(thing));
+        figure.things.extend(over.into_iter().map(thing));
         legend.push(format!("{tag} {meaning}"));
     }
     let mut lines = sketch::draw(&figure);

@@ -70,8 +70,7 @@ impl Run for Audit<'_> {
             tick.claim(about, "needs", Strength::Searched, says)?;
         }
         if demands.rules.game.minds_traps() {
-            let says = "A search finds no place where the player can neither win nor die.";
-            tick.claim(about, "no_traps", Strength::Searched, says)?;
+            tick.claim(about, "no_traps", Strength::Searched, demands.traps_claim())?;
         }
         if demands.rules.mechanic.is_none() {
             tick.claim(

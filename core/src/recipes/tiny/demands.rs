@@ -89,6 +89,15 @@ impl<'a> Demands<'a> {
         self.requires != 0 || self.rules.mechanic.is_some()
     }
 
+    /// What is claimed about soft locks. Only floors are searched from, and a mechanic may leave
+    /// the player inside a wall.
+    pub fn traps_claim(&self) -> &'static str {
+        match self.rules.mechanic {
+            Some(_) => "A search found no soft lock, but did not look inside walls.",
+            None => "A search found no soft lock.",
+        }
+    }
+
     /// The search for a proof.
     pub fn with(&self) -> ReplayQuery {
         ReplayQuery {

@@ -118,9 +118,10 @@ impl<'m> SketchedLevel<'m> {
             }
         }
         let proved = format_args!(
-            "The inputs win.{}{}",
+            "The inputs win.{}{}{}",
             gated(" A search found no win without what the level needs, which is not a proof."),
-            minded(" A search found no soft lock.")
+            minded(" "),
+            minded(demands.traps_claim())
         );
         out.text(format_args!("{GROUP}{}", "proved"), proved)?;
         let grid = Grid::new(demands.size.0, self.tiles);

@@ -88,6 +88,24 @@ fn people_get_sentences_and_a_picture() {
 }
 
 #[test]
+fn a_soft_lock_inside_a_wall_is_said_and_drawn_there() {
+    let desk = Desk::new();
+    let level = "############\n#....##....#\n#....##....#\n#S...##...X#\n############\n";
+    let ran = desk
+        .write("wall.txt", level)
+        .run("check wall.txt --set mechanic=x:add:70")
+        .ends(1, &[]);
+    assert!(
+        ran.out
+            .contains("Soft lock: from inside the wall at column"),
+        "{}",
+        ran.out
+    );
+    let mut map = ran.out.lines().filter(|line| line.contains('│'));
+    assert!(map.any(|line| line.contains('!')), "{}", ran.out);
+}
+
+#[test]
 fn requires_and_the_ends_are_heeded_and_bad_input_stops_it_at_once() {
     let desk = Desk::new();
     desk.write("a.txt", CORRIDOR)

@@ -61,17 +61,24 @@ fn verdict(entry: &Value) -> String {
     }
 }
 
-fn traps(entry: &Value) -> Vec<String> {
+fn traps(findings: &ShownFindings<'_>) -> Vec<String> {
+    let entry = findings.entry;
     let says = match text(&entry["trap_search"]) {
         "found" => {
-            let says = |_, at: &str| {
-                format!("Soft lock: from {at}, the search found no way to win or die.")
+            let is_wall = |spot| marks::is_wall(findings.game, findings.rows, spot);
+            let says = |spot, at: &str| {
+                let inside = if is_wall(spot) {
+                    "inside the wall at "
+                } else {
+                    ""
+                };
+                format!("Soft lock: from {inside}{at}, the search found no way to win or die.")
             };
-            return listed(&runs(places(&entry["traps"]), drop), says);
+            return listed(&runs(places(&entry["traps"]), is_wall), says);
         }
         "not_found" => "No soft lock was found.",
-        "unknown" => "The search for traps passed `max_states`, so there may be one.",
-        _ => "Dead ends are part of this game, so traps were not looked for.",
+        "unknown" => "The search for soft locks passed `max_states`, so there may be one.",
+        _ => "Dead ends are part of this game, so soft locks were not looked for.",
     };
     vec![says.into()]
 }
@@ -156,7 +163,7 @@ pub(super) fn sentences(findings: &ShownFindings<'_>) -> Vec<String> {
     lines.push(format!(
         "The player can touch {reached} of its {open} open tiles."
     ));
-    lines.extend([traps(entry), needs(entry), unused(findings)].concat());
+    lines.extend([traps(findings), needs(entry), unused(findings)].concat());
     lines.extend(tightest(entry));
     lines.extend(entry["difficulty"].as_f64().map(|share| {
         format!("Difficulty {:.2}: a simulated player fails {}% of tries. That is a model, not a playtest.", (100.0 * share).round() / 100.0, (100.0 * share).round())
