@@ -1,6 +1,6 @@
 """Replays proofs by the rules in docs/replaying.md, with none of the library's code.
 
-Each file is what `ludogen generate --json` or `ludogen show --json` printed.
+Each file is what a command printed for `--json`.
 """
 
 import argparse
@@ -37,9 +37,11 @@ CASES = (
 
 
 def levels(result: Json) -> list[Json]:
-    if result["recipe"] == "mine":
-        # It does not name its game. Those that are checked here are all the platformer's.
-        return [{"game": "platformer"} | m for m in result["mechanics"] if "rows" in m]
+    if result.get("recipe") == "mine":
+        return [result | mechanic for mechanic in result["mechanics"]]
+    if result.get("recipe") == "solve":
+        sides = [result[side] for side in ("without", "with") if side in result]
+        return [result | side for side in sides if side["verdict"] == "solvable"]
     return list(result.get("levels", [result]))
 
 

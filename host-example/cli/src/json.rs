@@ -70,7 +70,8 @@ fn make_lists(value: &mut Value) {
     }
 }
 
-fn content(part: &Part<'_>) -> Value {
+/// One part's value.
+pub(crate) fn content(part: &Part<'_>) -> Value {
     let mut rows = part.rows().map(|row| {
         let cells = part.columns().zip(row);
         let cells = cells.map(|(column, value)| (column.name, cell(column.kind, value)));

@@ -3,6 +3,7 @@
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod args;
+mod asked;
 mod commands;
 mod console;
 mod ends;

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::console::{inert, quoted};
 use crate::theme::{self, Dress, Framing, Media};
-use crate::{game_file, json};
+use crate::{asked, game_file, json};
 
 /// The grids that flags of the same name give, and the files in which the page's command finds them.
 pub(crate) const DRAWN: [(&str, &str); 2] = [
@@ -24,12 +24,8 @@ pub(crate) const GALLERY: &str = "gallery";
 
 /// The recipe that made a pack's levels.
 pub(crate) fn made_by<'a>(pack: &Pack<'a>) -> &'a str {
-    let inner = pack
-        .settings()
-        .lines()
-        .find_map(|line| line.strip_prefix("recipe="));
     if pack.recipe() == GALLERY {
-        inner.unwrap_or("puzzle")
+        asked::setting(pack, "recipe").unwrap_or("puzzle")
     } else {
         pack.recipe()
     }
@@ -140,6 +136,10 @@ fn label(key: &str) -> String {
         "path_px" => "route in pixels".into(),
         "slack_frames" => "tightest timing window in frames".into(),
         "exit_steps" => "steps to the exit".into(),
+        "targets" => "aimed for".into(),
+        "demands" => "held to".into(),
+        "min_slack" => "least timing window in frames".into(),
+        "detail" => "fineness of the gallery's bins".into(),
         "without" => "without what it needs".into(),
         "trap_search" => "soft locks".into(),
         _ => key.replace('_', " "),
@@ -290,16 +290,6 @@ impl<'a> Summary<'a> {
             level.dress = Some(theme::dress(theme, &media, (level.parts, &level.entry.0)).into());
         }
         Self { media, ..self }
-    }
-
-    /// The value that the user last gave to a parameter.
-    pub fn setting(&self, name: &str) -> Option<&'a str> {
-        let mut settings = self
-            .pack
-            .settings()
-            .lines()
-            .filter_map(|line| line.split_once('='));
-        Some(settings.rfind(|(key, _)| key.trim() == name)?.1.trim())
     }
 
     /// The recipe, seed and hash, and whether the job gave up.

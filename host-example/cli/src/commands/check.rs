@@ -20,7 +20,9 @@ use crate::level_file::{Editor, LevelFile};
 use crate::out_dir::{PAGE, PictureTarget};
 use crate::report::BOLD;
 use crate::settings::Settings;
-use crate::{console, figure, files, given, json, marks, page, parts, replay, runner, summary};
+use crate::{
+    asked, console, figure, files, given, json, marks, page, parts, replay, runner, summary,
+};
 
 const RECIPE: &str = "check";
 
@@ -80,10 +82,11 @@ fn read(host: &CommandContext, args: &CheckArgs, editor: &Editor) -> Result<Vec<
 /// A level's entry in the document. What a level with no win lacks is empty or null.
 fn entry(name: &str, pack: &Pack<'_>) -> Value {
     let mut entry = json!({
-        "name": name, "rows": json::object(pack.given())["rows"], "verdict": null, "inputs": null,
+        "name": name, "rows": null, "verdict": null, "inputs": null,
         "reach": null, "traps": null, "needs": null, "unused": null, "tightest": null,
         "difficulty": null, "without": [],
     });
+    asked::add_to(&mut entry, pack);
     let found = json::object(pack.parts());
     for (key, value) in found.as_object().into_iter().flatten() {
         entry[key] = value.clone();

@@ -279,8 +279,12 @@ impl<'a> Atlas<'a> {
         let ([whole], world::RECIPE) = (&self.maps[..], self.summary.pack.recipe()) else {
             return Ok(());
         };
-        let settings =
-            world::GATES.map(|name| Some(format!("{name}={}", self.summary.setting(name)?)));
+        let settings = world::GATES.map(|name| {
+            Some(format!(
+                "{name}={}",
+                crate::asked::setting(&self.summary.pack, name)?
+            ))
+        });
         let settings = Vec::from_iter(
             ["gates=".to_owned()]
                 .into_iter()

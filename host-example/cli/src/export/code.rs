@@ -220,11 +220,7 @@ pub(super) fn files(summary: &Summary<'_>, registry: &Registry<'_>) -> Result<Ve
         crate::theme::document(&summary.pack),
         Vec::new(),
     );
-    find(
-        &document,
-        summary.setting("game").unwrap_or("platformer"),
-        &mut found,
-    );
+    find(&document, crate::asked::game(&summary.pack), &mut found);
     let (mut functions, mut names) = (Vec::new(), BTreeSet::new());
     for (game, text) in found {
         // A game that offers no fields for mining may still give powerups over the platformer's.

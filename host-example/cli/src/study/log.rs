@@ -178,7 +178,9 @@ impl Log {
             pack: json::hash(&stage.summary.pack),
             level: stage.level.number,
             mechanic: super::mechanic(stage),
-            preset: stage.summary.setting("preset").unwrap_or("default").into(),
+            preset: crate::asked::setting(&stage.summary.pack, "preset")
+                .unwrap_or("default")
+                .into(),
             fitness: super::fitness(stage),
             event,
         };

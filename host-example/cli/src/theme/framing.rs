@@ -93,6 +93,7 @@ impl Framing {
 /// What `--json` prints for a pack.
 pub(crate) fn document(pack: &Pack<'_>) -> Value {
     let mut document = json::of_pack(pack);
+    crate::asked::add_to(&mut document, pack);
     Framing::of(pack).add_to(&mut document);
     document
 }
