@@ -18,7 +18,7 @@ mod tool;
 #[cfg(any(feature = "arcade", feature = "maze", feature = "metroidvania"))]
 pub(crate) use claims::Claims;
 pub(crate) use claims::{CLAIM_BYTES, Strength, is_proof, reads};
-#[cfg(any(feature = "custom", feature = "gallery"))]
+#[cfg(any(feature = "puzzle", feature = "tiny"))]
 pub(crate) use described::GAME_RULES;
 #[cfg(feature = "gallery")]
 pub(crate) use errand::Errand;
